@@ -1,10 +1,11 @@
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ['test/**/*.test.ts'],
+    include: [mode === 'long' ? 'test/long/**/*.test.ts' : 'test/**/*.test.ts'],
+    exclude: mode === 'long' ? [] : ['test/long/**'],
     setupFiles: ['test/support/isolate.ts'],
-    testTimeout: 60_000,
+    testTimeout: mode === 'long' ? 600_000 : 60_000,
     hookTimeout: 60_000,
   },
-});
+}));
