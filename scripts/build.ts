@@ -4,10 +4,22 @@ import { hash } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename } from 'node:path';
-import { type BuildOptions, build } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { bundlePageScript } from '../src/teach/browser/page-script.ts';
 import { buildDashboard } from './build-dashboard.ts';
 import { buildVerifyPage } from './build-page.ts';
 import { licensesOf } from './licenses.ts';
+
+/** Users have no esbuild, so they get the script for pages ready made. */
+const readyPageScript: Plugin = {
+  name: 'page-script',
+  setup: (plugin) =>
+    plugin.onLoad({ filter: /page-script\.ts$/ }, () => ({
+      contents: `import { readFileSync } from 'node:fs';
+        let script;
+        export const pageScript = () => (script ??= readFileSync(import.meta.dirname + '/teach-page.js', 'utf8'));`,
+    })),
+};
 
 const common = {
   bundle: true,
@@ -16,6 +28,9 @@ const common = {
   outdir: 'dist',
   // jsonc-parser's CommonJS build cannot be bundled.
   mainFields: ['module', 'main'],
+  // It reads its own files as it runs.
+  external: ['playwright-core'],
+  plugins: [readyPageScript],
   metafile: true,
   legalComments: 'none',
 } satisfies BuildOptions;
@@ -65,6 +80,7 @@ const programs = await build({
   define: { 'import.meta.dirname': '__dirname' },
   write: false,
   plugins: [
+    readyPageScript,
     {
       name: 'apart',
       setup: (plugin) =>
@@ -82,8 +98,10 @@ for (const { path, text } of programs.outputFiles) {
 }
 
 writeFileSync('dist/verify.html', await buildVerifyPage());
+const pageScript = bundlePageScript();
+writeFileSync('dist/teach-page.js', pageScript.text);
 const dashboard = await buildDashboard('dist/dashboard');
-const inputs = { ...programs.metafile.inputs, ...dashboard.inputs };
+const inputs = { ...programs.metafile.inputs, ...pageScript.metafile.inputs, ...dashboard.inputs };
 writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licensesOf({ inputs, outputs: {} }));
 
 if (process.argv.includes('--types')) {

@@ -3,6 +3,7 @@ import { BOARD_COMMANDS } from './board/commands.ts';
 import type { Command } from './command.ts';
 import { CREDIT_COMMANDS } from './credit/commands.ts';
 import { MEMORY_COMMANDS } from './memory/commands.ts';
+import { TEACH_COMMANDS } from './teach/commands.ts';
 
 /** Commands that only hold others. */
 export const PARENTS: Record<string, string> = {
@@ -10,6 +11,7 @@ export const PARENTS: Record<string, string> = {
   guard: 'Judge what an agent is about to do',
   memory: 'Look after the lessons that agents share',
   keys: 'Manage the signing key, and the keys that you trust',
+  teach: 'Show a web task once, and have an agent repeat it',
   token: "Manage the server's bearer tokens",
 };
 
@@ -291,6 +293,7 @@ export const COMMANDS: Record<string, Command[]> = {
   ],
   Board: BOARD_COMMANDS,
   Memory: MEMORY_COMMANDS,
+  Teach: TEACH_COMMANDS,
   Credit: CREDIT_COMMANDS,
   Serve: [
     {

@@ -10,6 +10,7 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
+import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { ShadowError } from '../../error.ts';
 import { replaceFile, unwritable } from '../../files.ts';
@@ -30,6 +31,8 @@ const COPIES_KEPT = 3;
 /** A younger copy may be one that another command is switching to just now. */
 const SETTLED_MS = 60_000;
 const STAMP = 'current.json';
+/** The one library that is not bundled. Taught agents need it. */
+const BROWSER_DRIVER = 'playwright-core';
 
 const stampPath = (home: string): string => join(home, 'runtime', STAMP);
 const builtAt = (dist: string): number =>
@@ -85,13 +88,14 @@ const isCopy = (dist: string): boolean => existsSync(join(dirname(dist), STAMP))
 
 /** The hook makes its own cache of compiled code. */
 const partsOf = (dist: string): string[] =>
-  readdirSync(dist).filter((name) => name !== 'types' && !name.includes('.cache'));
+  readdirSync(dist).filter((name) => name !== 'types' && name !== 'node_modules' && !name.includes('.cache'));
 
 function isWhole(folder: string, dist: string): boolean {
   const size = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.size;
   const isSame = (name: string): boolean => size(join(folder, name)) === size(join(dist, name));
   return (
     partsOf(dist).every(isSame) &&
+    existsSync(join(folder, 'node_modules', BROWSER_DRIVER)) &&
     existsSync(join(folder, 'package.json')) &&
     existsSync(join(folder, DRIVER_COPY)) === existsSync(driverPath())
   );
@@ -105,6 +109,8 @@ function copy(home: string, dist: string): string {
     for (const name of partsOf(dist)) cpSync(join(dist, name), join(folder, name), { recursive: true });
     // A platform without a prebuilt binary runs on Node's own SQLite.
     if (existsSync(driverPath())) cpSync(driverPath(), join(folder, DRIVER_COPY));
+    const browserDriver = dirname(createRequire(join(import.meta.dirname, '/')).resolve(BROWSER_DRIVER));
+    cpSync(browserDriver, join(folder, 'node_modules', BROWSER_DRIVER), { recursive: true });
     writeFileSync(join(folder, 'package.json'), '{"type":"module"}\n');
   } catch (error) {
     rmSync(folder, { recursive: true, force: true });

@@ -1,0 +1,77 @@
+import { ShadowError } from '../../error.ts';
+import type { Command } from '../command.ts';
+
+const BROWSER = {
+  '--browser <program>': 'Chrome or Chromium (default: SHADOW_BROWSER, or the installed one)',
+};
+const HEADED = { ...BROWSER, '--headed': 'show the browser' };
+const URL_OPTION = { '--url <address>': 'start here, on another copy of the site' };
+
+const unbuilt = (): never => {
+  throw new ShadowError('USAGE', 'this command is not available yet', 'use another');
+};
+
+export const TEACH_COMMANDS: Command[] = [
+  {
+    usage: 'teach record [stream]',
+    summary: 'Do a web task once in a browser, and record it',
+    example: 'shadow teach record --url https://wiki.example.com -o recording.json',
+    options: {
+      '--url <address>': 'where the task starts',
+      '--site <address>': "with a stream file: the task's site",
+      '--outcome <text>': 'what the page shows when the task is done',
+      '-o, --output <file>': 'write the recording here (default: recording.json)',
+      ...BROWSER,
+    },
+    load: unbuilt,
+  },
+  {
+    usage: 'teach import <flow>',
+    summary: 'Replay a Chrome Recorder flow once, and record it',
+    example: 'shadow teach import flow.json -o recording.json',
+    options: { '-o, --output <file>': 'write the recording here (default: recording.json)', ...HEADED },
+    load: unbuilt,
+  },
+  {
+    usage: 'teach synthesize <recording>',
+    summary: 'Turn a recording into an agent that you can read and edit',
+    example: 'shadow teach synthesize recording.json --instruction "Book a visit for {pet}" --param pet=Rex',
+    options: {
+      '--instruction <text>': 'what the agent is for',
+      '--param <name=value>': 'name the parameter that held this value; may be repeated',
+      '--outcome <text>': 'what the page shows when the task is done',
+      '-o, --output <file>': 'write the agent here (default: agent.yaml)',
+    },
+    lists: ['param'],
+    load: unbuilt,
+  },
+  {
+    usage: 'teach gate <agent>',
+    summary: 'Replay an agent against its recorded responses, and sign a receipt if it reaches the outcome',
+    example: 'shadow teach gate agent.yaml',
+    options: { '--url <address>': 'replay against this test site, which gets the submission', ...HEADED },
+    load: unbuilt,
+  },
+  {
+    usage: 'teach run <agent>',
+    summary: 'Run a gated agent once',
+    example: 'shadow teach run agent.yaml --set pet=Bella',
+    options: { '--set <name=value>': "a parameter's value; may be repeated", ...URL_OPTION, ...HEADED },
+    lists: ['set'],
+    load: unbuilt,
+  },
+  {
+    usage: 'teach scale <agent>',
+    summary: 'Run a gated agent once for each row of a CSV file',
+    example: 'shadow teach scale agent.yaml --rows rows.csv -o results.csv',
+    options: {
+      '--rows <file>': 'the CSV file, with a heading for each parameter',
+      '--var <column>': 'a column to use; may be repeated',
+      '-o, --output <file>': "write each row's result here, as CSV",
+      ...URL_OPTION,
+      ...HEADED,
+    },
+    lists: ['var'],
+    load: unbuilt,
+  },
+];

@@ -1,0 +1,2 @@
+// The entry of the script that is injected into pages.
+export {};
