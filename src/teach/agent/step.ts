@@ -1,0 +1,73 @@
+// What a recording and an agent share: one thing that a person did, and to what.
+import * as z from 'zod/mini';
+
+export const MAX_STEPS = 1000;
+export const MAX_TEXT = 100_000;
+
+export const text = z.string().check(z.maxLength(MAX_TEXT));
+export const texts = z.array(text).check(z.maxLength(100));
+export const identifier = z
+  .string()
+  .check(z.regex(/^[\p{L}_][\p{L}\p{N}_-]{0,63}$/u, 'must be a name such as first_name'));
+
+/** A control as a person would point it out. It never holds a selector or a position. */
+export const TARGET = z.strictObject({
+  role: text,
+  name: z.optional(text),
+  /** Its label or, if it has no name, its column's heading or the words before it. */
+  label: z.optional(text),
+  placeholder: z.optional(text),
+  /** What a field with none of those held before the step. */
+  holding: z.optional(text),
+  /** What the page calls the picture on a control with no words. */
+  icon: z.optional(text),
+  /** The whole text of one cell of its row, list item or card. */
+  row: z.optional(text),
+  /** The heading of that cell's column. */
+  column: z.optional(text),
+  /** The dialog, form, landmark or heading that it is under. */
+  within: z.optional(text),
+  /** The frames that lead to it, outermost first. */
+  frame: z.optional(texts),
+});
+export type Target = z.infer<typeof TARGET>;
+
+export const ACTIONS = [
+  'navigate',
+  'click',
+  'double_click',
+  'right_click',
+  'hover',
+  'type',
+  'press',
+  'select',
+  'check',
+  'uncheck',
+  'upload',
+  'collect',
+] as const;
+export type Action = (typeof ACTIONS)[number];
+
+/** An alert, confirm or prompt box that a step opens, and the answer to give. */
+const DIALOG = z.strictObject({ message: text, accept: z.boolean(), value: z.optional(text) });
+export type Dialog = z.infer<typeof DIALOG>;
+
+export const STEP_FIELDS = {
+  /** Absent for `navigate`, and for a key pressed where the step before left the focus. */
+  target: z.optional(TARGET),
+  url: z.optional(text),
+  /** The text to type, the label to select or the file to upload. */
+  value: z.optional(text),
+  /** In place of `value`: the environment variable that holds it. */
+  secret: z.optional(identifier),
+  key: z.optional(text),
+  /** The name of a collected value. */
+  as: z.optional(identifier),
+  /** Tabs are numbered as they open. The first is 0, the default. */
+  tab: z.optional(z.int().check(z.gte(0))),
+  dialogs: z.optional(z.array(DIALOG)),
+};
+
+/** The redacted responses that the gate replays: a file beside the one that refers to it. */
+export const RESPONSES = z.strictObject({ file: text, sha256: text });
+export type ResponsesReference = z.infer<typeof RESPONSES>;

@@ -1,0 +1,65 @@
+// Compares texts as a reader would. It runs in the page and in Node, so both judge alike.
+
+/** Stands for any number in a wanted text. A private-use character, so no page means it. */
+export const ANY_NUMBER = '\ue000';
+export const NUMBER = /\d+(?:[.,:/-]\d+)*/g;
+
+/** Scripts without spaces have no word edges to respect. */
+const LETTER = '(?![\\p{sc=Han}\\p{sc=Hira}\\p{sc=Kana}\\p{sc=Thai}])[\\p{L}\\p{N}]';
+const STARTS_WORD = new RegExp(`^(?:${LETTER}|${ANY_NUMBER})`, 'u');
+const ENDS_WORD = new RegExp(`(?:${LETTER}|${ANY_NUMBER})$`, 'u');
+const DENIAL = /\b(?:not|no|never|cannot|unable|failed|failure)\b|n['’]t\b/i;
+
+export function tidy(text: string): string {
+  return text
+    .normalize()
+    .replace(/[\s\u200b]+/g, ' ')
+    .trim();
+}
+
+function sourceOf(text: string): string {
+  return tidy(text)
+    .replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')
+    .replaceAll(ANY_NUMBER, NUMBER.source);
+}
+
+/** Tests for the whole text. */
+export function whole(text: string, flags = 'i'): RegExp {
+  return new RegExp(`^${sourceOf(text)}$`, `u${flags}`);
+}
+
+/** Finds whole words only: "3 slots" is not in "13 slots", nor in "1.3 slots". */
+export function phrase(text: string, flags = 'i'): RegExp {
+  const before = STARTS_WORD.test(text.trim()) ? `(?<!${LETTER}|\\d[.,](?=\\d))` : '';
+  const after = ENDS_WORD.test(text.trim()) ? `(?!${LETTER}|(?<=\\d)[.,]\\d)` : '';
+  return new RegExp(before + sourceOf(text) + after, `gu${flags}`);
+}
+
+export function countIn(lines: string[], text: string): number {
+  return lines.join(' ').match(phrase(text))?.length ?? 0;
+}
+
+/** Whether the text is there and its clause does not deny it: "not confirmed" does not affirm "confirmed". */
+export function affirms(lines: string[], text: string): boolean {
+  const pattern = new RegExp(phrase(text).source.replaceAll(' ', '\\s'), 'giu');
+  const page = lines.join('\n');
+  return [...page.matchAll(pattern)].some(({ index, 0: found }) => {
+    const [before, after] = [
+      page.slice(Math.max(0, index - 80), index),
+      page.substr(index + found.length, 20),
+    ];
+    const clause = before.split(/[\n.!?;,]/).at(-1) ?? '';
+    return !DENIAL.test(clause) && !/^:? (?:no$|no\n|failed|(?:\w+ )?not\b|\w+n['’]t\b)/i.test(after);
+  });
+}
+
+/** The lines of `these` that `those` lack, counting repeats. */
+export function surplus(these: string[], those: string[]): string[] {
+  const spare = new Map<string, number>();
+  for (const line of those) spare.set(line, (spare.get(line) ?? 0) + 1);
+  return these.filter((line) => {
+    const left = spare.get(line) ?? 0;
+    spare.set(line, left - 1);
+    return left <= 0;
+  });
+}
