@@ -115,5 +115,5 @@ function asPrecompiled(code: string): string {
     /[\x80-\uffff]/g,
     (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
-  return `(function (module, require, __dirname) {${ascii}})\n// ${hash('sha256', ascii)}`;
+  return `(function (module, exports, require, __dirname) {${ascii}})\n// ${hash('sha256', ascii)}`;
 }

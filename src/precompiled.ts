@@ -26,7 +26,7 @@ export function loadPrecompiled<Exports>(bundle: string, use = ''): Precompiled<
     parts.set(name, part);
     return part.exports;
   };
-  script.runInThisContext()(module, requirePart, import.meta.dirname);
+  script.runInThisContext()(module, module.exports, requirePart, import.meta.dirname);
 
   function keep(rehearse?: () => void): void {
     for (const part of parts.values()) part.keep();
