@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { decideLoan } from '../../credit/engine/decide.ts';
 import { InvalidLoan } from '../../credit/engine/loan.ts';
-import { readHead } from '../../credit/sheet/table.ts';
 import { parseTypedJson } from '../../credit/typed-json.ts';
+import { readHead } from '../../csv/table.ts';
 import { ShadowError } from '../../error.ts';
 import { readText } from '../../files.ts';
 import { isObject } from '../../json.ts';

@@ -1,7 +1,8 @@
 // The packet's spreadsheet of decisions.
+
+import { type Cell, csvOf, headerOf } from '../../csv/write.ts';
 import { type Entry, summaryOf } from '../decisions.ts';
 import { REQUIRED } from '../engine/loan.ts';
-import { type Cell, csvOf, headerOf } from '../sheet/write.ts';
 
 export const LISTING = 'decisions.csv';
 export const HEADER = headerOf([

@@ -1,8 +1,9 @@
 // Reads which group each loan is in.
+
+import { keyOf, openTable } from '../../csv/table.ts';
 import { ShadowError } from '../../error.ts';
 import { nameOf } from '../engine/loan.ts';
 import { fieldOf } from './loans.ts';
-import { keyOf, openTable } from './table.ts';
 
 /** By loan id. Groups that differ only in letter case or spacing are one, and a loan with an empty cell is in none. */
 export async function readGroups(path: string, column = 'group'): Promise<Map<string, string>> {

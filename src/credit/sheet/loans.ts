@@ -1,10 +1,11 @@
 // Reads a spreadsheet's rows as loans.
+
+import { keyOf, openTable, type Row, type Table } from '../../csv/table.ts';
 import { ShadowError } from '../../error.ts';
 import type { JsonObject } from '../../json.ts';
 import { FIELDS, type Field, InvalidLoan, REQUIRED } from '../engine/loan.ts';
 import { DEFAULT_POLICY } from '../engine/policy.ts';
 import { READERS, Unclear } from './cells.ts';
-import { keyOf, openTable, type Row, type Table } from './table.ts';
 
 /** Why a row got no decision. `column` is the heading as it is in the file. */
 export type Fault = { column: string | null; cause: string };

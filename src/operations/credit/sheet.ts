@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { decideSheet, type RowResult, type Tally } from '../../credit/batch.ts';
 import { LoanSheet } from '../../credit/sheet/loans.ts';
-import { ResultsFile } from '../../credit/sheet/results.ts';
+import { openResults } from '../../credit/sheet/results.ts';
 import { ShadowError } from '../../error.ts';
 import { operation } from '../operation.ts';
 import { policyOf, redactorOf } from './shared.ts';
@@ -25,7 +25,7 @@ export const creditDecideSheet = operation(
     const sheet = await LoanSheet.open(path, ignore);
     const [policy, redact] = [await policyOf(context, input.policy), await redactorOf(context)];
     const ledger = dryRun ? undefined : await context.open();
-    const file = output === undefined ? undefined : new ResultsFile(output, path);
+    const file = output === undefined ? undefined : openResults(output, path);
     let lastRow = 0;
     const report = async (results: RowResult[], { rows }: Tally): Promise<void> => {
       lastRow = results.at(-1)?.row ?? lastRow;

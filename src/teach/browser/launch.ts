@@ -9,13 +9,25 @@ export interface BrowserOptions {
   headed?: boolean;
 }
 
+/** Chromium reads only the last such list, so this one repeats what matters of Playwright's. */
+const FEATURES_OFF = [
+  // Each window would draw these in processes of their own, which costs a third of a short run.
+  'WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIOmniboxFullPopup WebUIReloadButton InitialWebUI',
+  'PreloadTopChromeWebUI SpareRendererForSitePerProcess RenderDocument',
+  // The browser's own requests.
+  'AutofillServerCommunication AimEnabled LensOverlay MediaRouter NetworkTimeServiceQuerying',
+  'OptimizationHints PreconnectToSearch Translate',
+  // What Playwright cannot drive.
+  'AvoidCorsURLLoaderRestartOnRedirect AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose',
+  'HttpsFirstBalancedModeAutoEnable HttpsUpgrades PaintHolding ThirdPartyStoragePartitioning',
+].flatMap((names) => names.split(' '));
+
 const SWITCHES = [
+  `--disable-features=${FEATURES_OFF}`,
   // The browser can look up no name, so neither its own services nor a DNS prefetch leave the machine.
   // Pages reach the network through their context's proxy, which looks names up itself.
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
   '--proxy-server=direct://',
-  // Autofill would describe each form to Google through that proxy.
-  '--autofill-server-url=data:,',
   // WebRTC's UDP would otherwise go round the proxy.
   '--webrtc-ip-handling-policy=disable_non_proxied_udp',
 ];

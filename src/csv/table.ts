@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { CsvError, type Options, parse } from 'csv-parse';
 import { parse as parseAll } from 'csv-parse/sync';
-import { unreadable } from '../../files.ts';
+import { unreadable } from '../files.ts';
 
 export interface Row {
   /** As a spreadsheet shows it, from 1. */
