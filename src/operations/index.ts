@@ -114,6 +114,7 @@ export const OPERATIONS = {
   creditVerify: async () => (await import('./credit/verify.ts')).creditVerify,
   verifyAttestation: async () => (await import('./credit/verify.ts')).verifyAttestation,
   verifyChain: async () => (await import('./credit/verify.ts')).verifyChain,
+  sync: async () => (await import('./team/sync.ts')).sync,
   createToken: async () => (await import('./evidence/tokens.ts')).createToken,
   listTokens: async () => (await import('./evidence/tokens.ts')).listTokens,
   revokeToken: async () => (await import('./evidence/tokens.ts')).revokeToken,

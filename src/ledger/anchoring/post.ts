@@ -1,10 +1,11 @@
-// The one place where anchoring touches the network, and only at an address that the user named.
+// The one place where anchoring and sync touch the network, and only at an address that the user named.
 import { messageOf, ShadowError } from '../../error.ts';
 
 const MAX_ANSWER_BYTES = 128 * 1024;
 
 export interface Answer {
   status: number;
+  headers: Headers;
   body: Buffer;
 }
 
@@ -23,20 +24,23 @@ export function publicName({ origin, pathname }: URL): string {
   return origin + pathname.replace(/\/$/, '');
 }
 
-export async function post(
-  url: URL,
-  type: string,
-  body: Uint8Array | string,
-  timeoutMs: number,
-): Promise<Answer> {
+export function post(url: URL, type: string, body: Uint8Array | string, timeoutMs: number): Promise<Answer> {
   const login =
     url.username && Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString('base64');
+  const headers = { 'content-type': type, ...(login && { authorization: `Basic ${login}` }) };
+  return send(url, { method: 'POST', headers, body }, timeoutMs);
+}
+
+export async function send(
+  url: URL,
+  request: { method: string; headers: Record<string, string>; body?: Uint8Array | string },
+  timeoutMs: number,
+  maxBytes = MAX_ANSWER_BYTES,
+): Promise<Answer> {
   const signal = AbortSignal.timeout(timeoutMs);
   try {
     const response = await fetch(url.origin + url.pathname + url.search, {
-      method: 'POST',
-      headers: { 'content-type': type, ...(login && { authorization: `Basic ${login}` }) },
-      body: body as BodyInit,
+      ...(request as RequestInit),
       // A redirect would lead to an address that the user did not name.
       redirect: 'manual',
       signal,
@@ -45,10 +49,10 @@ export async function post(
     let size = 0;
     for await (const chunk of response.body ?? []) {
       size += chunk.length;
-      if (size > MAX_ANSWER_BYTES) throw new Error('its answer is over 128 KB');
+      if (size > maxBytes) throw new Error(`its answer is over ${maxBytes / 1024} KB`);
       chunks.push(chunk);
     }
-    return { status: response.status, body: Buffer.concat(chunks) };
+    return { status: response.status, headers: response.headers, body: Buffer.concat(chunks) };
   } catch (error) {
     // fetch says only "fetch failed", and keeps the reason in the cause.
     const cause = ((error as Error).cause ?? error) as NodeJS.ErrnoException;

@@ -1,0 +1,62 @@
+// What a machine keeps of its team: the server, the token, and which payloads may leave.
+import { existsSync } from 'node:fs';
+import { ShadowError } from '../../error.ts';
+import { isPublicKey, type PublicKey } from '../../evidence/public-key.ts';
+import { readText, replaceFile } from '../../files.ts';
+import { asObject, parseObject } from '../../json.ts';
+import { enrolmentPath } from './follow-up.ts';
+
+export interface Server {
+  /** With no slash at its end. */
+  url: string;
+  token: string;
+}
+
+/** Whose payloads may leave the machine. Of the rest, only hashes and ids do. */
+export interface Sharing {
+  /** `id` is as `projectId` gives it. The folder only names it for people, and stays here. */
+  projects: { id: string; folder: string }[];
+  /** Every project, and sessions that belong to none. */
+  all: boolean;
+  /** Shadow's own streams, such as boards and credit decisions. */
+  own: boolean;
+}
+
+export interface Enrolment extends Server {
+  /** The server's key, pinned when the machine enrolled. */
+  key: PublicKey;
+  sharing: Sharing;
+  /** NODE_EXTRA_CA_CERTS, as it was then. */
+  certificates?: string;
+}
+
+export const SHARING_NOTHING: Sharing = { projects: [], all: false, own: false };
+
+export function readEnrolment(home: string): Enrolment | undefined {
+  const path = enrolmentPath(home);
+  if (!existsSync(path)) return undefined;
+  const stored = parseObject(readText(path)) ?? {};
+  const { projects, all, own } = asObject(stored.sharing);
+  const isWhole =
+    URL.canParse(String(stored.url)) &&
+    typeof stored.token === 'string' &&
+    isPublicKey(stored.key) &&
+    Array.isArray(projects) &&
+    [all, own].every((choice) => typeof choice === 'boolean');
+  if (isWhole) return stored as unknown as Enrolment;
+  throw new ShadowError('CONFIG_INVALID', `${path} is damaged`, 'run `shadow sync leave`, and enrol again');
+}
+
+export function requireEnrolment(home: string): Enrolment {
+  const enrolment = readEnrolment(home);
+  if (enrolment) return enrolment;
+  throw new ShadowError('NOT_ENROLLED', 'this machine belongs to no team', 'run `shadow sync enrol URL`');
+}
+
+export function keepEnrolment(home: string, enrolment: Enrolment): void {
+  replaceFile(enrolmentPath(home), `${JSON.stringify(enrolment, null, 2)}\n`);
+}
+
+export function sharesProject({ projects, all }: Sharing, project: string | undefined): boolean {
+  return all || projects.some(({ id }) => id === project);
+}
