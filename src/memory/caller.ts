@@ -12,9 +12,11 @@ export interface Caller {
 
 export const PERSON: Caller = { id: 'user', name: 'user', isPerson: true };
 
+export const isToken = ({ id }: Caller): boolean => id.startsWith('token:');
+
 /** Not a person or a script: what it is shown counts as used, and as an echo if it saves the same. */
-export const isAgent = ({ id, session }: Caller): boolean =>
-  session !== undefined || id === 'mcp' || id.startsWith('token:');
+export const isAgent = (caller: Caller): boolean =>
+  caller.session !== undefined || caller.id === 'mcp' || isToken(caller);
 
 /** One spelling for each agent, so that "Codex" does not corroborate "codex". */
 export function agentName(given: string): string {

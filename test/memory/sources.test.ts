@@ -1,8 +1,9 @@
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { planOf, row } from '../board/support.ts';
 import { claudeSession } from '../support/claude-lines.ts';
+import { scratch } from '../support/needs.ts';
 import { CART, newMemory } from './support.ts';
 
 test.each([
@@ -111,4 +112,32 @@ test('without git, a commit is unchecked and not gone', async () => {
   vi.stubEnv('PATH', '/nowhere');
   onTestFinished(() => void vi.unstubAllEnvs());
   expect(await recall('cents')).toMatchObject([{ stale: false, sources: [{ status: 'unchecked' }] }]);
+});
+
+test("a token can cite only its project's files, and cannot tell which others exist", async () => {
+  const { token, projectDir, user } = newMemory();
+  const elsewhere = scratch();
+  writeFileSync(join(elsewhere, 'private.txt'), 'one line\n');
+  symlinkSync(elsewhere, join(projectDir, 'link'));
+  const remote = token('ci');
+  const refusal = (operation, source, folder = projectDir) =>
+    remote[operation]({ content: 'Probe', projectDir: folder, sources: [source] }).then(
+      () => 'accepted',
+      ({ code, message }) => `${code} ${message.replace(source, '…')}`,
+    );
+  const paths = [elsewhere, relative(projectDir, elsewhere), 'link', `file:${elsewhere}`];
+  for (const operation of ['remember', 'draft']) {
+    for (const source of paths.flatMap((path) =>
+      ['private.txt', 'private.txt:9', 'absent'].map((name) => `${path}/${name}`),
+    ))
+      expect(await refusal(operation, source)).toBe('NOT_FOUND the source "…" does not exist in the project');
+  }
+
+  const statuses = async (folder, sources) => {
+    const { id } = await remote.remember({ content: `About ${folder}`, projectDir: folder, sources });
+    return (await remote.lesson({ id })).sources.map(({ status }) => status);
+  };
+  expect(await statuses(projectDir, ['cart.js:2', join(projectDir, 'cart.js')])).toEqual(['fresh', 'fresh']);
+  expect(await statuses(elsewhere, ['private.txt:9', 'absent'])).toEqual(['unchecked', 'unchecked']);
+  expect(await statuses(user.home, ['keys/signing.pem'])).toEqual(['unchecked']);
 });

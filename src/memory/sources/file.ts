@@ -12,10 +12,17 @@ const FOLDER = 'folder';
 /** `:10`, `:10-20` or `#L10-L20`. */
 const RANGE = /(?::|#(?=L))L?(\d+)(?:[-–]L?(\d+))?$/;
 
-/** Undefined if there is no such file. */
-export function citeFile(given: string, { folder, root }: Project, digest: Digest): Source | undefined {
+/** Undefined if there is no such file, or `mayRead` says no to where it really is. */
+export function citeFile(
+  given: string,
+  { folder, root }: Project,
+  digest: Digest,
+  mayRead = (_path: string): boolean => true,
+): Source | undefined {
   const find = (name: string): string | undefined =>
-    [folder, root].map((base) => resolve(base, name)).find(statOf);
+    [folder, root]
+      .map((base) => resolve(base, name))
+      .find((path) => statOf(path) && mayRead(realpathSync(path)));
   const range = find(given) ? null : RANGE.exec(given);
   const path = find(given.slice(0, range?.index));
   if (!path) return undefined;
@@ -84,10 +91,13 @@ const linesOf = (text: string): string[] => text.replace(/\n$/, '').split('\n');
 
 /** Relative where it can be, so that every worktree and clone checks its own copy. */
 function nameIn(root: string, path: string): string {
-  const inside = [relative(root, path), relative(realpathSync(root), realpathSync(path))].find(
-    (name) => name.split(sep)[0] !== '..' && !isAbsolute(name),
-  );
-  return inside === undefined ? path : inside.replaceAll(sep, '/') || '.';
+  return nameBelow(root, path) ?? nameBelow(realpathSync(root), realpathSync(path)) ?? path;
+}
+
+/** Undefined if the path is not in the folder. It does not look at the disk. */
+export function nameBelow(folder: string, path: string): string | undefined {
+  const name = relative(folder, resolve(folder, path));
+  return name.split(sep)[0] === '..' || isAbsolute(name) ? undefined : name.replaceAll(sep, '/') || '.';
 }
 
 function statOf(path: string): Stats | undefined {

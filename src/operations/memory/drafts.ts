@@ -46,7 +46,7 @@ export const draft = operation(
     await context.ledger(sessionsIndex);
     const redact = await redactorOf(context);
     const written = ledger.read(() =>
-      compose(given, project, redact, (source) => cite(ledger, project, source)),
+      compose(given, project, redact, (source) => cite(ledger, project, source, context.caller)),
     );
     const entry = { written, project, importance, by: callerOf(context, ledger, 'draft') };
     const terms = { mode, approver: approver ? agentName(redact(approver) as string) : undefined };

@@ -32,7 +32,7 @@ export const remember = operation(
     );
     if (agent) by.name = agentName(redact(agent) as string);
     const written = ledger.read(() =>
-      compose(input, project, redact, (source) => cite(ledger, project, source)),
+      compose(input, project, redact, (source) => cite(ledger, project, source, context.caller)),
     );
     const result = writeMemory(ledger, (writer) =>
       write(writer, { written, project, by, importance, supersedes }, checker),
