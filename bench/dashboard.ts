@@ -28,11 +28,35 @@ export function addLongSession({ home, dist }: Bench): void {
   runNode([join(dist, 'cli.cjs'), 'import', join(home, 'long.jsonl')]);
 }
 
-export async function measure({ home, dist }: Bench): Promise<Row[]> {
+export function measure(bench: Bench): Promise<Row[]> {
+  return inDashboard(bench, async (page, server) => {
+    const rows = [under('First load, compressed', (await transferred(page)) / 1000, 200, 'kB')];
+    for (const [title, ms] of await openEachView(page)) rows.push(under(`Open ${title}`, ms, 1000));
+    rows.push(under('Open a session of 100,000 events', await open(page, `sessions/${LONG}`), 1000));
+    rows.push(under('Scrub it, to a far step', await scrub(page), 100));
+    await open(page, 'activity');
+    rows.push(under("Show another process's write", await liveDelay(page, bench.home), 250));
+    await open(page, '');
+    return [...rows, ...(await idle(server))];
+  });
+}
+
+/** How long each took, by its title. */
+export async function openEachView(page: Page): Promise<Map<string, number>> {
+  const times = new Map<string, number>();
+  for (const { path, title } of VIEWS.toReversed()) times.set(title, await open(page, path));
+  return times;
+}
+
+/** `work` is given a page that is signed in, and the server's process id. */
+export async function inDashboard<Result>(
+  { home, dist }: Bench,
+  work: (page: Page, server: number | undefined) => Promise<Result>,
+): Promise<Result> {
   const executablePath = spawnSync('sh', ['-c', 'command -v chromium || command -v google-chrome'], {
     encoding: 'utf8',
   }).stdout.trim();
-  if (!executablePath) return [{ work: 'The dashboard', ours: 'needs Chromium on PATH' }];
+  if (!executablePath) throw new Error('measuring the dashboard needs Chromium on PATH');
   const server = spawn(
     process.execPath,
     [join(dist, 'cli.cjs'), 'browse', '--no-open', '--json', '--port', '0'],
@@ -45,15 +69,7 @@ export async function measure({ home, dist }: Bench): Promise<Row[]> {
     page.setDefaultTimeout(300_000);
     await page.goto(link);
     await page.locator('.standing[data-running=false]').waitFor();
-    const rows = [under('First load, compressed', (await transferred(page)) / 1000, 200, 'kB')];
-    for (const { path, title } of VIEWS.toReversed())
-      rows.push(under(`Open ${title}`, await open(page, path), 1000));
-    rows.push(under('Open a session of 100,000 events', await open(page, `sessions/${LONG}`), 1000));
-    rows.push(under('Scrub it, to a far step', await scrub(page), 100));
-    await open(page, 'activity');
-    rows.push(under("Show another process's write", await liveDelay(page, home), 250));
-    await open(page, '');
-    return [...rows, ...(await idle(server.pid))];
+    return await work(page, server.pid);
   } finally {
     await browser.close();
     server.kill();

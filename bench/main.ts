@@ -20,6 +20,7 @@ const SUITES: Record<string, () => Promise<Suite>> = {
   observer: () => import('./observer.ts'),
   queries: () => import('./queries.ts'),
   dashboard: () => import('./dashboard.ts'),
+  width: () => import('./width/index.ts'),
 };
 
 program

@@ -23,17 +23,17 @@ const [WRITE_MS, RECALL_MS, TIMES_NODE, MEGABYTES] = [5, 25, 4, 150];
 let seed = 1;
 
 /** Words are as unevenly common as in prose (Zipf's law), so a query holds some that half the lessons have. */
-function words(count: number): string {
+export function words(count: number): string {
   return Array.from({ length: count }, () => {
     seed = (seed * 48_271) % 2_147_483_647;
     return `word${Math.floor(VOCABULARY ** (seed / 2_147_483_647)).toString(36)}`;
   }).join(' ');
 }
 
-/** Into the project `shop`. Returns how long that took. */
-export function importLessons({ home, dist }: Bench): number {
-  makeProject(join(home, 'shop'));
-  writeFileSync(join(home, 'global.json'), JSON.stringify(storeOf(join(home, 'shop'))));
+/** Into a new project. Returns how long that took. */
+export function importLessons({ home, dist }: Bench, count = LESSONS, project = 'shop'): number {
+  makeProject(join(home, project));
+  writeFileSync(join(home, 'global.json'), JSON.stringify(storeOf(join(home, project), count)));
   return runNode([join(dist, 'cli.cjs'), 'import', join(home, 'global.json')]).ms;
 }
 
@@ -80,15 +80,15 @@ function makeProject(folder: string): void {
   execFileSync('git', [...identity, 'commit', '--quiet', '--allow-empty', '-m', 'Start'], { cwd: folder });
 }
 
-function storeOf(rootDir: string): object {
-  const entries = Array.from({ length: LESSONS }, (_, n) => ({
+function storeOf(rootDir: string, length: number): object {
+  const entries = Array.from({ length }, (_, n) => ({
     id: randomUUID(),
     projectId: 'shop',
     agentTool: 'codex',
     category: n % 10 ? 'pattern' : 'warning',
     content: words(40),
     importance: (n % 100) / 100,
-    createdAt: new Date(Date.now() - (LESSONS - n) * 60_000).toISOString(),
+    createdAt: new Date(Date.now() - (length - n) * 60_000).toISOString(),
     metadata: { sources: ['cart.js'] },
   }));
   return { schemaVersion: 1, entries, projects: [{ id: 'shop', rootDir }] };

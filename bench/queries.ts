@@ -54,13 +54,13 @@ export function measure({ home, dist }: Bench): Row[] {
 }
 
 /** A year of sessions, through the path that every import takes. Returns the number of events. */
-export async function record(home: string): Promise<number> {
+export async function record(home: string, sessions = SESSIONS): Promise<number> {
   const context = new Context({ home: join(home, '.shadow') });
   const intake = new Intake(await context.recorder());
   const text = sampleTexts(250);
   const files = new Map([[join(home, 'project0/src/by-hand.ts'), `${COMMON}\n${BY_HAND}\n`]]);
 
-  for (let number = 0; number < SESSIONS; number++) {
+  for (let number = 0; number < sessions; number++) {
     const [host, model] = AGENTS[number % AGENTS.length] ?? AGENTS[0];
     const cwd = join(home, `project${number % PROJECTS}`);
     for (let step = 0; step < STEPS; step++) {
