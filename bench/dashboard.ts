@@ -1,5 +1,5 @@
 // The dashboard in real Chromium, on a million events, one session of 100,000 and 100,000 lessons.
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -53,9 +53,7 @@ export async function inDashboard<Result>(
   { home, dist }: Bench,
   work: (page: Page, server: number | undefined) => Promise<Result>,
 ): Promise<Result> {
-  const executablePath = spawnSync('sh', ['-c', 'command -v chromium || command -v google-chrome'], {
-    encoding: 'utf8',
-  }).stdout.trim();
+  const executablePath = process.env.SHADOW_TEST_BROWSER;
   if (!executablePath) throw new Error('measuring the dashboard needs Chromium on PATH');
   const server = spawn(
     process.execPath,

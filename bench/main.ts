@@ -3,6 +3,7 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Argument, program } from 'commander';
+import { isolateIn } from '../test/support/environment.ts';
 import type { Row, Suite } from './measure.ts';
 
 const SUITES: Record<string, () => Promise<Suite>> = {
@@ -40,16 +41,17 @@ if (peer && !existsSync(join(peer, 'packages/attest-core/session.js'))) {
 const dataOption = program.opts<{ data?: string }>().data;
 const data = dataOption && resolve(process.env.INIT_CWD ?? '', dataOption);
 
-// These would slow every start of Node, or lead a command to a real ledger.
-for (const name of Object.keys(process.env)) {
-  if (/^(NODE_OPTIONS|NODE_EXTRA_CA_CERTS|SHADOW_|CLAUDE|XDG_)/.test(name)) delete process.env[name];
-}
+const root = mkdtempSync(join(tmpdir(), 'shadow-bench-'));
+process.on('exit', () => rmSync(root, { recursive: true, force: true }));
+isolateIn(root);
+// These would slow every start of Node.
+for (const name of ['NODE_OPTIONS', 'NODE_EXTRA_CA_CERTS']) delete process.env[name];
 
 const rows: Row[] = [];
 for (const [name, load] of Object.entries(SUITES)) {
   if (program.args.length > 0 && !program.args.includes(name)) continue;
   console.error(`measuring ${name}`);
-  const home = mkdtempSync(join(tmpdir(), 'shadow-bench-'));
+  const home = mkdtempSync(join(root, 'suite-'));
   Object.assign(process.env, { HOME: home, USERPROFILE: home });
   try {
     rows.push(
