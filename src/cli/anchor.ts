@@ -7,12 +7,14 @@ import { count, oneLine, paint } from './terminal.ts';
 interface Options {
   tsa?: string;
   rekor?: string;
+  witness?: string;
+  witnessKey?: string;
   timeout?: string;
   output?: string;
 }
 
 export const anchor: Handler<Options> = async ({ args: [target], options, shadow }) => {
-  const { tsa, rekor, timeout, output } = options;
+  const { tsa, rekor, witness, witnessKey, timeout, output } = options;
   const witnesses = {
     tsa,
     rekor,
@@ -22,13 +24,17 @@ export const anchor: Handler<Options> = async ({ args: [target], options, shadow
     target !== undefined &&
     (/\.json$/i.test(target) || statSync(target, { throwIfNoEntry: false })?.isFile())
   ) {
+    if ((witness ?? witnessKey) !== undefined) {
+      const hint = 'run it with no file, and then export';
+      throw new ShadowError('USAGE', "a C2SP witness cosigns the ledger's checkpoint, not a file", hint);
+    }
     const data = await shadow.anchorFile({ ...witnesses, path: target, output });
     return outcome(data, `Wrote ${oneLine(data.path, 400)}`);
   }
   if (target === undefined && output !== undefined) {
     throw new ShadowError('USAGE', '--output needs a session or a bundle', 'name one, or leave it out');
   }
-  const data = await shadow.anchor({ ...witnesses, id: target });
+  const data = await shadow.anchor({ ...witnesses, witness, witnessKey, id: target });
   const covered = `That covers the ledger's first ${count(data.size, 'event')}.`;
   if (data.session === null || output === undefined || data.anchors.length === 0) {
     return outcome(data, `${covered} Exports of their sessions now carry the proof.`);
@@ -40,8 +46,9 @@ export const anchor: Handler<Options> = async ({ args: [target], options, shadow
 
 function outcome<Data extends Anchoring>(data: Data, done: string): Outcome {
   const lines = [
-    ...data.anchors.map(({ witness, at, logIndex }) => {
-      const what = logIndex === null ? 'Timestamped by' : `Entry ${logIndex} of`;
+    ...data.anchors.map(({ kind, witness, at, logIndex }) => {
+      const how = kind === 'cosignature' ? 'Cosigned by' : 'Timestamped by';
+      const what = logIndex === null ? how : `Entry ${logIndex} of`;
       return `${paint('green', '✓')} ${what} ${oneLine(witness, 200)}${at ? ` at ${at}` : ''}`;
     }),
     ...data.errors.map(({ reason }) => `${paint('red', '✗')} No anchor from ${oneLine(reason, 500)}`),

@@ -170,11 +170,13 @@ export const COMMANDS: Record<string, Command[]> = {
         '--check-anchors <mode>': 'off, structural or full (default: full if a root is given)',
         '--ca-trust <pem>': 'the certificates of the timestamp authorities that you trust',
         '--rekor-key <pem>': 'the public keys of the Rekor logs that you trust',
+        '--witness-key <key>': 'the key of a C2SP witness that you trust, or a file of them; may be repeated',
         '--revocation <file...>': 'statements from `keys revoke` to apply',
         '--head <hash>': 'the head hash, kept from earlier, that a GEF ledger must reach',
         '--profile <name>': 'banking-v1: exit 4 if the bundle lacks what a credit examiner needs',
         '--since <checkpoint>': 'prove that the ledger extends a checkpoint that was kept elsewhere',
       },
+      lists: ['witness-key'],
       load: async () => (await import('./verify.ts')).verify,
     },
     {
@@ -190,6 +192,8 @@ export const COMMANDS: Record<string, Command[]> = {
       options: {
         '--tsa <url>': 'an RFC 3161 timestamp authority; it is sent one hash',
         '--rekor <url>': 'a Rekor log; it publishes one hash, a signature and a public key for good',
+        '--witness <url>': 'a C2SP witness that knows this log; it is sent the checkpoint',
+        '--witness-key <key>': "that witness's verifier key, or a file that holds it",
         '-o, --output <file>': "where to write the session's or the file's anchored bundle",
         '--timeout <seconds>': 'how long to wait for each (default: 15, and 30 for Rekor 2)',
       },
@@ -259,6 +263,7 @@ export const COMMANDS: Record<string, Command[]> = {
       example: 'shadow keys trust signer.pem --name acme',
       options: {
         '--name <name>': 'what to call the key',
+        '--witness <key>': "trust a C2SP witness's cosignatures, by its verifier key or a file of them",
         '--remove <key>': 'stop trusting this name or fingerprint',
       },
       load: async () => (await import('./keys.ts')).trust,

@@ -95,15 +95,16 @@ export const revoke: Handler<RevokeOptions> = async ({
   return { data, text: () => lines.join('\n') };
 };
 
-export const trust: Handler<{ name?: string; remove?: string }> = async ({
+export const trust: Handler<{ name?: string; witness?: string; remove?: string }> = async ({
   args: [path],
-  options,
+  options: { name, witness, remove },
   shadow,
 }) => {
-  const data = await shadow.trust({ path, name: options.name, remove: options.remove });
+  const data = await shadow.trust({ path, name, witness, remove });
   const rows = [
     ...data.keys.map(({ fingerprint, name }) => ['Trusted', fingerprint, oneLine(name ?? '', 40)]),
     ...data.revoked.map(({ fingerprint, since }) => ['Revoked', fingerprint, `as of ${localTime(since)}`]),
+    ...data.witnesses.map((key) => ['Witness', oneLine(key, 200)]),
   ];
   return { data, text: () => (rows.length > 0 ? table(rows) : 'Only your own key is trusted.') };
 };

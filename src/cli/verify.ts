@@ -1,7 +1,7 @@
 import { ShadowError } from '../error.ts';
 import { describeAuthority } from '../evidence/authority.ts';
 import { describeDisclosure } from '../evidence/disclosure.ts';
-import { describeAnchor, MEANINGS } from '../evidence/standing.ts';
+import { describeAnchor, describeRecorder, MEANINGS } from '../evidence/standing.ts';
 import type { LedgerReport } from '../operations/evidence/ledger.ts';
 import type { FileReport } from '../operations/evidence/verify-file.ts';
 import { receiptOutcome } from './board/verify.ts';
@@ -15,6 +15,7 @@ interface Options {
   checkAnchors?: 'off';
   caTrust?: string;
   rekorKey?: string;
+  witnessKey?: string[];
   head?: string;
   since?: string;
   profile?: 'banking-v1';
@@ -27,13 +28,14 @@ export const verify: Handler<Options> = async ({ args: [path], options, shadow }
     checkAnchors,
     caTrust,
     rekorKey,
+    witnessKey: witnessKeys,
     head,
     since,
     profile,
     revocation: revocations,
   } = options;
   if (path === undefined) {
-    if (checkAnchors ?? caTrust ?? rekorKey ?? head ?? profile ?? revocations) {
+    if (checkAnchors ?? caTrust ?? rekorKey ?? witnessKeys ?? head ?? profile ?? revocations) {
       throw new ShadowError(
         'USAGE',
         'anchors, heads, profiles and revocations are checked in a file',
@@ -58,6 +60,7 @@ export const verify: Handler<Options> = async ({ args: [path], options, shadow }
     checkAnchors,
     caTrust,
     rekorKey,
+    witnessKeys,
     head,
     profile,
   });
@@ -113,6 +116,7 @@ function describeFile(report: FileReport): string {
     ],
     ['  Payloads', [`${count(payloads.checked)} checked`, ...absent].join(', ')],
     ['  Signer', String(report.signer)],
+    ...(report.recordedBy ? [['  Recorder', describeRecorder(report.recordedBy)]] : []),
     ...(report.authority ? [['  Key', oneLine(describeAuthority(report.authority), 400)]] : []),
     ...(report.disclosure ? [['  Extract', oneLine(describeDisclosure(report.disclosure), 400)]] : []),
     ...(report.trust_level ? [['  Trust', `${report.trust_level}. ${MEANINGS[report.trust_level]}`]] : []),

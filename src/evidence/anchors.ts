@@ -2,19 +2,22 @@
 import { messageOf } from '../error.ts';
 import { isObject, type JsonObject } from '../json.ts';
 import { type Checkpoint, openCheckpoint } from './checkpoint.ts';
+import { checkCosignatures } from './cosignatures.ts';
 import { fromHex, utf8 } from './encoding.ts';
 import { type TrustLevel, trustLevelRank } from './format.ts';
 import { checkInclusion, hashLeaf } from './merkle.ts';
+import type { NoteKey } from './note.ts';
 import type { PublicKey } from './public-key.ts';
 
 const MAX_ANCHORS = 32;
 const MAX_ANCHOR_LENGTH = 256 * 1024;
 
-/** Proves that the event before the seal, and so the whole session, is in the signer's own log. */
+/** Proves that the event before the seal, and so the whole session, is in the log of the machine that recorded it. */
 export type LogAnchor = {
   kind: 'custom';
   type: 'shadow-log-inclusion';
   batch_root: string;
+  /** With the lines of any witnesses that cosigned it. */
   checkpoint: string;
   leaf_index: number;
   proof: string[];
@@ -31,9 +34,12 @@ export interface AnchorResult {
   covers?: 'bundle' | 'events';
   /** When the evidence existed, by a witness that the reader trusts. Only a full check gives it. */
   anchoredAt?: string;
-  /** Of the signer's own log. */
+  /** Of a machine's log. `ofRecorder` is that it is not the signer's own. */
   origin?: string;
   treeSize?: number;
+  ofRecorder?: true;
+  /** Of a cosignature. */
+  witness?: string;
   /** Of a timestamp. */
   genTimeIso?: string;
   cmsSignerSubject?: string;
@@ -57,6 +63,8 @@ export interface Anchored {
   batchRoot: string;
   /** The key that signed, and those that it succeeded. */
   signers: readonly PublicKey[];
+  /** The keys of the machine that recorded the events, where a team server sealed them. */
+  recorders?: readonly PublicKey[];
   /** Absent in a plain bundle, whose last event is no seal and would be left unproved. */
   hashBeforeSeal: unknown;
 }
@@ -71,8 +79,12 @@ export interface Subject {
 /** Checks a timestamp or a Rekor entry, and throws the cause if it fails. outside/index.ts makes one. */
 export type OutsideCheck = (anchor: JsonObject, subject: Subject) => Omit<AnchorResult, 'kind'>;
 
-export function checkAnchors(offered: unknown[], anchored: Anchored, outside?: OutsideCheck): Standing {
-  const { batchRoot, signers } = anchored;
+export function checkAnchors(
+  offered: unknown[],
+  anchored: Anchored,
+  { outside, witnesses = [] }: { outside?: OutsideCheck; witnesses?: readonly NoteKey[] } = {},
+): Standing {
+  const { batchRoot, signers, recorders } = anchored;
   const ofBundle = { message: fromHex(batchRoot), batchRoot, signers };
   const anchors = eachOf(offered, (anchor) => {
     if (anchor.kind !== 'custom' || anchor.type !== 'shadow-log-inclusion') {
@@ -82,7 +94,8 @@ export function checkAnchors(offered: unknown[], anchored: Anchored, outside?: O
     const ofCheckpoint = { message: utf8(String(anchor.checkpoint)), signers };
     const inner = Array.isArray(anchor.anchors) ? anchor.anchors : [];
     return [
-      { kind: 'custom', ok: true, origin, treeSize },
+      { kind: 'custom', ok: true, origin, treeSize, ...(recorders && { ofRecorder: true as const }) },
+      ...checkCosignatures(String(anchor.checkpoint), witnesses, [...signers, ...(recorders ?? [])]),
       ...eachOf(inner, (witness) => [checkOutside(witness, ofCheckpoint, outside)]),
     ];
   });
@@ -126,7 +139,7 @@ function checkOutside(anchor: JsonObject, subject: Subject, outside: OutsideChec
 
 function checkLogAnchor(
   anchor: JsonObject,
-  { batchRoot, signers, hashBeforeSeal: hash }: Anchored,
+  { batchRoot, signers, recorders = signers, hashBeforeSeal: hash }: Anchored,
 ): Checkpoint {
   const { leaf_index: index, proof } = anchor;
   if (anchor.batch_root !== batchRoot) throw new Error('it names another bundle');
@@ -134,7 +147,7 @@ function checkLogAnchor(
   if (typeof index !== 'number' || !Array.isArray(proof) || !proof.every(isHash)) {
     throw new Error('the proof is malformed');
   }
-  const checkpoint = openSignedByAny(String(anchor.checkpoint), signers);
+  const checkpoint = openSignedByAny(String(anchor.checkpoint), recorders);
   if (checkInclusion(hashLeaf(hash), index, proof, checkpoint)) return checkpoint;
   throw new Error('the proof does not lead to the checkpoint');
 }

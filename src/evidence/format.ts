@@ -99,6 +99,8 @@ export type SealTerms = {
   /** The rotations and the delegation that lead to `public_key`, oldest first. */
   key_chain?: KeyLink[];
   disclosure?: DisclosureTerms;
+  /** Where a team server seals another machine's events: that machine's keys, the latest last. */
+  recorded_by?: string[];
 };
 
 /** Where the bundle's one event stands in its session, and the proof that it is in the signer's log. */

@@ -7,7 +7,7 @@ export { fromHex, toBase64Url } from './encoding.ts';
 export * from './format.ts';
 export { checkKeyChain, type KeyLink, keysOf } from './key-chain.ts';
 export { checkInclusion, Edge, hashLeaf, hashNode, type NodeReader, proveInclusion } from './merkle.ts';
-export { formatVerifierKey, noteKey } from './note.ts';
+export { formatVerifierKey, type NoteKey, noteKey, parseWitnessKeys } from './note.ts';
 export { matchesPayload } from './payloads.ts';
 export { isHardened } from './profile.ts';
 export { fingerprint, type PublicKey, parsePublicKey, type Signer, toPem } from './public-key.ts';

@@ -25,6 +25,10 @@ export function noteKey(name: string, publicKey: PublicKey): NoteKey {
   return { name, type: ED25519, publicKey };
 }
 
+export function witnessKey(name: string, publicKey: PublicKey): NoteKey {
+  return { name, type: COSIGNATURE, publicKey };
+}
+
 /** `<name>+<key id>+<base64 of type and key>` */
 export function formatVerifierKey(key: NoteKey): string {
   return `${key.name}+${idOf(key)}+${toBase64(fromHex(key.type + key.publicKey))}`;
@@ -41,10 +45,30 @@ export function parseVerifierKey(text: string): NoteKey {
   throw new ShadowError('KEY_INVALID', 'not an Ed25519 verifier key', 'expected NAME+KEYID+BASE64');
 }
 
+/** One verifier key to a line. A log's key is refused, since its signature says nothing of when or of what came before. */
+export function parseWitnessKeys(text: string): NoteKey[] {
+  const keys = text.trim().split(/\s+/).map(parseVerifierKey);
+  if (keys.every(({ type }) => type === COSIGNATURE)) return keys;
+  throw new ShadowError('KEY_INVALID', "this is a log's key, not a witness's", 'ask for its cosignature key');
+}
+
 /** `text` ends in a newline. */
 export function signNote(text: string, name: string, signer: Signer): string {
-  const signature = idOf(noteKey(name, signer.publicKey)) + toHex(signer.sign(utf8(text)));
-  return `${text}\n— ${name} ${toBase64(fromHex(signature))}\n`;
+  return `${text}\n${lineOf(noteKey(name, signer.publicKey), toHex(signer.sign(utf8(text))))}`;
+}
+
+/** The line that a witness adds to a note with this text. `time` is in Unix seconds. */
+export function cosign(text: string, name: string, signer: Signer, time: number): string {
+  const signature = toHex(signer.sign(cosignedMessage(text, time)));
+  return lineOf(witnessKey(name, signer.publicKey), time.toString(16).padStart(16, '0') + signature);
+}
+
+function lineOf(key: NoteKey, signature: string): string {
+  return `— ${key.name} ${toBase64(fromHex(idOf(key) + signature))}\n`;
+}
+
+function cosignedMessage(text: string, time: number | bigint): Uint8Array {
+  return utf8(`cosignature/v1\ntime ${time}\n${text}`);
 }
 
 /** Checks only the form. */
@@ -71,20 +95,27 @@ export function splitNote(note: string): {
 /** Ignores lines by unknown keys. Throws if a known key's line fails, or if no known key signed. */
 export function openNote(note: string, keys: readonly NoteKey[]): OpenedNote {
   const { text, signatures } = splitNote(note);
-  const signers = signatures.flatMap(({ name, id, signature }) => {
-    const key = keys.find((known) => known.name === name && idOf(known) === id);
-    return key ? [checkSignature(text, key, signature)] : [];
+  const signers = signatures.flatMap((line) => {
+    const key = keyOf(line, keys);
+    return key ? [checkSignature(text, key, line.signature)] : [];
   });
   if (signers.length === 0) throw invalid('no known key signed it');
   // A repeated line must not count as a second witness.
   return { text, signers: [...new Map(signers.map((signer) => [signer.key, signer])).values()] };
 }
 
+export function keyOf(
+  { name, id }: { name?: string; id: string },
+  keys: readonly NoteKey[],
+): NoteKey | undefined {
+  return keys.find((known) => known.name === name && idOf(known) === id);
+}
+
 function checkSignature(text: string, key: NoteKey, bytes: Uint8Array): OpenedNote['signers'][number] {
   if (key.type === ED25519 && isSignedBy(key.publicKey, utf8(text), bytes)) return { key };
   if (key.type === COSIGNATURE && bytes.length === 72) {
     const time = BigInt(`0x${toHex(bytes.subarray(0, 8))}`);
-    const message = utf8(`cosignature/v1\ntime ${time}\n${text}`);
+    const message = cosignedMessage(text, time);
     if (isSignedBy(key.publicKey, message, bytes.subarray(8))) return { key, time: Number(time) };
   }
   throw invalid(`the signature of ${key.name} does not match its text`);

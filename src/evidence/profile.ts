@@ -3,6 +3,7 @@
 import { isObject, type JsonObject } from '../json.ts';
 import { canonicalizeV1 } from './canonical.ts';
 import { HARDENED, type SealTerms, SPEC_VERSION } from './format.ts';
+import { MAX_LINKS } from './key-chain.ts';
 import type { PayloadTally } from './payloads.ts';
 import { isPublicKey, type PublicKey } from './public-key.ts';
 import { Refusal } from './refusal.ts';
@@ -50,11 +51,18 @@ export function sealTermsOf(event: unknown): SealTerms | undefined {
     isObject(seal) &&
     isPublicKey(seal.public_key) &&
     isObject(seal.payload_refs) &&
+    (seal.recorded_by === undefined || isKeyList(seal.recorded_by)) &&
     Array.isArray(seal.omitted) &&
     seal.omitted.every(
       (range) => Array.isArray(range) && range.length === 2 && range.every(Number.isInteger),
     );
   return isWhole ? (seal as SealTerms) : undefined;
+}
+
+function isKeyList(value: unknown): boolean {
+  return (
+    Array.isArray(value) && value.length > 0 && value.length <= MAX_LINKS + 1 && value.every(isPublicKey)
+  );
 }
 
 export function checkAgainstSeal(parts: Parts, seal: SealTerms | undefined, signer: PublicKey): void {

@@ -16,11 +16,22 @@ export const MEANINGS: Record<TrustLevel, string> = {
 export function describeAnchor(anchor: AnchorResult): string {
   const { kind, anchoredAt } = anchor;
   if (!anchor.ok) return `Not confirmed, so it adds nothing (${kind}: ${anchor.reason}).`;
-  if (kind === 'custom')
-    return `The session is in the signer’s own log, ${anchor.origin}, of ${anchor.treeSize} events.`;
+  if (kind === 'custom') {
+    const log = anchor.ofRecorder ? 'the log that the recording machine signed' : 'the signer’s own log';
+    return `The session is in ${log}, ${anchor.origin}, of ${anchor.treeSize} events.`;
+  }
+  if (kind === 'cosignature') {
+    return anchoredAt
+      ? `Every event before the seal was cosigned at ${anchoredAt} by the witness ${anchor.witness}.`
+      : `That log was cosigned by ${anchor.witness}, which is the signer itself and so no outside witness.`;
+  }
   if (anchor.trustLevel?.endsWith('_STRUCTURAL')) return `Names this record, but was not checked (${kind}).`;
   const what = anchor.covers === 'events' ? 'Every event before the seal' : 'The whole record';
   const how = kind === 'rekor' ? `logged as Rekor entry ${anchor.logIndex}` : 'timestamped';
   const by = anchor.cmsSignerSubject ? ` by ${anchor.cmsSignerSubject}` : '';
   return `${what} was ${how}${anchoredAt ? ` at ${anchoredAt}` : ''}${by}.`;
+}
+
+export function describeRecorder(recordedBy: string): string {
+  return `The signer is a team server, and says that the machine with the key ${recordedBy} recorded this.`;
 }

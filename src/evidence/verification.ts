@@ -26,6 +26,8 @@ export interface Findings {
   profile: 'hardened' | 'plain';
   /** The fingerprint of the key that signed. */
   signer: string;
+  /** Present when the signer is a team server: by its word, the fingerprint of the machine that recorded the events. */
+  recordedBy?: string;
   /** Present when the reader trusts an earlier key, which leads to the signer's. */
   authority?: Authority;
   /** Present when the bundle is one event of a longer session. */

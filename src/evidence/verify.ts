@@ -8,6 +8,7 @@ import { checkDisclosure } from './disclosure.ts';
 import { fromBase64Url, fromHex } from './encoding.ts';
 import type { SealTerms } from './format.ts';
 import { checkKeyChain, keysOf } from './key-chain.ts';
+import type { NoteKey } from './note.ts';
 import { PayloadTally } from './payloads.ts';
 import {
   checkAgainstSeal,
@@ -33,6 +34,8 @@ export interface Trust {
   checkAnchors?: boolean;
   /** With `checkAnchors`: how timestamps and Rekor entries are checked, and against which roots. */
   outside?: OutsideCheck;
+  /** With `checkAnchors`: whose cosignatures count. */
+  witnesses?: readonly NoteKey[];
 }
 
 const SEAL_UNPROVEN =
@@ -86,9 +89,11 @@ function check(candidate: unknown, trust: Trust): Verification {
   if (tally.fault) throw tally.fault;
   const disclosed =
     seal?.disclosure === undefined ? undefined : checkDisclosure(seal.disclosure, events, signer);
+  const recorders = seal?.recorded_by as PublicKey[] | undefined;
   const findings: Findings = {
     profile: hardened ? 'hardened' : 'plain',
     signer: fingerprint(signer),
+    ...(recorders && { recordedBy: fingerprint(recorders.at(-1) as PublicKey) }),
     ...(disclosed && { disclosure: disclosed.disclosure }),
     complete: last.event_type === 'session_end',
     payloads: tally.counts,
@@ -102,10 +107,15 @@ function check(candidate: unknown, trust: Trust): Verification {
     return { ...notVerified('public_key_missing', impact), intact: findings };
   }
 
-  const anchored = { batchRoot, signers, hashBeforeSeal: disclosed?.hash ?? (seal && last.prev_hash) };
+  const anchored = {
+    batchRoot,
+    signers,
+    recorders,
+    hashBeforeSeal: disclosed?.hash ?? (seal && last.prev_hash),
+  };
   const offered =
     trust.checkAnchors && isSequence(bundle.external_anchors) ? [...bundle.external_anchors] : [];
-  const standing = checkAnchors(offered, anchored, trust.outside);
+  const standing = checkAnchors(offered, anchored, trust);
   const use = `sessions:${asObject(header.agent).name}`;
   const signed = { signer, chain, use, signedAt: seal?.signed_at_utc, anchoredAt: standing.anchoredAt };
   const { authority, warnings = [], lapsedAt } = standingOf(signed, trusted, trust.revocations) ?? {};

@@ -17,8 +17,9 @@ export type Check = (question: Question, signal: AbortSignal) => Promise<Verific
 export function answerChecks(): void {
   self.onmessage = ({ data: { bytes, key, roots, revocations: given } }: MessageEvent<Question>) => {
     const revocations = given.flatMap(({ revocation }) => revocation ?? []);
-    const outside = outsideCheck(rootsIn(roots));
-    self.postMessage(verifyFile(bytes, { key, revocations, checkAnchors: true, outside }).result);
+    const { witnesses, ...others } = rootsIn(roots);
+    const trust = { key, revocations, checkAnchors: true, outside: outsideCheck(others), witnesses };
+    self.postMessage(verifyFile(bytes, trust).result);
   };
 }
 

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { describeAuthority } from '../../src/evidence/authority.ts';
 import { describeDisclosure } from '../../src/evidence/disclosure.ts';
 import type { Findings, Verification } from '../../src/evidence/index.ts';
-import { describeAnchor } from '../../src/evidence/standing.ts';
+import { describeAnchor, describeRecorder } from '../../src/evidence/standing.ts';
 import { members, timeOf } from '../../src/record/replay/recorded.ts';
 import { Facts } from '../text/facts.tsx';
 import { count, moment, number, oneLine } from '../text/format.ts';
@@ -52,6 +52,7 @@ export function FindingsView({ result, findings, contents: { bundle, events } }:
             : findings.complete
               ? `Complete: ${count(events.length, 'event')}, up to the end of the session.`
               : `Partial: ${count(events.length, 'event')}. The session may have gone on after them.`,
+          Recorder: findings.recordedBy && describeRecorder(findings.recordedBy),
           Key: findings.authority && oneLine(describeAuthority(findings.authority)),
           Content: contentOf(findings.payloads),
           Signed: signedAt !== undefined && `${moment(signedAt)}, by the signer’s own clock.`,

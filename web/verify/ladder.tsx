@@ -6,32 +6,32 @@ import { moment, oneLine } from '../text/format.ts';
 import { FileButton } from './inputs.tsx';
 import type { Given } from './use-given.ts';
 
-const RUNGS: { level: TrustLevel; title: string; kind?: string; needs?: string }[] = [
+const RUNGS: { level: TrustLevel; title: string; kinds?: string[]; needs?: string }[] = [
   { level: 'SELF_SIGNED', title: 'Signed' },
   {
     level: 'TIME_ANCHORED',
     title: 'Timestamped',
-    kind: 'rfc3161-tsa',
-    needs: 'the authority’s root certificate',
+    kinds: ['rfc3161-tsa', 'cosignature'],
+    needs: 'the root certificate or key of a witness other than the signer',
   },
-  { level: 'LOG_ANCHORED', title: 'Publicly logged', kind: 'rekor', needs: 'the log’s public key' },
+  { level: 'LOG_ANCHORED', title: 'Publicly logged', kinds: ['rekor'], needs: 'the log’s public key' },
 ];
 
 export function Ladder({ result, given }: { result: Verified; given: Given }): VNode {
   const { anchors, trustLevel, anchoredAt } = result;
-  const isOffered = (kind?: string): boolean => anchors.some((anchor) => anchor.kind === kind);
-  const isWitnessed = RUNGS.some(({ kind }) => isOffered(kind));
+  const isOffered = (kinds: string[] = []): boolean => anchors.some(({ kind }) => kinds.includes(kind));
+  const isWitnessed = RUNGS.some(({ kinds }) => isOffered(kinds));
   return (
     <section aria-labelledby="ladder">
       <h2 id="ladder">How far to trust it</h2>
       <ol class="ladder" data-level={trustLevel}>
-        {RUNGS.map(({ level, title, kind, needs }, i) => {
-          const isReached = !kind || anchors.some((anchor) => anchor.trustLevel === level);
+        {RUNGS.map(({ level, title, kinds, needs }, i) => {
+          const isReached = !kinds || anchors.some((anchor) => anchor.trustLevel === level);
           let [state, text] = [
             'Reached',
-            kind || level === trustLevel ? MEANINGS[level] : 'A key that you trust signed it.',
+            kinds || level === trustLevel ? MEANINGS[level] : 'A key that you trust signed it.',
           ];
-          if (!isReached && isOffered(kind))
+          if (!isReached && isOffered(kinds))
             [state, text] = [
               'Not confirmed',
               `The record offers proof. It counts only if it holds against ${needs}.`,
@@ -63,10 +63,11 @@ export function Ladder({ result, given }: { result: Verified; given: Given }): V
 export function Witnesses({ given }: { given: Given }): VNode {
   const { roots } = given;
   return (
-    <section class="slot" data-filled={roots.some(({ pem }) => pem)}>
+    <section class="slot" data-filled={roots.some(({ text }) => text)}>
       <h2>Witnesses that you trust</h2>
       <p class="quiet">
-        Certificates and log keys, as .pem files. Get them from the witness, not along with the record.
+        Certificates and log keys as .pem files, or a cosigner’s key as a text file. Get them from the
+        witness, not along with the record.
       </p>
       {roots.map(({ name, problem }, i) => (
         <p key={i} role={problem ? 'alert' : undefined} class={problem ? 'problem amber' : 'name'}>

@@ -44,7 +44,7 @@ export function useGiven(embedded: Evidence | undefined): Given {
 
   async function takeRoots(files: File[]): Promise<void> {
     const read = await Promise.all(files.map(readRoot));
-    if (read.length > 0) setRoots((before) => [...before.filter(({ pem }) => pem), ...read]);
+    if (read.length > 0) setRoots((before) => [...before.filter(({ text }) => text), ...read]);
   }
 
   async function take(given: File[]): Promise<void> {
@@ -56,7 +56,7 @@ export function useGiven(embedded: Evidence | undefined): Given {
     const files = given.filter((_, i) => !areRoots[i] && !revoking[i]);
     const problem = 'To trust this certificate, choose it with the button below.';
     const offered = given.filter((_, i) => areRoots[i]).map(({ name }) => ({ name, problem }));
-    if (offered.length > 0) setRoots((before) => [...before.filter(({ pem }) => pem), ...offered]);
+    if (offered.length > 0) setRoots((before) => [...before.filter(({ text }) => text), ...offered]);
 
     const areKeys = await Promise.all(files.map(isKeyFile));
     const keys = files.filter((_, i) => areKeys[i]);

@@ -8,6 +8,7 @@ import { appendOwn, eventsOfKind } from '../own-streams.ts';
 import { OF_KIND } from '../schema.ts';
 import { proveLeaf } from '../tree.ts';
 import type { Writer } from '../writer.ts';
+import { cosignedAfter } from './kept-cosignatures.ts';
 
 type Kept = { witness: string; checkpoint: string; size: number; anchor: JsonObject };
 
@@ -22,22 +23,24 @@ export function anchorsCovering(ledger: Ledger, own: LogAnchor, hash: string): L
   const firsts = `
     SELECT min(leaf) FROM events WHERE ${OF_KIND} AND leaf > ? AND extensions ->> 'size' > ?
     GROUP BY extensions ->> 'witness', extensions ->> '$.anchor.kind'`;
-  const byCheckpoint = new Map<string, JsonObject[]>();
+  const after = Math.max(leaf, lastNewKey(ledger));
+  const byCheckpoint = new Map<string, JsonObject[] | undefined>();
   for (const { extensions } of selectEvents(
     ledger,
     `WHERE leaf IN (${firsts}) ORDER BY leaf`,
     'anchor',
-    Math.max(leaf, lastNewKey(ledger)),
+    after,
     leaf,
   )) {
     const { checkpoint, anchor } = JSON.parse(extensions) as Kept;
     byCheckpoint.set(checkpoint, [...(byCheckpoint.get(checkpoint) ?? []), anchor]);
   }
+  for (const note of cosignedAfter(ledger, after)) byCheckpoint.set(note, undefined);
   return Array.from(byCheckpoint, ([checkpoint, anchors]) => ({
     ...own,
     checkpoint,
     proof: proveLeaf(ledger, leaf, hash, parseCheckpoint(checkpoint)),
-    anchors,
+    ...(anchors && { anchors }),
   }));
 }
 

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { ShadowError } from '../../error.ts';
 import { parseRevocation, type Revocation } from '../../evidence/authority.ts';
 import { keysOf } from '../../evidence/key-chain.ts';
+import { formatVerifierKey, type NoteKey, parseWitnessKeys } from '../../evidence/note.ts';
 import { isPublicKey, type PublicKey } from '../../evidence/public-key.ts';
 import { readText, replaceFile } from '../../files.ts';
 import { asObjects, parseObject } from '../../json.ts';
@@ -13,6 +14,8 @@ import { ownSigner } from './files.ts';
 export interface Trusted {
   keys: { key: PublicKey; name: string | null }[];
   revocations: Revocation[];
+  /** Verifier keys. A witness is trusted to say what it saw, and never as a signer. */
+  witnesses: string[];
 }
 
 const trustedPath = (home: string): string => join(home, 'keys', 'trusted.json');
@@ -20,11 +23,12 @@ const trustedPath = (home: string): string => join(home, 'keys', 'trusted.json')
 /** A damaged file is an error, since reading it as empty would forget the revocations. */
 export function readTrusted(home: string): Trusted {
   const path = trustedPath(home);
-  if (!existsSync(path)) return { keys: [], revocations: [] };
-  const { keys, revocations } = parseObject(readText(path)) ?? {};
+  if (!existsSync(path)) return { keys: [], revocations: [], witnesses: [] };
+  const { keys, revocations, witnesses = [] } = parseObject(readText(path)) ?? {};
   if (
     !Array.isArray(keys) ||
     !Array.isArray(revocations) ||
+    !Array.isArray(witnesses) ||
     !asObjects(keys).every(({ key }) => isPublicKey(key))
   ) {
     throw new ShadowError(
@@ -33,7 +37,11 @@ export function readTrusted(home: string): Trusted {
       'remove it, and run `shadow keys trust` again',
     );
   }
-  return { keys: keys as Trusted['keys'], revocations: asObjects(revocations).map(parseRevocation) };
+  return {
+    keys: keys as Trusted['keys'],
+    revocations: asObjects(revocations).map(parseRevocation),
+    witnesses: witnesses.map(String),
+  };
 }
 
 export function changeTrusted(home: string, change: (trusted: Trusted) => void): void {
@@ -50,6 +58,17 @@ export function trustKey(home: string, key: PublicKey, name: string | null): voi
   changeTrusted(home, (trusted) => {
     trusted.keys = [...trusted.keys.filter((known) => known.key !== key), { key, name }];
   });
+}
+
+export function trustWitnesses(home: string, keys: NoteKey[]): void {
+  changeTrusted(home, (trusted) => {
+    trusted.witnesses = [...new Set([...trusted.witnesses, ...keys.map(formatVerifierKey)])];
+  });
+}
+
+/** `given` is a verifier key, or the path of a file of them. */
+export function readWitnessKeys(given: string): NoteKey[] {
+  return parseWitnessKeys(/\+[0-9a-f]{8}\+/.test(given) ? given : readText(given));
 }
 
 export function keepRevocation(home: string, revocation: Revocation): void {

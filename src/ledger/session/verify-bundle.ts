@@ -2,10 +2,12 @@ import { KeyObject } from 'node:crypto';
 import { messageOf } from '../../error.ts';
 import type { OutsideCheck } from '../../evidence/anchors.ts';
 import {
+  type NoteKey,
   notVerified,
   type PublicKey,
   parsePublicKey,
   parseRevocation,
+  parseWitnessKeys,
   type Revocation,
   type Verification,
   verifyEvidence,
@@ -23,6 +25,8 @@ export interface VerifyOptions {
   caTrustStorePem?: string | string[];
   /** For `full`: the keys of the Rekor logs that you trust. */
   rekorPubKey?: Key | Key[];
+  /** The verifier keys of the C2SP witnesses that you trust. Giving one checks anchors. */
+  witnessKeys?: string | string[];
 }
 
 /** Never throws: whatever is wrong with the bundle or the key is in the result. */
@@ -32,15 +36,18 @@ export function verifyBundle(bundle: unknown, options: VerifyOptions): Verificat
   }
   let key: PublicKey;
   let revocations: Revocation[];
-  let outside: OutsideCheck;
+  let outside: OutsideCheck | undefined;
+  let witnesses: NoteKey[];
   try {
     key = parsePublicKey(pemOf(options.publicKey));
-    outside = outsideCheckFor(options);
+    outside = options.checkAnchors ? outsideCheckFor(options) : undefined;
+    witnesses = [options.witnessKeys ?? []].flat().flatMap(parseWitnessKeys);
     revocations = [options.revocations ?? []].flat().map(parseRevocation);
   } catch (error) {
     return notVerified('public_key_invalid', `A key was refused: ${messageOf(error)}.`);
   }
-  return verifyEvidence(bundle, { key, revocations, checkAnchors: Boolean(options.checkAnchors), outside });
+  const checkAnchors = Boolean(options.checkAnchors ?? witnesses.length);
+  return verifyEvidence(bundle, { key, revocations, checkAnchors, outside, witnesses });
 }
 
 function outsideCheckFor({ checkAnchors, caTrustStorePem, rekorPubKey }: VerifyOptions): OutsideCheck {

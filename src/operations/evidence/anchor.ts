@@ -1,16 +1,18 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';
-import { ShadowError } from '../../error.ts';
+import { messageOf, ShadowError } from '../../error.ts';
 import { fingerprint, isSequence, verifyFile } from '../../evidence/index.ts';
 import { evidenceIn } from '../../evidence/report.ts';
 import { isStore } from '../../evidence/store-file.ts';
 import { readInput, replaceFile } from '../../files.ts';
 import { asString, type JsonObject } from '../../json.ts';
 import { anchorCheckpoint, rekorKeyOf } from '../../ledger/anchoring/checkpoint.ts';
-import { parseAddress } from '../../ledger/anchoring/post.ts';
+import { type Cosigner, requestCosignature } from '../../ledger/anchoring/cosign.ts';
+import { parseAddress, publicName } from '../../ledger/anchoring/post.ts';
 import { type Gathered, gatherForRoot, type Witnesses } from '../../ledger/anchoring/witnesses.ts';
 import { ownPublicKey } from '../../ledger/keys/files.ts';
+import { readWitnessKeys } from '../../ledger/keys/trusted.ts';
 import { findSession } from '../../record/sessions.ts';
 import { sessionsIndex } from '../../record/sessions-index.ts';
 import type { Context } from '../context.ts';
@@ -35,9 +37,18 @@ export interface Anchoring {
 
 export const anchor = operation(
   "Have outside witnesses vouch for the ledger's checkpoint, and so for every session in it.",
-  z.strictObject({ ...addresses, /** A session that must be there. */ id: z.optional(sessionId) }),
-  async ({ id, ...named }, context) => {
-    const witnessesWith = planWitnesses(named);
+  z.strictObject({
+    ...addresses,
+    /** The submission prefix of a C2SP witness. */
+    witness: z.optional(z.string()),
+    /** Its verifier key, or the path of a file that holds it. */
+    witnessKey: z.optional(z.string()),
+    /** A session that must be there. */
+    id: z.optional(sessionId),
+  }),
+  async ({ id, witness, witnessKey, ...named }, context) => {
+    const cosigner = planCosigner(witness, witnessKey, named.timeoutMs);
+    const witnessesWith = planWitnesses(named, cosigner);
     const ledger = await context.ledger(sessionsIndex);
     const session = id === undefined ? null : ledger.read(() => findSession(ledger, id)).id;
     if (ledger.read(() => ledger.tip()).checkpoint.size === 0) {
@@ -48,7 +59,15 @@ export const anchor = operation(
       );
     }
     const { checkpoint, ...gathered } = await anchorCheckpoint(ledger, await witnessesWith(context));
-    return { ...outcomeOf(gathered), ...checkpoint, session };
+    const { anchors, errors } = outcomeOf(gathered);
+    if (cosigner) {
+      const [kind, name] = ['cosignature', publicName(cosigner.url)];
+      await requestCosignature(ledger, cosigner).then(
+        (at) => anchors.push({ kind, witness: name, at, logIndex: null }),
+        (error) => errors.push({ anchor: kind, reason: `${name}: ${messageOf(error)}` }),
+      );
+    }
+    return { ok: errors.length === 0, anchors, errors, ...checkpoint, session };
   },
 );
 
@@ -74,13 +93,23 @@ export const anchorFile = operation(
   },
 );
 
+function planCosigner(address?: string, given?: string, timeoutMs?: number): Cosigner | undefined {
+  if (address === undefined && given === undefined) return undefined;
+  const [key, other] = given === undefined ? [] : readWitnessKeys(given);
+  if (key && !other) return { url: parseAddress('--witness', address), key, timeoutMs };
+  throw new ShadowError('USAGE', 'a witness needs exactly one key', 'give its own with --witness-key');
+}
+
 /** Checks the addresses at once, and leaves making a key until the rest is known to be right. */
-function planWitnesses({ tsa, rekor, timeoutMs }: Addresses): (context: Context) => Promise<Witnesses> {
-  if (tsa === undefined && rekor === undefined) {
+function planWitnesses(
+  { tsa, rekor, timeoutMs }: Addresses,
+  cosigner?: Cosigner,
+): (context: Context) => Promise<Witnesses> {
+  if (tsa === undefined && rekor === undefined && !cosigner) {
     throw new ShadowError(
       'USAGE',
       'no witness was named, and there is no default',
-      'add --tsa URL, --rekor URL or both',
+      'add --tsa URL, --rekor URL or --witness URL',
     );
   }
   const authority = tsa === undefined ? undefined : { url: parseAddress('--tsa', tsa), timeoutMs };

@@ -8,8 +8,10 @@ import {
   changeTrusted,
   keepRevocation,
   readTrusted,
+  readWitnessKeys,
   type Trusted,
   trustKey,
+  trustWitnesses,
 } from '../../ledger/keys/trusted.ts';
 import { operation } from '../operation.ts';
 
@@ -21,11 +23,18 @@ export const trust = operation(
     /** Of a PEM public key, or of a revocation. */
     path: z.optional(z.string()),
     name: z.optional(keyName),
-    /** The name or fingerprint of a key to trust no longer. */
+    /** The verifier key of a C2SP witness, or the path of a file of them. */
+    witness: z.optional(z.string()),
+    /** The name or fingerprint of a key, or the name of a witness, to trust no longer. */
     remove: z.optional(keyName),
   }),
-  ({ path, name = null, remove }, { home }) => {
-    if (remove !== undefined) {
+  ({ path, name = null, witness, remove }, { home }) => {
+    const isRemoved = (key: string): boolean => key.startsWith(`${remove}+`);
+    if (remove !== undefined && readTrusted(home).witnesses.some(isRemoved)) {
+      changeTrusted(home, (trusted) => {
+        trusted.witnesses = trusted.witnesses.filter((key) => !isRemoved(key));
+      });
+    } else if (remove !== undefined) {
       const key = findKey(readTrusted(home).keys, remove);
       changeTrusted(home, (trusted) => {
         trusted.keys = trusted.keys.filter((known) => known.key !== key);
@@ -34,10 +43,12 @@ export const trust = operation(
     const text = path === undefined ? undefined : readText(path);
     if (text?.trimStart().startsWith('{')) keepRevocation(home, parseRevocation(text));
     else if (text !== undefined) trustKey(home, parsePublicKey(text), name);
-    const { keys, revocations } = readTrusted(home);
+    if (witness !== undefined) trustWitnesses(home, readWitnessKeys(witness));
+    const { keys, revocations, witnesses } = readTrusted(home);
     return {
       keys: keys.map((known) => ({ fingerprint: fingerprint(known.key), name: known.name })),
       revoked: revocations.map(({ key, since }) => ({ fingerprint: fingerprint(key), since })),
+      witnesses,
     };
   },
 );

@@ -38,7 +38,7 @@ export const verifyFile = operation(
     const file = readInput(path);
     const envelope = envelopeIn(file);
     if (envelope && !profile) return verifyReceipt(envelope, trust);
-    const checked = evidence.verifyFile(file, { ...trust, ...(await anchorTrust(anchors)) });
+    const checked = evidence.verifyFile(file, { ...trust, ...(await anchorTrust(anchors, home)) });
     const report = reportOn(checked);
     if (profile) {
       const { conformanceOf } = await import('../credit/profile.ts');
