@@ -28,8 +28,8 @@ const common = {
   outdir: 'dist',
   // jsonc-parser's CommonJS build cannot be bundled.
   mainFields: ['module', 'main'],
-  // It reads its own files as it runs.
-  external: ['playwright-core'],
+  // The first reads its own files as it runs, and the second is an option of pg that is not used.
+  external: ['playwright-core', 'pg-native'],
   plugins: [readyPageScript],
   metafile: true,
   legalComments: 'none',
@@ -40,6 +40,7 @@ const APART = {
   asn1: 'src/evidence/outside/asn1.ts',
   'mcp-sdk': 'src/mcp/mcp-sdk.ts',
   'model-sdk': 'src/credit/model-sdk.ts',
+  'pg-driver': 'src/ledger/postgres/pg-driver.ts',
   protobufjs: 'protobufjs',
   re2js: 're2js',
   yaml: 'yaml',

@@ -96,7 +96,8 @@ export function checkDelegation(
   return [{ code: 'expiry_unproven', message }];
 }
 
-function taints({ key, spares }: Revocation, signer: PublicKey, links: KeyLink[]): boolean {
+/** Whether it concerns the signer, or a link on the way to the signer that it does not spare. */
+export function taints({ key, spares }: Revocation, signer: PublicKey, links: KeyLink[]): boolean {
   return key === signer || links.some(({ by, signature }) => by === key && !spares.includes(signature));
 }
 

@@ -133,7 +133,8 @@ function climb(
   return last === 0 ? { root, leftRoot } : undefined;
 }
 
-function rootOf(from: number, to: number, read: NodeReader): string {
+/** Of the leaves from `from` up to `to`, where `from` is 0 or begins a subtree. */
+export function rootOf(from: number, to: number, read: NodeReader): string {
   const count = to - from;
   if (count === 1) return read(0, from);
   const split = splitOf(count);

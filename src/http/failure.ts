@@ -34,6 +34,7 @@ const STATUSES: Partial<Record<ErrorCode, number>> = {
   PAUSED: 409,
   POLICY_VIOLATED: 409,
   SESSION_SEALED: 409,
+  STORE_FORKED: 409,
   PLAN_MISSING: 404,
   PLAN_EXISTS: 409,
   PLAN_INVALID: 409,
@@ -50,6 +51,7 @@ const STATUSES: Partial<Record<ErrorCode, number>> = {
   LIMIT_EXCEEDED: 413,
   // Exporters retry a 503 and drop their data on a 500, so whatever can pass or be put right is a 503.
   LEDGER_BUSY: 503,
+  DATABASE_UNAVAILABLE: 503,
   WRITE_FAILED: 503,
   CONFIG_INVALID: 503,
 };

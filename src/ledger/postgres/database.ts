@@ -1,0 +1,121 @@
+// The team's PostgreSQL: a pool of connections, transactions over it, and its errors as ours.
+import type { Pool, PoolClient } from 'pg';
+import { messageOf, ShadowError } from '../../error.ts';
+import type { TeamIndex } from './indexes.ts';
+import { migrate } from './schema.ts';
+
+/** `$1`, `$2`… stand for the values. A `bigint` arrives as a number, and a `bytea` as lowercase hex. */
+export interface Sql {
+  query<Row = unknown>(text: string, ...values: unknown[]): Promise<Row[]>;
+}
+
+export interface Transaction extends Sql {
+  readonly indexes: readonly TeamIndex[];
+}
+
+const CONNECTIONS = 10;
+const STATEMENT_MS = 60_000;
+
+/** Whatever the database's own defaults, a commit is on disk, and a replica that died lets go of its locks. */
+const SETTINGS = `
+  SET synchronous_commit = on; SET default_transaction_isolation = 'read committed'; SET bytea_output = hex;
+  SET idle_in_transaction_session_timeout = '15s'; SET lock_timeout = '20s'; SET statement_timeout = ${STATEMENT_MS};
+  SET jit = off; SET random_page_cost = 1.1`;
+
+/** SQLSTATEs that pass: connection, rollback, resources, shutdown or timeout, I/O, lock, read-only, idle. */
+const PASSING = /^(08|40|53|57|58|55P03|25006|25P03)/;
+/** Wrong credentials, no such database, no permission. */
+const MISCONFIGURED = /^(28|3D000|3F000|42501)/;
+
+export class Database implements Sql {
+  private constructor(
+    private readonly pool: Pool,
+    readonly indexes: readonly TeamIndex[],
+  ) {}
+
+  /** Brings the schema up to date. */
+  static async open(url: string, indexes: readonly TeamIndex[]): Promise<Database> {
+    const { Pool, types } = await import('./pg-driver.ts');
+    const { INT8, NUMERIC, BYTEA } = types.builtins;
+    const parsers: Record<number, (text: string) => unknown> = {
+      [INT8]: Number,
+      [NUMERIC]: Number,
+      [BYTEA]: (text) => text.slice(2),
+    };
+    const pool = new Pool({
+      connectionString: url,
+      application_name: 'shadow',
+      max: CONNECTIONS,
+      keepAlive: true,
+      connectionTimeoutMillis: 10_000,
+      query_timeout: STATEMENT_MS + 5000,
+      types: { getTypeParser: (type: number) => parsers[type] ?? types.getTypeParser(type) },
+      onConnect: (client) => client.query(SETTINGS),
+    });
+    // A lost connection also fails its next query, which is where it is reported.
+    pool.on('error', () => undefined).on('connect', (client) => client.on('error', () => undefined));
+    const database = new Database(pool, indexes);
+    try {
+      await database.transaction(migrate);
+      return database;
+    } catch (error) {
+      await database.close();
+      throw error;
+    }
+  }
+
+  query<Row = unknown>(text: string, ...values: unknown[]): Promise<Row[]> {
+    return rowsOf(this.pool, text, values);
+  }
+
+  /** All or nothing, and on disk on return. If it throws DATABASE_UNAVAILABLE, it may still have been committed. */
+  transaction<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
+    return this.#within('BEGIN', work);
+  }
+
+  /** Sees one moment of the database, whatever others write meanwhile. */
+  snapshot<Result>(work: (sql: Sql) => Promise<Result>): Promise<Result> {
+    return this.#within('BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY', work);
+  }
+
+  close(): Promise<void> {
+    return this.pool.end();
+  }
+
+  async #within<Result>(begin: string, work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
+    const client = await this.pool.connect().catch(explain);
+    const query: Sql['query'] = (text, ...values) => rowsOf(client, text, values);
+    let isBroken = false;
+    try {
+      await query(begin);
+      const result = await work({ query, indexes: this.indexes });
+      // After an error that `work` swallowed, PostgreSQL answers COMMIT by rolling back.
+      const { command } = await client.query('COMMIT').catch(explain);
+      if (command !== 'COMMIT') throw new Error('a transaction went on after a failed statement');
+      return result;
+    } catch (error) {
+      isBroken = error instanceof ShadowError && error.code === 'DATABASE_UNAVAILABLE';
+      if (!isBroken) await query('ROLLBACK').catch(() => (isBroken = true));
+      throw error;
+    } finally {
+      client.release(isBroken);
+    }
+  }
+}
+
+async function rowsOf<Row>(source: Pool | PoolClient, text: string, values: unknown[]): Promise<Row[]> {
+  return (await source.query(text, values).catch(explain)).rows;
+}
+
+/** Only what PostgreSQL itself answered has a severity; all else is the connection's fault. */
+function explain(cause: Error & { code?: string; severity?: string }): never {
+  const state = cause.severity && cause.code;
+  const said = messageOf(cause) || cause.code;
+  if (!state || PASSING.test(state)) {
+    const hint = 'try again shortly; if it lasts, check that PostgreSQL runs and can be reached';
+    throw new ShadowError('DATABASE_UNAVAILABLE', `the database is unavailable: ${said}`, hint, { cause });
+  }
+  if (!MISCONFIGURED.test(state)) throw cause;
+  const hint = "check the database's URL, and that its user may create tables";
+  throw new ShadowError('CONFIG_INVALID', `the database refused: ${said}`, hint, { cause });
+}

@@ -1,0 +1,94 @@
+// The team's tables. What was signed is kept as text, exactly: canonical JSON escapes all that PostgreSQL refuses.
+import { ShadowError } from '../../error.ts';
+import type { Sql } from './database.ts';
+
+const LEDGER = `
+  -- One machine's whole ledger, or the server's own. Its row is its lock.
+  CREATE TABLE logs (
+    id integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY, origin text NOT NULL UNIQUE,
+    owner text NOT NULL, name text NOT NULL, key text NOT NULL, chain json NOT NULL,
+    size bigint NOT NULL DEFAULT 0, edge text[] NOT NULL DEFAULT '{}', checkpoint text, cosignature text,
+    first_hash text, enrolled_at timestamptz NOT NULL DEFAULT now(), appended_at timestamptz) WITH (fillfactor = 50);
+  CREATE INDEX logs_related ON logs (first_hash);
+
+  -- Its first "repeated" events came in another log first. "oldest" is the time of its oldest payload.
+  CREATE TABLE streams (
+    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, log integer NOT NULL, name text COLLATE "C" NOT NULL,
+    header text NOT NULL, project text, length integer NOT NULL, head text NOT NULL,
+    repeated integer NOT NULL, oldest text COLLATE "C", UNIQUE (name, log)) WITH (fillfactor = 80);
+  CREATE INDEX streams_of_log ON streams (log);
+
+  -- Each index here is paid for by every event.
+  CREATE TABLE events (
+    leaf bigint NOT NULL, stream bigint NOT NULL, log integer NOT NULL, seq integer NOT NULL,
+    erased boolean NOT NULL, type text NOT NULL, at text COLLATE "C" NOT NULL, actor text NOT NULL,
+    payload_hash bytea NOT NULL, hash bytea NOT NULL, extensions text NOT NULL, payload text COMPRESSION lz4,
+    PRIMARY KEY (log, leaf), UNIQUE (stream, seq));
+  -- The planner's statistics would otherwise keep samples of text that is later erased.
+  ALTER TABLE events ALTER payload SET STATISTICS 0, ALTER extensions SET STATISTICS 0;
+
+  CREATE TABLE nodes (
+    position bigint, log integer, level smallint, hash bytea NOT NULL, PRIMARY KEY (log, level, position));
+
+  -- "authority" is the keys of the log that recorded it.
+  CREATE TABLE revocations (
+    key text, log integer, signature text, authority text[] NOT NULL, statement json NOT NULL,
+    PRIMARY KEY (key, log, signature));`;
+
+/** Derived from events by src/record/team. */
+const RECORD = `
+  CREATE TABLE session_streams (
+    stream bigint PRIMARY KEY, log integer NOT NULL, session text COLLATE "C" NOT NULL, grouped text,
+    host text COLLATE "C", project text, folder text, root text, started_at text COLLATE "C" NOT NULL,
+    last_at text COLLATE "C" NOT NULL, active_at text COLLATE "C" NOT NULL, ended_at text COLLATE "C" NOT NULL,
+    events integer NOT NULL, prompts integer NOT NULL, tool_calls integer NOT NULL, failed_calls integer NOT NULL,
+    input float8 NOT NULL, output float8 NOT NULL, cache_read float8 NOT NULL, cache_write float8 NOT NULL,
+    files json NOT NULL, proposed json NOT NULL) WITH (fillfactor = 80);
+  ALTER TABLE session_streams ALTER folder SET STATISTICS 0, ALTER root SET STATISTICS 0;
+  CREATE INDEX sessions_by_id ON session_streams (session, log);
+  CREATE INDEX sessions_by_time ON session_streams (started_at DESC, session);
+  CREATE INDEX sessions_by_project ON session_streams (project, started_at DESC, session);
+  CREATE INDEX project_folders ON session_streams (project, stream) WHERE folder IS NOT NULL;
+
+  CREATE TABLE token_usage (
+    quarter integer, stream bigint, model text, over integer, project text, host text,
+    input float8 NOT NULL, output float8 NOT NULL, cache_read float8 NOT NULL, cache_write float8 NOT NULL,
+    PRIMARY KEY (quarter, stream, model, over));
+
+  -- Consecutive events of one stream. "terms" is null until they are indexed for search.
+  CREATE TABLE passages (
+    id bigint GENERATED ALWAYS AS IDENTITY, stream bigint, first_seq integer, last_seq integer NOT NULL,
+    project text, host text, last_at float8 NOT NULL, terms tsvector, PRIMARY KEY (stream, first_seq));
+  ALTER TABLE passages ALTER terms SET STORAGE EXTERNAL, ALTER terms SET STATISTICS 0;
+  CREATE INDEX passages_waiting ON passages (id) WHERE terms IS NULL;
+  CREATE INDEX passages_by_term ON passages USING gin (terms);`;
+
+/** Entry n leads from version n to n + 1. A released entry never changes. */
+export const MIGRATIONS: readonly string[] = [
+  [
+    LEDGER,
+    RECORD,
+    // Further tables of the first version go here.
+  ].join('\n'),
+];
+
+/** Call it in a transaction. Replicas that start together take turns, and a newer schema is refused untouched. */
+export async function migrate(sql: Sql, migrations = MIGRATIONS): Promise<void> {
+  const [server] = await sql.query<{ encoding: string; release: number }>(`
+    SELECT current_setting('server_encoding') AS encoding, current_setting('server_version_num')::int / 10000 AS release,
+      pg_advisory_xact_lock(hashtextextended('shadow schema', 0))`);
+  if (server?.encoding !== 'UTF8' || server.release < 14) {
+    const cause = `the database is PostgreSQL ${server?.release} with the encoding ${server?.encoding}`;
+    throw new ShadowError('CONFIG_INVALID', cause, "use PostgreSQL 14 or later, and ENCODING 'UTF8'");
+  }
+  await sql.query('CREATE TABLE IF NOT EXISTS migrations (version integer PRIMARY KEY)');
+  const { length: version } = await sql.query('SELECT FROM migrations');
+  if (version > migrations.length) {
+    const cause = `the database has format ${version}, and this Shadow knows only up to ${migrations.length}`;
+    throw new ShadowError('LEDGER_TOO_NEW', cause, 'upgrade Shadow');
+  }
+  for (const [before, migration] of [...migrations.entries()].slice(version)) {
+    await sql.query(migration);
+    await sql.query('INSERT INTO migrations VALUES ($1)', before + 1);
+  }
+}

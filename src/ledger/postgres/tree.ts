@@ -1,0 +1,46 @@
+// Proofs from the stored tree of a log. They read its neighbours' hashes, so they take the database, not a `Scope`.
+import { sha256 } from '#crypto';
+import { type Checkpoint, parseCheckpoint } from '../../evidence/checkpoint.ts';
+import { type NodeReader, proveConsistency, proveInclusion, rootOf } from '../../evidence/merkle.ts';
+import { checkedProof, LOWEST_STORED_LEVEL, nodeReader } from '../tree.ts';
+import type { Sql } from './database.ts';
+import type { Log } from './logs.ts';
+
+/** Which nodes a proof needs depends only on sizes, so a dry run names them and one query fetches them. */
+async function withNodes<Result>(sql: Sql, log: number, work: (read: NodeReader) => Result): Promise<Result> {
+  const wanted: [level: number, position: number][] = [];
+  work(
+    nodeReader((level, position) => {
+      wanted.push([level, position]);
+      return '';
+    }),
+  );
+  const rows = await sql.query<{ level: number; position: number; hash: string | null }>(
+    `SELECT level, position, CASE WHEN level < ${LOWEST_STORED_LEVEL}
+       THEN (SELECT hash FROM events WHERE log = $1 AND leaf = position)
+       ELSE (SELECT hash FROM nodes WHERE (log, level, position) = ($1, wanted.level, wanted.position)) END AS hash
+     FROM unnest($2::smallint[], $3::bigint[]) AS wanted (level, position)`,
+    ...[log, wanted.map(([level]) => level), wanted.map(([, position]) => position)],
+  );
+  const hashes = new Map(rows.map(({ level, position, hash }) => [`${level} ${position}`, hash]));
+  return work(nodeReader((level, position) => hashes.get(`${level} ${position}`) ?? ''));
+}
+
+export async function rootAt(sql: Sql, log: number, size: number): Promise<string> {
+  return size === 0 ? sha256('') : withNodes(sql, log, (read) => rootOf(0, size, read));
+}
+
+/** Throws unless the proof leads from the event's hash to the checkpoint, which is the log's latest unless given. */
+export async function proveLeaf(
+  sql: Sql,
+  log: Log,
+  { leaf, hash }: { leaf: number; hash: string },
+  checkpoint: Checkpoint = parseCheckpoint(log.checkpoint ?? ''),
+): Promise<string[]> {
+  const proof = await withNodes(sql, log.id, (read) => proveInclusion(leaf, checkpoint.size, read));
+  return checkedProof(proof, leaf, hash, checkpoint);
+}
+
+export function proveExtension(sql: Sql, log: number, oldSize: number, size: number): Promise<string[]> {
+  return withNodes(sql, log, (read) => proveConsistency(oldSize, size, read));
+}
