@@ -1,9 +1,10 @@
 // Where a repository's plan is, and what it is called.
 import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, relative, sep } from 'node:path';
 import { sha256 } from '#crypto';
 import { ShadowError } from '../error.ts';
 import { replaceFile } from '../files.ts';
+import { originName } from '../ledger/origin.ts';
 import { findCheckout } from '../ledger/project.ts';
 import { tryGit } from './git.ts';
 
@@ -41,16 +42,6 @@ export function repositoryAt(folder: string): Repository | undefined {
   const mayHaveOrigin = /origin|include/i.test(readFileSync(join(gitFolder, 'config'), 'utf8'));
   const url = mayHaveOrigin ? tryGit(root, ['config', '--get', 'remote.origin.url']) : undefined;
   return { root, main, gitFolder, origin: url ? originName(url, main) : undefined };
-}
-
-export function originName(url: string, base: string): string {
-  const [, host, path] = /^(?:[^@/]+@)?([^:/\\]{2,}):(?!\/\/)(.*)$/.exec(url) ?? [];
-  const parsed = URL.parse(host ? `ssh://${host}/${path?.replace(/^\/+/, '')}` : url);
-  const port = parsed?.port && !['22', '9418'].includes(parsed.port) ? `:${parsed.port}` : '';
-  const name = parsed?.hostname
-    ? parsed.hostname.toLowerCase() + port + parsed.pathname
-    : resolve(base, url.replace(/^file:\/\//, ''));
-  return name.replace(/\/+$/, '').replace(/\.git$/, '');
 }
 
 /** The repository's own plan comes before a private one. A worktree that lacks it uses the main worktree's. */

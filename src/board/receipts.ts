@@ -8,6 +8,7 @@ import type { Trust } from '../evidence/verify.ts';
 import { asObject, asString } from '../json.ts';
 import { dataOf, eventAt } from '../ledger/events.ts';
 import { readersTrust } from '../ledger/keys/trusted.ts';
+import { depthOf } from '../ledger/project.ts';
 import { proveEvent } from '../ledger/prove.ts';
 import { changedStream, findStream, OWN_PREFIX } from '../ledger/streams.ts';
 import type { Board } from './board.ts';
@@ -91,7 +92,7 @@ export class Receipts {
     if (this.#entities.has(entity)) return true;
     const isHere = (id: string | null): boolean =>
       Boolean(id && repository && tryGit(repository.root, ['cat-file', '-t', '--', id]) === 'commit');
-    const isShallow = repository !== undefined && existsSync(join(repository.gitFolder, 'shallow'));
+    const isShallow = repository !== undefined && depthOf(repository.gitFolder) === 'shallow';
     if (isShallow || isHere(claimCommit) || isHere(commit)) this.#entities.add(entity);
     return this.#entities.has(entity);
   }

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readFileSync, realpathSync, statSync } from 'nod
 import { basename, dirname, join, resolve } from 'node:path';
 import { sha256 } from '#crypto';
 import { replaceFile } from '../files.ts';
+import { Clones, type Depth, originName, originUrl } from './origin.ts';
 
 export interface Checkout {
   /** The top of the worktree, or outside Git the folder itself. */
@@ -53,8 +54,12 @@ export function branchAt(root: string): string | undefined {
     : undefined;
 }
 
-/** The repository's first commit. With no commit, or no repository, a hash of the folder's path stands in. */
-export function projectId({ root, main, gitFolder }: Checkout, home: string): string {
+/**
+ * The repository's first commit. With no commit, or no repository, a hash of the folder's path stands in.
+ * A shallow clone takes the id of a whole one, if this machine has seen it. A clone keeps the id that it first got.
+ */
+export function projectId(checkout: Checkout, home: string): string {
+  const { root, main, gitFolder } = checkout;
   const byPath = `path:${sha256(main).slice(0, 32)}`;
   if (!gitFolder) return byPath;
   // Another repository made in the same place has another inode or birth time.
@@ -71,7 +76,32 @@ export function projectId({ root, main, gitFolder }: Checkout, home: string): st
     });
   const commit = /^[0-9a-f]{40,}/.exec(stdout ?? '')?.[0];
   if (!commit) return byPath;
+  const [depth, clones] = [depthOf(gitFolder), clonesOf(checkout, home)];
+  const [whole, another] = depth === 'shallow' ? (clones?.ids('whole') ?? []) : [];
+  const id = whole && !another ? whole : `git:${commit}`;
+  clones?.note(id, depth);
   mkdirSync(dirname(cache), { recursive: true, mode: 0o700 });
-  replaceFile(cache, `git:${commit}`);
-  return `git:${commit}`;
+  replaceFile(cache, id);
+  return id;
+}
+
+/** Every id that the project's events may carry, its own first: a shallow clone may have had to use another. */
+export function projectIds(checkout: Checkout, home: string): [string, ...string[]] {
+  const id = projectId(checkout, home);
+  const clones = id.startsWith('git:') && clonesOf(checkout, home);
+  if (!clones || !checkout.gitFolder) return [id];
+  clones.note(id, depthOf(checkout.gitFolder));
+  const [shallow, whole] = [clones.ids('shallow'), clones.ids('whole')];
+  // Two histories have had this origin, so there is no telling which a shallow clone was cut from.
+  const kin = whole.length > 1 ? [] : [...whole, ...shallow];
+  return [id, ...kin.filter((other) => other !== id)];
+}
+
+function clonesOf({ main, gitFolder }: Checkout, home: string): Clones | undefined {
+  const url = gitFolder && originUrl(gitFolder);
+  return url ? new Clones(home, originName(url, main)) : undefined;
+}
+
+export function depthOf(gitFolder: string): Depth {
+  return existsSync(join(gitFolder, 'shallow')) ? 'shallow' : 'whole';
 }

@@ -31,7 +31,8 @@ export interface SessionSummary {
 export interface SessionFilter {
   id?: string;
   host?: string;
-  projectId?: string;
+  /** The ids of one project. */
+  projects?: string[];
   limit?: number;
 }
 
@@ -48,12 +49,14 @@ const SUMMARY =
 /** SQLite fills in the template, which is several times faster than reading rows. */
 export function listSessionsAsJson(
   ledger: Ledger,
-  { id, host, projectId, limit = -1 }: SessionFilter,
+  { id, host, projects, limit = -1 }: SessionFilter,
 ): Uint8Array {
-  const conditions = Object.entries({ session: id, host, project_id: projectId }).filter(
-    ([, value]) => value,
-  );
-  const where = ['true', ...conditions.map(([column]) => `${column} = ?`)].join(' AND ');
+  const conditions = Object.entries({
+    'session = ?': id,
+    'host = ?': host,
+    'project_id IN (SELECT value FROM json_each(?))': projects && JSON.stringify(projects),
+  }).filter(([, value]) => value);
+  const where = ['true', ...conditions.map(([condition]) => condition)].join(' AND ');
   const row = ledger
     .sql<{ list: Uint8Array }>(`
       SELECT CAST(concat('[', group_concat(format('${SUMMARY}',

@@ -1,6 +1,6 @@
 import { renameSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
-import { originName } from '../../src/board/place.ts';
+import { originName } from '../../src/ledger/origin.ts';
 import { failure, git, planOf, row, twoClones } from './support.ts';
 
 afterEach(() => void vi.useRealTimers());

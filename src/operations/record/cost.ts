@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { findCheckout, projectId } from '../../ledger/project.ts';
+import { findCheckout, projectIds } from '../../ledger/project.ts';
 import { DIMENSIONS, reportCost } from '../../record/cost/cost.ts';
 import { Prices } from '../../record/cost/prices.ts';
 import { usageIndex } from '../../record/cost/usage-index.ts';
@@ -22,7 +22,7 @@ export const cost = operation(
     const { since, until } = parsePeriod(days);
     const prices = new Prices(context.home);
     const ledger = await context.ledger(sessionsIndex, usageIndex);
-    const project = projectDir && projectId(findCheckout(projectDir), context.home);
-    return ledger.read(() => reportCost(ledger, prices, { by, since, until, host, projectId: project }));
+    const projects = projectDir ? projectIds(findCheckout(projectDir), context.home) : undefined;
+    return ledger.read(() => reportCost(ledger, prices, { by, since, until, host, projects }));
   },
 );

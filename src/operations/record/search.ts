@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { findCheckout, projectId } from '../../ledger/project.ts';
+import { findCheckout, projectIds } from '../../ledger/project.ts';
 import { searchEvents } from '../../record/search/search.ts';
 import { wordsIndex } from '../../record/search/words-index.ts';
 import { sessionsIndex } from '../../record/sessions-index.ts';
@@ -17,7 +17,7 @@ export const search = operation(
   }),
   async ({ projectDir, limit = 20, ...search }, context) => {
     const ledger = await context.ledger(sessionsIndex, wordsIndex);
-    const project = projectDir && projectId(findCheckout(projectDir), context.home);
-    return ledger.read(() => searchEvents(ledger, { ...search, limit, projectId: project }));
+    const projects = projectDir ? projectIds(findCheckout(projectDir), context.home) : undefined;
+    return ledger.read(() => searchEvents(ledger, { ...search, limit, projects }));
   },
 );

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type { Ledger } from '../../ledger/ledger.ts';
-import { findCheckout, projectId } from '../../ledger/project.ts';
+import { findCheckout, projectIds } from '../../ledger/project.ts';
 import {
   findAgentSession,
   listSessions,
@@ -26,8 +26,8 @@ function listing<List>(
     }),
     async ({ projectDir, ...filter }, context) => {
       const ledger = await context.ledger(sessionsIndex);
-      const project = projectDir && projectId(findCheckout(projectDir), context.home);
-      return ledger.read(() => list(ledger, { ...filter, projectId: project }));
+      const projects = projectDir ? projectIds(findCheckout(projectDir), context.home) : undefined;
+      return ledger.read(() => list(ledger, { ...filter, projects }));
     },
   );
 }

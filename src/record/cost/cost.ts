@@ -13,7 +13,8 @@ export interface CostQuery {
   /** Local days, as YYYY-MM-DD. Both are included. */
   since?: string;
   until?: string;
-  projectId?: string;
+  /** The ids of one project. */
+  projects?: string[];
   host?: string;
 }
 
@@ -126,9 +127,11 @@ function* usageByDay(ledger: Ledger, query: CostQuery): Generator<[day: string, 
         total(used.input) AS input, total(used.output) AS output,
         total(used.cache_read) AS read, total(used.cache_write) AS written
       FROM token_usage AS used CROSS JOIN session_streams USING (stream)
-      WHERE quarter >= ?1 AND quarter < ?2 AND (?3 IS NULL OR project_id = ?3) AND (?4 IS NULL OR host = ?4)
+      WHERE quarter >= ?1 AND quarter < ?2 AND (?4 IS NULL OR host = ?4)
+        AND (?3 IS NULL OR project_id IN (SELECT value FROM json_each(?3)))
       GROUP BY 1, 2, 3, 4)`);
 
+  const projects = query.projects ? JSON.stringify(query.projects) : null;
   let from = query.since ? new Date(`${query.since}T00:00`).getTime() / QUARTER_MS : Number.MIN_SAFE_INTEGER;
   for (;;) {
     const quarter = next.get(from)?.quarter ?? null;
@@ -137,10 +140,7 @@ function* usageByDay(ledger: Ledger, query: CostQuery): Generator<[day: string, 
     const day = localDay(time);
     if (query.until && day > query.until) return;
     from = Math.max(quarter + 1, time.setHours(24, 0, 0, 0) / QUARTER_MS);
-    yield [
-      day,
-      JSON.parse(sums.get(quarter, from, query.projectId ?? null, query.host ?? null)?.list ?? '[]'),
-    ];
+    yield [day, JSON.parse(sums.get(quarter, from, projects, query.host ?? null)?.list ?? '[]')];
   }
 }
 

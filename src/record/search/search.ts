@@ -10,7 +10,8 @@ import { textOf, wordsIndex } from './words-index.ts';
 export interface Search {
   query: string;
   host?: string;
-  projectId?: string;
+  /** The ids of one project. */
+  projects?: string[];
   /** An id, or a unique prefix of one. */
   session?: string;
   limit: number;
@@ -28,10 +29,10 @@ export interface Hit {
 const [BEFORE, SNIPPET] = [40, 200];
 
 /** Newest first. */
-export function searchEvents(ledger: Ledger, { query, host, projectId, session, limit }: Search): Hit[] {
+export function searchEvents(ledger: Ledger, { query, host, projects, session, limit }: Search): Hit[] {
   const filters = [
     host && [tag('h', host)],
-    projectId && [tag('p', projectId)],
+    projects?.map((id) => tag('p', id)),
     session && findSession(ledger, session).streams.map(({ id }) => tag('s', id)),
   ].flatMap((tags) => (tags ? anyOf(tags) : []));
   const conditions = conditionsOf(query);

@@ -1,9 +1,8 @@
 // Which recorded edits belong to the target's project, and where in the project each was made.
-import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative } from 'node:path';
-import { readText } from '../../files.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
-import { type Checkout, findCheckout, projectId } from '../../ledger/project.ts';
+import { originUrl } from '../../ledger/origin.ts';
+import { type Checkout, findCheckout, projectId, projectIds } from '../../ledger/project.ts';
 import { anyOf } from '../term-index.ts';
 import { slashed, TAGS } from './edits-index.ts';
 import type { Target } from './target.ts';
@@ -28,7 +27,7 @@ export class Scope {
     const checkouts = [checkout, ...localOrigin(checkout)];
     this.root = checkout.root;
     this.file = slashed(relative(checkout.root, path));
-    this.#ids = checkouts.map((each) => projectId(each, ledger.home));
+    this.#ids = checkouts.flatMap((each) => projectIds(each, ledger.home));
     const recorded = ledger
       .sql<{ root: string }>(
         'SELECT DISTINCT root FROM session_streams WHERE project_id = ? AND root IS NOT NULL LIMIT 20',
@@ -102,11 +101,7 @@ export class Scope {
 
 /** A clone of a folder on this machine is that project, even if its first commit was since rewritten. */
 function localOrigin({ gitFolder }: Checkout): Checkout[] {
-  const config = gitFolder && join(gitFolder, 'config');
-  const url =
-    config &&
-    existsSync(config) &&
-    /^\[remote "origin"\]\s+url = (?:file:\/\/)?(.+)/m.exec(readText(config))?.[1];
+  const url = gitFolder && originUrl(gitFolder)?.replace(/^file:\/\//, '');
   if (!url || !isAbsolute(url)) return [];
   const origin = findCheckout(url);
   return origin.gitFolder && ['', '.git'].includes(relative(origin.root, url)) ? [origin] : [];
