@@ -2,12 +2,19 @@
 import type { Bundle } from '../evidence/format.ts';
 import type { Warning } from '../evidence/verification.ts';
 import { asObject, asString, type Json, type JsonObject } from '../json.ts';
+import {
+  BINDING_NAMES,
+  digitsOf,
+  type Finding,
+  type Provenance,
+  recommendedFields,
+} from './banking-recommended.ts';
 import { eventsIn } from './bundles.ts';
 import { MAX_REASONS } from './notice/reasons.ts';
 
 export interface ProfileField {
   id: string;
-  level: 'required' | 'required_on_adverse';
+  level: 'required' | 'required_on_adverse' | 'recommended';
   status: 'present' | 'missing' | 'unknown';
   /** What the field asks for. */
   detail: string;
@@ -26,10 +33,12 @@ export interface Conformance {
 /** Version 1.0.0 of the dictionary that was published with the profile. */
 const PUBLISHED_DICTIONARY = '6eb106db289769932d133aa668349183c159afa772afc3546557d15e0d9d5355';
 
+const DICTIONARY_NAMES = ['dictionary_hash', 'reason_code_dictionary_sha256', 'dictionary_sha256'];
+
 const ADVERSE =
   /den(y|ie|ial)|declin|reject|block|refus|counteroffer|adverse|incomplete|(not|dis|un)[ _-]?approv/i;
 
-interface Contents {
+interface Contents extends Provenance {
   types: Set<string>;
   adverse: boolean | null;
   /** Undefined if no payload that could hold them is there. */
@@ -44,10 +53,11 @@ export function checkBankingProfile(
   warnings: readonly Warning[],
 ): Conformance {
   const header: JsonObject = bundle?.header ?? {};
-  const { types, adverse, reasonLists, dictionaries } = contentsOf(bundle, warnings);
+  const contents = contentsOf(bundle, warnings);
+  const { types, adverse, reasonLists, dictionaries } = contents;
   const fits = (codes: Json): boolean =>
     Array.isArray(codes) && codes.length > 0 && codes.length <= MAX_REASONS;
-  const required: [string, string, boolean][] = [
+  const required: Finding[] = [
     ['integrity', 'an intact chain, signed with a trusted key', bundle !== undefined],
     ['decision_outcome', 'a model_output event', types.has('model_output')],
     [
@@ -64,7 +74,7 @@ export function checkBankingProfile(
     ],
     ['human_review', 'a human_approval event', types.has('human_approval')],
   ];
-  const onAdverse: [string, string, boolean | undefined][] = [
+  const onAdverse: Finding[] = [
     [
       'principal_reason_codes',
       `1 to ${MAX_REASONS} reason_codes in a payload`,
@@ -76,24 +86,29 @@ export function checkBankingProfile(
       dictionaries.length > 0 && dictionaries.every((hash) => hash === PUBLISHED_DICTIONARY || isKnown(hash)),
     ],
   ];
-  const fields = [...required, ...onAdverse].map(
-    ([id, detail, holds], i): ProfileField => ({
+  const at =
+    (level: ProfileField['level']) =>
+    ([id, detail, holds]: Finding): ProfileField => ({
       id,
-      level: i < required.length ? 'required' : 'required_on_adverse',
+      level,
       status: holds === undefined ? 'unknown' : holds ? 'present' : 'missing',
       detail,
-    }),
-  );
-  const applying = fields.filter(({ level }) => level === 'required' || adverse !== false);
+    });
+  const fields = [
+    ...required.map(at('required')),
+    ...onAdverse.map(at('required_on_adverse')),
+    ...recommendedFields(contents).map(at('recommended')),
+  ];
   const missing = fields.filter(
-    ({ level, status }) => status === 'missing' && (level === 'required' || adverse),
+    ({ level, status }) =>
+      status === 'missing' && (level === 'required' || (level === 'required_on_adverse' && adverse)),
   );
   return {
     profile: 'banking-v1',
     pass: missing.length === 0,
     adverse,
     coverage_pct: Math.round(
-      (100 * applying.filter(({ status }) => status === 'present').length) / applying.length,
+      (100 * fields.filter(({ status }) => status === 'present').length) / fields.length,
     ),
     fields,
     missing_required: missing.map(({ id }) => id),
@@ -102,19 +117,38 @@ export function checkBankingProfile(
 
 function contentsOf(bundle: Bundle | undefined, warnings: readonly Warning[]): Contents {
   const unprovenSeal = warnings.find(({ code }) => code === 'seal_unproven')?.seq;
-  const found: Contents = { types: new Set(), adverse: null, reasonLists: undefined, dictionaries: [] };
-  const noteDictionary = (holder: unknown): void => {
-    const hash = asString(asObject(holder).dictionary_hash)?.toLowerCase().replace('sha256:', '');
-    if (hash && !found.dictionaries.includes(hash)) found.dictionaries.push(hash);
+  const found: Contents = {
+    types: new Set(),
+    adverse: null,
+    reasonLists: undefined,
+    dictionaries: [],
+    bindings: new Map(),
+    reviews: [],
+    sourceMaps: [],
   };
-  for (const holder of [bundle?.header, asObject(bundle?.header).extensions]) noteDictionary(holder);
+  const noteDictionary = (holder: unknown): void => {
+    for (const name of DICTIONARY_NAMES) {
+      const hash = digitsOf(asObject(holder)[name]);
+      if (hash && !found.dictionaries.includes(hash)) found.dictionaries.push(hash);
+    }
+  };
+  const noteBindings = (holder: unknown): void => {
+    noteDictionary(holder);
+    for (const name of BINDING_NAMES) {
+      const value = asObject(holder)[name] ?? null;
+      if (value !== null && !found.bindings.has(name)) found.bindings.set(name, value);
+    }
+  };
+  for (const holder of [bundle?.header, asObject(bundle?.header).extensions]) noteBindings(holder);
   for (const { event, data } of bundle ? eventsIn(bundle) : []) {
     // Whoever holds the revoked key could have written anything there.
     if (event.seq === unprovenSeal) continue;
     found.types.add(event.event_type);
-    noteDictionary(event.extensions);
+    noteBindings(event.extensions);
+    if (event.event_type === 'human_approval') found.reviews.push(data);
+    if (data?.source_map_version) found.sourceMaps.push(data);
     if (!data || (event.event_type !== 'model_output' && event.event_type !== 'tool_result')) continue;
-    noteDictionary(data);
+    noteBindings(data);
     found.reasonLists ??= [];
     if (data.reason_codes) found.reasonLists.push(data.reason_codes);
     const outcome = asString(data.decision ?? data.final_verdict ?? data.verdict ?? data.outcome);

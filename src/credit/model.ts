@@ -17,13 +17,19 @@ export interface Model {
 const TIMEOUT_MS = 60_000;
 const MAX_TOKENS = 1000;
 
-/** Throws if there is none. The SDK loads only once there is. */
-export async function loadModel(choice: ModelChoice): Promise<Model> {
+/** The choice, with the environment's settings for what it leaves out. */
+export function chosenModel(choice: ModelChoice = {}): { id?: string; baseURL?: string; provider: string } {
   const { env } = process;
   const [id, baseURL] = [choice.model || env.SHADOW_MODEL, choice.url || env.SHADOW_MODEL_URL || undefined];
   const provider =
     choice.provider || env.SHADOW_MODEL_PROVIDER || (baseURL ? 'openai-compatible' : 'anthropic');
-  const apiKey = env.SHADOW_MODEL_KEY || undefined;
+  return { id, baseURL, provider };
+}
+
+/** Throws if there is none. The SDK loads only once there is. */
+export async function loadModel(choice: ModelChoice): Promise<Model> {
+  const { id, baseURL, provider } = chosenModel(choice);
+  const apiKey = process.env.SHADOW_MODEL_KEY || undefined;
   if (!id) throw unusable('no model is configured: set SHADOW_MODEL');
   if (!/^[!-~]{1,150}$/.test(id)) throw unusable('the model id is not 1 to 150 printable ASCII characters');
   if (provider !== 'anthropic' && !(provider === 'openai-compatible' && baseURL)) {

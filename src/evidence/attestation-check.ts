@@ -8,6 +8,10 @@ import { isSignedBy, type PublicKey } from './public-key.ts';
 /** The reader's key fixes the algorithm. An attestation can only agree with it or fail. */
 export interface AttestationKey {
   algorithm: Algorithm;
+  /** Absent for a secret. */
+  publicKey?: PublicKey;
+  /** An attestation takes no anchor, so nothing shows that it was signed before the revocation. */
+  isRevoked?: boolean;
   accepts(text: string, signature: string): boolean;
 }
 
@@ -31,6 +35,7 @@ export interface ChainResult {
 export function ed25519Key(key: PublicKey): AttestationKey {
   return {
     algorithm: 'ed25519',
+    publicKey: key,
     accepts(text, signature) {
       const bytes = fromBase64(signature);
       return bytes !== undefined && isSignedBy(key, utf8(text), bytes);
@@ -110,6 +115,7 @@ function signatureFault(
   const fitting = keys.filter(({ algorithm }) => algorithm === algorithmOf(attestation));
   if (fitting.length === 0) return `its mode is not ${keys[0]?.algorithm}, which is the mode of the key`;
   const { signature } = attestation;
-  const isSigned = typeof signature === 'string' && fitting.some((key) => key.accepts(text, signature));
-  return isSigned ? undefined : 'the signature does not match: it was changed, or signed with another key';
+  const signer = typeof signature === 'string' && fitting.find((key) => key.accepts(text, signature));
+  if (!signer) return 'the signature does not match: it was changed, or signed with another key';
+  return signer.isRevoked ? 'the key that signed it is revoked' : undefined;
 }

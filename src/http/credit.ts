@@ -1,4 +1,5 @@
 // Credit's routes. A caller chooses neither the policy nor the model.
+import { chosenModel } from '../credit/model.ts';
 import type { Call, Route } from './route.ts';
 
 const KEYS = ['public_key', 'hmac_key'];
@@ -71,4 +72,19 @@ function answer({ id, body }: { id: string; body: object }): Response {
 async function timed(check: () => Promise<object>): Promise<object> {
   const start = Date.now();
   return { ...(await check()), latency_ms: Date.now() - start, timestamp: new Date().toISOString() };
+}
+
+/** Which kind of model `/api/deliberate` would ask. The null members are shadow-mentor's benchmark, which Shadow lacks. */
+export function creditHealth(): object {
+  const { id, provider } = chosenModel();
+  const isWired = (name: string): boolean => Boolean(id) && provider === name;
+  return {
+    providers_wired: {
+      anthropic: isWired('anthropic'),
+      glm: false,
+      openai_compatible: isWired('openai-compatible'),
+    },
+    shadow_agentic_score: null,
+    rubric_version: null,
+  };
 }

@@ -4,7 +4,7 @@ import { postSessionAsBytes } from '../operations/record/posted.ts';
 import { SIGNALS } from '../record/otel/records.ts';
 import { VERSION } from '../version.ts';
 import { BOARD_ROUTES } from './board.ts';
-import { CREDIT_ROUTES } from './credit.ts';
+import { CREDIT_ROUTES, creditHealth } from './credit.ts';
 import { MEMORY_ROUTES } from './memory.ts';
 import { openApiOf } from './openapi.ts';
 import { exportTelemetry } from './otlp.ts';
@@ -18,8 +18,14 @@ export const ROUTES: Route[] = [
     path: '/api/health',
     access: 'anyone',
     summary: 'Say that the server is alive, without touching the ledger.',
-    gives: '`{status, service, version, timestamp}`',
-    handle: () => ({ status: 'ok', service: SERVICE, version: VERSION, timestamp: new Date().toISOString() }),
+    gives: '`{status, service, version, providers_wired, timestamp}`',
+    handle: () => ({
+      status: 'ok',
+      service: SERVICE,
+      version: VERSION,
+      ...creditHealth(),
+      timestamp: new Date().toISOString(),
+    }),
   },
   {
     method: 'GET',

@@ -11,6 +11,11 @@ test('the command, HTTP and MCP give the same decision, with the gate, in one ch
     env: { ...lender.env, SHADOW_MODEL: 'scripted-1', SHADOW_MODEL_URL: url },
   });
   onTestFinished(() => server.stop());
+  expect((await server.get('/api/health')).json.providers_wired).toEqual({
+    anthropic: false,
+    glm: false,
+    openai_compatible: true,
+  });
   const { call } = await connect(lender, { args: ['--tools', 'credit'] });
   const request = { loan: loan({ statutory_ineligibility_flag: true }) };
   const answers = [

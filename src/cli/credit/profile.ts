@@ -11,12 +11,18 @@ export function withProfile(outcome: Outcome, { conformance, ...report }: FileRe
   if (!report.ok) return { ...outcome, data };
   const { profile, pass, adverse, fields } = conformance;
   const rows = fields
-    .filter(({ level }) => level === 'required' || adverse !== false)
-    .map(({ id, status, detail }) => [`  ${status}`, id, detail]);
+    .filter(({ level }) => level !== 'required_on_adverse' || adverse !== false)
+    .map(({ id, level, status, detail }) => [
+      `  ${status}`,
+      id,
+      level === 'recommended' ? `optional: ${detail}` : detail,
+    ]);
   const lines = [
     pass ? paint('green', `✓ Meets ${profile}`) : paint('red', `✗ Short of ${profile}`),
     table(rows),
-    ...(adverse === null ? ['No payload says what was decided, so the last two are not required.'] : []),
+    ...(adverse === null
+      ? ['No payload says what was decided, so reason codes and their dictionary are not required.']
+      : []),
   ];
   return { data, exitCode: pass ? 0 : SHORT_OF_PROFILE, text: () => [outcome.text(), ...lines].join('\n') };
 }

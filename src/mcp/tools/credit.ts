@@ -92,14 +92,14 @@ export const CREDIT_TOOLS: Tools = {
     async ({ packet, ...input }, shadow) => {
       const result = await shadow.bankingProfile(input);
       const rows = result.conformance.fields.map(
-        ({ id, status, detail }) => `| ${id} | ${status} | ${detail} |`,
+        ({ id, level, status, detail }) => `| ${id} | ${level} | ${status} | ${detail} |`,
       );
       const markdown = [
         '# banking-v1',
         result.interpretation,
         '',
-        '| Field | Status | Needs |',
-        '|---|---|---|',
+        '| Field | Level | Status | Needs |',
+        '|---|---|---|---|',
         ...rows,
       ];
       return { ...result, ...(packet && { examiner_packet_markdown: markdown.join('\n') }) };

@@ -8,6 +8,7 @@ import { toPem } from '../../evidence/public-key.ts';
 import type { Warning } from '../../evidence/verification.ts';
 import { asObject, asObjects, type Json, type JsonObject } from '../../json.ts';
 import { ledgerPath } from '../../ledger/keys/files.ts';
+import { readersTrust } from '../../ledger/keys/trusted.ts';
 import { verifyBundle } from '../../ledger/session/verify-bundle.ts';
 import type { Context } from '../context.ts';
 import { operation } from '../operation.ts';
@@ -29,7 +30,8 @@ export const bankingProfile = operation(
     const bundle = payloads ? withPayloads(asObject(input.bundle), asObject(payloads)) : input.bundle;
     const publicKey = public_key ?? ownPublicKeys(context).map(toPem)[0] ?? '';
     const checkAnchors = check_anchors !== 'off' && check_anchors;
-    const result = verifyBundle(bundle, { publicKey, checkAnchors, rekorPubKey: rekor_pub_key });
+    const { revocations } = readersTrust(context.home);
+    const result = verifyBundle(bundle, { publicKey, revocations, checkAnchors, rekorPubKey: rekor_pub_key });
     const conformance = await conformanceOf(
       result.ok ? bundle : undefined,
       result.ok ? result.warnings : [],

@@ -84,8 +84,10 @@ function trusted(
   context: Context,
 ): AttestationKey[] {
   const [publicKey, secret] = [given.public_key ?? undefined, given.hmac_key ?? undefined];
+  const { revocations } = readersTrust(context.home);
   try {
-    return publicKey || secret ? keysOf({ publicKey, secret }) : ownKeys(context);
+    const keys = publicKey || secret ? keysOf({ publicKey, secret }) : ownKeys(context);
+    return keys.map((key) => ({ ...key, isRevoked: revocations.some((one) => one.key === key.publicKey) }));
   } catch (error) {
     // It is the caller's key that is at fault, not ours.
     throw error instanceof ShadowError ? new ShadowError('INPUT_INVALID', error.message, error.hint) : error;
