@@ -114,3 +114,14 @@ test('the command keeps a leading dash, refuses a misspelt option, and prints no
   ])
     expect(run('remember', 'Text', ...bad).status).toBe(2);
 });
+
+test('reports take a project by its folder, and recall its words by --query', async () => {
+  const { user, root, remember, json } = newMemory();
+  await remember('Keep prices in whole cents');
+  for (const command of ['brief', 'handoff a b', 'memory timeline', 'memory hygiene', 'memory train-pack']) {
+    expect(JSON.stringify(user.json(...command.split(' '), root))).toContain('whole cents');
+  }
+  for (const report of ['status', 'stats']) expect(user.json('memory', report, root).lessons).toBe(1);
+  expect(user.json('memory', 'eval', root, '--queries', 'cents').answered).toBe(1);
+  expect(json('recall', '--query', 'cents')).toMatchObject([{ confidence: { signals: { relevance: 1 } } }]);
+});

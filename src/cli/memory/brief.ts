@@ -11,15 +11,16 @@ interface Options {
 }
 
 export const brief: Handler<Options & { resume?: boolean }> = async ({
+  args: [projectDir],
   options: { task, resume, output },
   context,
-}) => deliver(await asTypist(context).brief({ task, resume }), output);
+}) => deliver(await asTypist(context).brief({ projectDir, task, resume }), output);
 
 export const handoff: Handler<Options> = async ({
-  args: [from = '', to = ''],
+  args: [from = '', to = '', projectDir],
   options: { task, output },
   context,
-}) => deliver(await asTypist(context).handoff({ from, to, task }), output);
+}) => deliver(await asTypist(context).handoff({ from, to, projectDir, task }), output);
 
 function deliver(briefing: Briefing, output?: string): Outcome {
   if (output === undefined) return { data: briefing, text: () => printable(briefing.text) };

@@ -35,11 +35,12 @@ export const MEMORY_COMMANDS: Command[] = [
     load: async () => (await import('./lessons.ts')).remember,
   },
   {
-    usage: 'recall <words...>',
+    usage: 'recall [words...]',
     summary: 'Find lessons, the most relevant first, and check their sources',
     example: 'shadow recall rounding prices',
     options: {
       ...FILTERS,
+      '--query <words>': 'the words, as an option',
       '--min-confidence <number>': 'leave out those below this, from 0 to 1',
       '--limit <count>': 'at most this many (default: 20)',
     },
@@ -54,35 +55,35 @@ export const MEMORY_COMMANDS: Command[] = [
     load: async () => (await import('./lessons.ts')).forget,
   },
   {
-    usage: 'brief',
+    usage: 'brief [folder]',
     summary: 'Print what a new session is told: claims, where the last one stopped, and lessons',
     example: 'shadow brief --resume -o RESUME.md',
     options: { '--resume': 'add the working tree and more sessions', ...BRIEFING },
     load: async () => (await import('./brief.ts')).brief,
   },
   {
-    usage: 'handoff <from> <to>',
+    usage: 'handoff <from> <to> [folder]',
     summary: 'Print what one agent needs to take over from another',
     example: 'shadow handoff codex claude-code --task "finish the release"',
     options: BRIEFING,
     load: async () => (await import('./brief.ts')).handoff,
   },
   {
-    usage: 'memory status',
+    usage: 'memory status [folder]',
     summary: 'Show how healthy the lessons are',
     example: 'shadow memory status',
     options: SCOPE,
     load: async () => (await import('./reports.ts')).status,
   },
   {
-    usage: 'memory stats',
+    usage: 'memory stats [folder]',
     summary: 'Count lessons by state, agent, category and tag',
     example: 'shadow memory stats --all-projects',
     options: SCOPE,
     load: async () => (await import('./reports.ts')).stats,
   },
   {
-    usage: 'memory hygiene',
+    usage: 'memory hygiene [folder]',
     summary: 'List stale, duplicate, vague and unsourced lessons, each with its fix',
     example: 'shadow memory hygiene',
     options: SCOPE,
@@ -108,14 +109,14 @@ export const MEMORY_COMMANDS: Command[] = [
     load: async () => (await import('./lessons.ts')).retract,
   },
   {
-    usage: 'memory timeline',
+    usage: 'memory timeline [folder]',
     summary: 'List what was learned, newest first, with what was superseded or retracted',
     example: 'shadow memory timeline --limit 30',
     options: { ...FILTERS, '--limit <count>': 'at most this many (default: 50)' },
     load: async () => (await import('./lessons.ts')).timeline,
   },
   {
-    usage: 'memory eval',
+    usage: 'memory eval [folder]',
     summary: 'Try recall on stock queries or your own',
     example: 'shadow memory eval --queries "current blocker|verified command"',
     options: {
@@ -127,7 +128,7 @@ export const MEMORY_COMMANDS: Command[] = [
     load: async () => (await import('./reports.ts')).evaluate,
   },
   {
-    usage: 'memory train-pack',
+    usage: 'memory train-pack [folder]',
     summary: 'Export the lessons as JSON lines of chat examples',
     example: 'shadow memory train-pack -o training.jsonl',
     options: {

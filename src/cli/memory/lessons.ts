@@ -47,14 +47,21 @@ export const cite: Handler = async ({ args: [id = '', ...sources], context }) =>
   return { data, text: () => describeRemembered(data) };
 };
 
-export const recall: Handler<FilterOptions & { minConfidence?: string }> = async ({
+export const recall: Handler<FilterOptions & { query?: string; minConfidence?: string }> = async ({
   args,
   options,
   context,
 }) => {
+  const words = options.query === undefined ? args : [options.query, ...args];
+  if (words.length === 0)
+    throw new ShadowError(
+      'USAGE',
+      'there are no words to look for',
+      'give some, as in `shadow recall prices`',
+    );
   const hits = await asTypist(context).recall({
     ...filtersOf(options),
-    query: args.join(' '),
+    query: words.join(' '),
     minConfidence: numberOf(options.minConfidence),
   });
   const namesProject = options.allProjects;
@@ -76,8 +83,8 @@ export const show: Handler = async ({ args: [id = ''], shadow }) => {
   return { data, text };
 };
 
-export const timeline: Handler<FilterOptions> = async ({ options, shadow }) => {
-  const { total, lessons } = await shadow.lessons({ ...filtersOf(options), history: true });
+export const timeline: Handler<FilterOptions> = async ({ args: [projectDir], options, shadow }) => {
+  const { total, lessons } = await shadow.lessons({ ...filtersOf(options), projectDir, history: true });
   const text = (): string =>
     [
       ...lessons.map((lesson) => describeLesson(lesson, { width: 200, namesProject: options.allProjects })),

@@ -14,8 +14,8 @@ type Scope = { allProjects?: boolean };
 
 const percent = (share: number): string => `${Math.round(100 * share)}%`;
 
-export const status: Handler<Scope> = async ({ options: { allProjects }, shadow }) => {
-  const data = await shadow.memoryStatus({ allProjects });
+export const status: Handler<Scope> = async ({ args: [projectDir], options: { allProjects }, shadow }) => {
+  const data = await shadow.memoryStatus({ projectDir, allProjects });
   const { lessons, stale, duplicates, vague, unsourced, drafts } = data;
   const rows = [
     ['Mean quality', `${data.meanQuality} of 100`],
@@ -35,8 +35,8 @@ export const status: Handler<Scope> = async ({ options: { allProjects }, shadow 
   return { data, text: () => lines.join('\n') };
 };
 
-export const stats: Handler<Scope> = async ({ options: { allProjects }, shadow }) => {
-  const data = await shadow.memoryStats({ allProjects });
+export const stats: Handler<Scope> = async ({ args: [projectDir], options: { allProjects }, shadow }) => {
+  const data = await shadow.memoryStats({ projectDir, allProjects });
   const counts = { States: data.states, Agents: data.agents, Categories: data.categories, Tags: data.tags };
   const rows = Object.entries(counts)
     .filter(([, list]) => list.length > 0)
@@ -51,8 +51,8 @@ export const stats: Handler<Scope> = async ({ options: { allProjects }, shadow }
   return { data, text: () => `${head}\n${table(rows)}`.trim() };
 };
 
-export const hygiene: Handler<Scope> = async ({ options: { allProjects }, shadow }) => {
-  const data = await shadow.memoryHygiene({ allProjects });
+export const hygiene: Handler<Scope> = async ({ args: [projectDir], options: { allProjects }, shadow }) => {
+  const data = await shadow.memoryHygiene({ projectDir, allProjects });
   const lines = data
     .slice(0, SHOWN)
     .map(({ kind, id, content, detail, fix }) =>
@@ -67,12 +67,14 @@ export const hygiene: Handler<Scope> = async ({ options: { allProjects }, shadow
 };
 
 export const evaluate: Handler<Scope & { queries?: string; file?: string; limit?: string }> = async ({
+  args: [projectDir],
   options,
   shadow,
 }) => {
   const typed = options.queries?.split('|').flatMap((query) => (query.trim() ? { query: query.trim() } : []));
   const queries = options.file === undefined ? typed : [...(typed ?? []), ...readTrials(options.file)];
   const data = await shadow.memoryEval({
+    projectDir,
     allProjects: options.allProjects,
     queries,
     limit: numberOf(options.limit),
@@ -105,11 +107,16 @@ function readTrials(path: string): Trial[] {
 }
 
 export const trainPack: Handler<FilterOptions & { minQuality?: string; output?: string }> = async ({
+  args: [projectDir],
   options,
   shadow,
 }) => {
   const { output } = options;
-  const data = await shadow.trainPack({ ...filtersOf(options), minQuality: numberOf(options.minQuality) });
+  const data = await shadow.trainPack({
+    ...filtersOf(options),
+    projectDir,
+    minQuality: numberOf(options.minQuality),
+  });
   if (data.stale > 0)
     process.stderr.write(`! Left out ${count(data.stale, 'stale lesson')}: see shadow memory hygiene\n`);
   const lines = (): string[] => data.rows.map((row) => JSON.stringify(row));
