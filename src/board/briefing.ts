@@ -3,10 +3,10 @@ import { ShadowError } from '../error.ts';
 import { asObject, asString } from '../json.ts';
 import { dataOf, selectEvents } from '../ledger/events.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import { Board } from './board.ts';
+import type { Board } from './board.ts';
 import { claimsOf, type OwnClaim } from './claims.ts';
-import { finishCommand } from './packet.ts';
-import { findPlace } from './place.ts';
+import { boardsAt } from './nested.ts';
+import { finishCommand, planOption } from './packet.ts';
 import { cachedPlan } from './plan/cache.ts';
 import { readPlanBytes } from './plan/file.ts';
 import type { Plan } from './plan/plan.ts';
@@ -44,18 +44,22 @@ export interface BoardBriefing {
 
 /** Undefined where the folder has no plan. Refresh the board and sessions indexes first. */
 export function boardBriefing(ledger: Ledger, folder: string): BoardBriefing | undefined {
-  const place = findPlace(folder, ledger.home);
-  if (!place) return undefined;
-  const board = new Board(ledger, place);
+  const boards = boardsAt(ledger, folder);
+  const [board] = boards;
+  if (!board) return undefined;
+  const { place } = board;
   return ledger.read(() => {
     const claims = claimsOf(board);
-    const latest = [...claims.values()].sort((one, other) => other.leaf - one.leaf).slice(0, MAX_HELD);
+    const latest = boards
+      .flatMap((each) => [...claimsOf(each).values()].map((claim) => ({ each, claim })))
+      .sort((one, other) => other.claim.leaf - one.claim.leaf)
+      .slice(0, MAX_HELD);
     const plan = knownPlan(ledger.home, place.path);
     const next = plan && new Standing(board, plan).next(({ id }) => !claims.has(id));
     return {
       path: place.path,
       isUnread: !plan && board.isRegistered,
-      held: latest.map((claim) => describe(board, claim)),
+      held: latest.map(({ each, claim }) => describe(each, claim)),
       next: next ? { row: next.id, text: next.text } : null,
     };
   });
@@ -96,7 +100,7 @@ function describe(board: Board, { row, owner: seat, returnBy, isStale, leaf }: O
       .flatMap((session) => lastCommands(board.ledger, session))
       .slice(0, MAX_COMMANDS)
       .reverse(),
-    finish: finishCommand(row, asString(proof) ?? '', seat),
+    finish: finishCommand(row, asString(proof) ?? '', seat, planOption(board.place)),
   };
 }
 

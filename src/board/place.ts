@@ -78,6 +78,13 @@ export function placeOf(path: string, home: string, root?: string | null): Place
   return sharedPlace(holder, real, relative(holder.root, real).replaceAll(sep, '/'));
 }
 
+/** Another plan of the same checkout as `top`. */
+export function nestedPlace(top: Place, relative: string): Place {
+  return sharedPlace(top.repository as Repository, join(dirname(top.path), relative), relative);
+}
+
+export const isNested = ({ isPrivate, relative }: Place): boolean => !isPrivate && relative !== PLAN_FILE;
+
 function sharedPlace(repository: Repository, path: string, relative: string): Place {
   const { origin, gitFolder } = repository;
   const { ino, birthtimeMs } = statSync(gitFolder);

@@ -1,13 +1,13 @@
 // Every plan that this machine knows of.
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
 import { ShadowError } from '../error.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { Board } from './board.ts';
+import { declaredBoards, MAX_SCANNED } from './nested.ts';
 import { findPlace, PLAN_FILE, placeOf, requirePlace } from './place.ts';
-
-const MAX_SCANNED = 250;
+import type { Plan } from './plan/plan.ts';
 
 interface Registered {
   place: string;
@@ -48,17 +48,49 @@ export function scannedBoards(ledger: Ledger, given: string | undefined, here: s
     .map((place) => new Board(ledger, place));
 }
 
+/** Gives the error for a plan that cannot be read. */
+export type PlanReader = (board: Board) => Promise<Plan | ShadowError>;
+
+/** Each board, and after it those that it declares. */
+export async function* withNested(boards: Board[], read: PlanReader): AsyncGenerator<Board> {
+  for (const board of boards) {
+    yield board;
+    const plan = await read(board);
+    if (!(plan instanceof ShadowError)) yield* declaredBoards(board, plan);
+  }
+}
+
+/** The nearest plan above the folder that is on the board. */
+export async function boardAround(ledger: Ledger, folder: string, read: PlanReader): Promise<Board> {
+  let nearest = new Board(ledger, requirePlace(folder, ledger.home));
+  const within = realpathSync(folder) + sep;
+  if (within === dirname(nearest.place.path) + sep) return nearest;
+  for await (const board of withNested([nearest], read)) {
+    const own = dirname(board.place.path) + sep;
+    if (within.startsWith(own) && own.length > dirname(nearest.place.path).length) nearest = board;
+  }
+  return nearest;
+}
+
 /** An entity is taken from the caller's own checkout where that has it, so a worktree acts on itself. */
-export function chooseBoard(ledger: Ledger, folder: string, entity: string | undefined): Board {
-  if (entity === undefined) return new Board(ledger, requirePlace(folder, ledger.home));
+export async function boardNamed(
+  ledger: Ledger,
+  folder: string,
+  entity: string,
+  read: PlanReader,
+): Promise<Board> {
   const isNamed = ({ id, place }: Board): boolean => id.startsWith(entity) || place.entity.startsWith(entity);
+  const firstOf = async (boards: Board[]): Promise<Board | undefined> => {
+    for await (const board of withNested(boards, read)) if (isNamed(board)) return board;
+    return undefined;
+  };
   const place = findPlace(folder, ledger.home);
-  const here = place && new Board(ledger, place);
-  if (here && isNamed(here)) return here;
-  const registered = registeredBoards(ledger).filter(isNamed);
-  const [found, another] =
-    registered.length > 0 ? registered : scannedBoards(ledger, undefined, folder).filter(isNamed).slice(0, 1);
+  const here = place && (await firstOf([new Board(ledger, place)]));
+  if (here) return here;
+  const registered = registeredBoards(ledger);
+  const [known, another] = registered.filter(isNamed);
   if (another) throw new ShadowError('AMBIGUOUS', `"${entity}" begins several entities`, 'type more of it');
+  const found = known ?? (await firstOf([...registered, ...scannedBoards(ledger, undefined, folder)]));
   if (found) return found;
   throw new ShadowError(
     'PLAN_MISSING',

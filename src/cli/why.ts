@@ -29,12 +29,12 @@ export const why: Handler = async ({ args: [place = ''], shadow }) => {
   return { data: found, text, exitCode: found.verified ? 0 : 1 };
 };
 
-function servedRows({ id, text, seat, receipt }: Served): string[][] {
+function servedRows({ id, text, seat, receipt, command }: Served): string[][] {
   const signed =
     receipt &&
     `${receipt.kind === 'cmd' ? 'proven' : 'observed'} by ${receipt.seat} at ${receipt.commit?.slice(0, 12)}`;
   return [
     ['Row', oneLine(`${id} ${text ?? ''} (${seat})`, 300)],
-    ['Receipt', signed ? oneLine(`${signed}: shadow receipt '${id}'`, 200) : 'none yet'],
+    ['Receipt', signed ? oneLine(`${signed}: ${command}`, 200) : 'none yet'],
   ];
 }

@@ -38,6 +38,7 @@ export const OPERATIONS = {
   mergePlan: async () => (await import('./board/plan.ts')).mergePlan,
   boards: async () => (await import('./board/status.ts')).boards,
   status: async () => (await import('./board/status.ts')).status,
+  shadowed: async () => (await import('./board/status.ts')).shadowed,
   inFlight: async () => (await import('./board/status.ts')).inFlight,
   throw: async () => (await import('./board/claim.ts')).claim,
   amp: async () => (await import('./board/claim.ts')).amp,

@@ -1,4 +1,5 @@
 // Reads a plan's text. A bad line becomes a finding, and the rest is still read.
+import { GLOBS_HINT, globsIn } from './globs.ts';
 import { checkGraph } from './graph.ts';
 import { LEASE_HINT, leaseIn } from './lease.ts';
 import { checkLines } from './lines.ts';
@@ -106,7 +107,9 @@ function readNote(
     const name =
       key.charAt(0).toUpperCase() + (key.includes(' ') ? key.slice(1) : key.slice(1).toLowerCase());
     if (Object.hasOwn(plan.brief, name)) return;
-    plan.brief[name] = name === 'Setup' ? literalText(item.text.replace(/^[^:]*:[*_]*/, '')) : value;
+    const typed = literalText(item.text.replace(/^[^:]*:[*_]*/, ''));
+    plan.brief[name] = name === 'Setup' || name === 'Plans' ? typed : value;
+    if (name === 'Plans' && !globsIn(typed)) plan.findings.push(warning(line, 'PLANS-ILLEGAL', GLOBS_HINT));
     if (name === 'Mode' && !/^(explore|ship)$/i.test(value)) {
       plan.findings.push(blocking(line, 'MODE-ILLEGAL', 'the mode is explore or ship'));
     }

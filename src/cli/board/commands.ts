@@ -35,6 +35,7 @@ export const BOARD_COMMANDS: Command[] = [
     options: {
       '--by <seat>': 'print the commands that this seat can run',
       '--in-flight': "list every seat's claims",
+      '--shadowed': 'list the plans that are left out, such as copies in other checkouts',
       '--all': 'every row, however many',
       '--offline': 'do not ask origins what other clones hold',
       '--root <dir>': 'look for plans in the folders directly under this one',

@@ -12,6 +12,7 @@ type Most = typeof MOST;
 interface Options extends Where {
   by?: string;
   inFlight?: boolean;
+  shadowed?: boolean;
   all?: boolean;
   offline?: boolean;
   root?: string;
@@ -21,6 +22,13 @@ export const status: Handler<Options> = async ({ options, shadow }) => {
   const { by, root, offline, all } = options;
   const scope = { ...whereOf(options), root, offline };
   const most = all ? (Object.fromEntries(Object.keys(MOST).map((name) => [name, Infinity])) as Most) : MOST;
+  if (options.shadowed) {
+    const data = await shadow.shadowed(scope);
+    const lines = bounded(data.plans, most.inFlight, 'plan', ({ plan, shown }) =>
+      oneLine(`${plan}: ${shown ? `a copy of ${shown}, which is shown` : 'it has no rows'}`, 600),
+    );
+    return { data, text: () => lines.join('\n') || 'No plan is left out.' };
+  }
   if (options.inFlight) {
     const data = await shadow.inFlight(scope);
     return { data, text: () => describeInFlight(data, most), exitCode: Number(data.problems.length > 0) };
@@ -55,7 +63,8 @@ function describePlan(plan: PlanStatus, most: Most): string[] {
   // COMPLETED-NO-PROOF is already shown, as an unproven row.
   const findings = plan.findings.filter(
     ({ severity, check }) =>
-      (severity === 'blocking' && check !== 'COMPLETED-NO-PROOF') || check === 'ROW-OUTSIDE-TASKS',
+      (severity === 'blocking' && check !== 'COMPLETED-NO-PROOF') ||
+      ['ROW-OUTSIDE-TASKS', 'PLANS-ILLEGAL'].includes(check),
   );
   const notable = [
     ...new Set([...completed.filter(({ behind }) => behind), ...unproven, ...completed.toReversed()]),

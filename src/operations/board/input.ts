@@ -6,7 +6,7 @@ import type { Board, Caller, Redact } from '../../board/board.ts';
 import { boardIndex } from '../../board/board-index.ts';
 import { loadPlan } from '../../board/plan/load.ts';
 import type { Plan } from '../../board/plan/plan.ts';
-import { chooseBoard } from '../../board/portfolio.ts';
+import { boardAround, boardNamed, type PlanReader } from '../../board/portfolio.ts';
 import { readConfig } from '../../config.ts';
 import { ShadowError } from '../../error.ts';
 import { toPlainJson } from '../../ledger/capture.ts';
@@ -52,7 +52,23 @@ export async function openBoard(
   { repo = '.', entity }: { repo?: string; entity?: string },
   context: Context,
 ): Promise<Board> {
-  return chooseBoard(await boardLedger(context), resolve(repo), entity);
+  const [ledger, folder, read] = [await boardLedger(context), resolve(repo), planReader(context)];
+  return entity === undefined ? boardAround(ledger, folder, read) : boardNamed(ledger, folder, entity, read);
+}
+
+/** Reads each plan once. */
+export function planReader(context: Context): PlanReader {
+  const plans = new Map<string, Plan | ShadowError>();
+  return async (board) => {
+    const plan =
+      plans.get(board.place.path) ??
+      (await planOf(board, context).catch((error) => {
+        if (error instanceof ShadowError) return error;
+        throw error;
+      }));
+    plans.set(board.place.path, plan);
+    return plan;
+  };
 }
 
 export function planOf({ place }: Board, context: Context): Promise<Plan> {

@@ -1,0 +1,79 @@
+import { symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { globsIn } from '../../src/board/plan/globs.ts';
+import { checkout, newProject, planOf, row } from './support.ts';
+
+const declaring = (globs) => planOf(row('a001')).replace('- Mode', `- Plans: ${globs}\n- Mode`);
+
+/** Every plan has the row ~a001, and only the API's proof needs its own folder. */
+const newMonorepo = (globs = 'apps/*/PLAN.md, libs/*/PLAN.md') =>
+  newProject({
+    'PLAN.md': declaring(globs),
+    'apps/api/PLAN.md': planOf(row('a001', 'cmd node check.js')),
+    'apps/api/check.js': '',
+    'apps/api/src/index.js': '',
+    'libs/money/PLAN.md': declaring('*/PLAN.md'),
+    'libs/money/deeper/PLAN.md': planOf(row('a001')),
+    'notes/PLAN.md': planOf(row('a001')),
+  });
+
+const plansOf = async ({ shadow, root }) =>
+  (await shadow.boards({ repo: root })).map(({ path }) => path.slice(root.length + 1));
+
+test.each([
+  'apps/*/PLAN.md, libs/*/PLAN.md',
+  'apps/**/PLAN.md; libs/money/PLAN.md',
+  '`apps/*/PLAN.md`, `libs/*/PLAN.md`',
+  './apps/\\*/PLAN.md libs/\\*/PLAN.md',
+])('"Plans: %s" puts those plans on the board, and no others', async (globs) => {
+  const project = newMonorepo(globs);
+  symlinkSync('../notes', join(project.root, 'apps/linked'));
+  expect(await plansOf(project)).toEqual(['PLAN.md', 'apps/api/PLAN.md', 'libs/money/PLAN.md']);
+});
+
+test.each(['../*/PLAN.md', '/apps/PLAN.md', 'apps/*', '{.,a}./PLAN.md'])('%s is refused', (glob) => {
+  expect(globsIn(glob)).toBeUndefined();
+});
+
+test('status names a Plans line that it cannot follow', () => {
+  expect(newMonorepo('../PLAN.md').run('status').stdout).toContain('line 6: PLANS-ILLEGAL');
+});
+
+test("a nested row is claimed from its folder, and finished from a worktree by its packet's command", async () => {
+  const project = newMonorepo();
+  const { packet } = await project.throw('a001', 'dev', { repo: join(project.root, 'apps/api/src') });
+  const finish = /shadow (accept .*)/.exec(packet)[1];
+  expect((await project.shadow.brief({ projectDir: project.root })).text).toContain(finish);
+
+  const linked = checkout(join(dirname(project.root), 'linked'), project.user);
+  project.git('worktree', 'add', '-q', linked.root);
+  expect(linked.run(...finish.replaceAll("'", '').split(' '))).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('accepted ~a001'),
+  });
+  expect(linked.git('show', '--name-only', '--format=').split('\n')).toEqual([
+    'apps/api/PLAN.md',
+    'apps/api/PLAN.receipts/a001.json',
+  ]);
+  expect((await project.row('a001')).state).toBe('pending');
+});
+
+test('a folder whose plan is not declared belongs to the top plan', async () => {
+  const project = newMonorepo();
+  const { entity } = await project.throw('a001', 'dev', { repo: join(project.root, 'notes') });
+  expect(entity).toBe((await project.view()).entity);
+});
+
+test('--shadowed names a copy in another checkout, and a plan with no rows', () => {
+  const project = newProject(planOf(row('a001')));
+  const at = (...parts) => join(dirname(project.root), ...parts);
+  project.git('worktree', 'add', '-q', at('linked'));
+  project.git('init', '-q', at('other'));
+  project.write({ '../other/PLAN.md': '# Ideas\n' });
+  const { plans } = JSON.parse(project.run('status', '--shadowed', '--root', '..', '--json').stdout);
+  expect(plans).toMatchObject([
+    { plan: at('linked/PLAN.md'), shown: at('shop/PLAN.md') },
+    { plan: at('other/PLAN.md'), shown: null },
+  ]);
+});
