@@ -329,7 +329,9 @@ export const COMMANDS: Record<string, Command[]> = {
       usage: 'token create [name]',
       summary: 'Make a token, and print it once',
       example: 'shadow token create ci --scope read,write',
-      options: { '--scope <scopes>': 'read, write, board or accept, separated by commas (default: write)' },
+      options: {
+        '--scope <scopes>': 'read, write, board, accept or teach, separated by commas (default: write)',
+      },
       load: async () => (await import('./tokens.ts')).create,
     },
     {

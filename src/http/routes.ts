@@ -9,6 +9,7 @@ import { MEMORY_ROUTES } from './memory.ts';
 import { openApiOf } from './openapi.ts';
 import { exportTelemetry } from './otlp.ts';
 import type { Call, Route } from './route.ts';
+import { TEACH_ROUTES } from './teach.ts';
 
 const SERVICE = 'shadow';
 
@@ -137,6 +138,7 @@ export const ROUTES: Route[] = [
   ...BOARD_ROUTES,
   ...MEMORY_ROUTES,
   ...CREDIT_ROUTES,
+  ...TEACH_ROUTES,
 ];
 
 async function attestationInfo({ shadow }: Call): Promise<object> {

@@ -7,7 +7,7 @@ import type { Ledger } from './ledger.ts';
 import { appendOwn } from './own-streams.ts';
 import { OWN_PREFIX } from './streams.ts';
 
-export const SCOPES = ['read', 'write', 'board', 'accept'] as const;
+export const SCOPES = ['read', 'write', 'board', 'accept', 'teach'] as const;
 export type Scope = (typeof SCOPES)[number];
 
 export interface TokenInfo {

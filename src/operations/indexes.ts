@@ -5,6 +5,7 @@ import { tokensIndex } from '../ledger/tokens.ts';
 import { MEMORY_INDEXES } from '../memory/indexes.ts';
 import { RECORD_INDEXES } from '../record/indexes.ts';
 import { noncesIndex } from '../record/observer/nonces.ts';
+import { runsIndex } from '../teach/run/runs-index.ts';
 
 /** Every feature's indexes, for what must reach them all: verifying, rebuilding and erasing. */
 export const INDEXES: readonly Index[] = [
@@ -14,4 +15,5 @@ export const INDEXES: readonly Index[] = [
   noncesIndex,
   tokensIndex,
   loansIndex,
+  runsIndex,
 ];

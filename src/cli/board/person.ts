@@ -1,7 +1,7 @@
-// Acts that need a terminal. They take no --yes, which an agent could type as well as a person.
-import { ShadowError } from '../../error.ts';
+// Acts that need a terminal.
+import { askPerson } from '../ask-person.ts';
 import type { Handler } from '../command.ts';
-import { confirm, oneLine } from '../terminal.ts';
+import { oneLine } from '../terminal.ts';
 import { note, type RowOptions, required, rowOf, whereOf } from './options.ts';
 import { aftermath } from './work.ts';
 
@@ -24,15 +24,3 @@ export const answer: Handler<RowOptions> = async ({ args: [row = '', ...words], 
       [`answered ${data.receipt.row}: ${oneLine(data.receipt.text, 200)}`, ...aftermath(data)].join('\n'),
   };
 };
-
-async function askPerson(question: string): Promise<void> {
-  const isAgreed = await confirm(question);
-  if (isAgreed) return;
-  throw isAgreed === undefined
-    ? new ShadowError(
-        'PERSON_ONLY',
-        'only a person may do this, and there is no terminal',
-        'ask them to run it in their own terminal',
-      )
-    : new ShadowError('PERSON_ONLY', 'it was declined', 'nothing was changed');
-}

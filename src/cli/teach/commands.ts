@@ -5,7 +5,16 @@ const BROWSER = {
   '--browser <program>': 'Chrome or Chromium (default: SHADOW_BROWSER, or the installed one)',
 };
 const HEADED = { ...BROWSER, '--headed': 'show the browser' };
-const URL_OPTION = { '--url <address>': 'start here, on another copy of the site' };
+const TRYING = {
+  '--set <name=value>': "a parameter's value (default: the demonstrated one); may be repeated",
+  '--timeout <seconds>': 'how long to wait for each control and each effect',
+  ...HEADED,
+};
+const RUNNING = {
+  '--url <address>': 'start here, on another copy of the site',
+  '--dry-run': 'stop before the first step that submits',
+  ...TRYING,
+};
 
 const unbuilt = (): never => {
   throw new ShadowError('USAGE', 'this command is not available yet', 'use another');
@@ -49,29 +58,51 @@ export const TEACH_COMMANDS: Command[] = [
     usage: 'teach gate <agent>',
     summary: 'Replay an agent against its recorded responses, and sign a receipt if it reaches the outcome',
     example: 'shadow teach gate agent.yaml',
-    options: { '--url <address>': 'replay against this test site, which gets the submission', ...HEADED },
-    load: unbuilt,
+    options: { '--url <address>': 'replay against this test site, where the task is really done', ...TRYING },
+    lists: ['set'],
+    load: async () => (await import('./run.ts')).gate,
   },
   {
     usage: 'teach run <agent>',
     summary: 'Run a gated agent once',
     example: 'shadow teach run agent.yaml --set pet=Bella',
-    options: { '--set <name=value>': "a parameter's value; may be repeated", ...URL_OPTION, ...HEADED },
+    options: RUNNING,
     lists: ['set'],
-    load: unbuilt,
+    load: async () => (await import('./run.ts')).run,
   },
   {
     usage: 'teach scale <agent>',
-    summary: 'Run a gated agent once for each row of a CSV file',
+    summary: 'Run a gated agent once for each row of a CSV file; run it again to resume',
     example: 'shadow teach scale agent.yaml --rows rows.csv -o results.csv',
     options: {
-      '--rows <file>': 'the CSV file, with a heading for each parameter',
-      '--var <column>': 'a column to use; may be repeated',
+      '--rows <file>': 'the CSV file, with a column for each parameter (required)',
+      '--var <column>': 'use only this column, or PARAMETER=COLUMN; may be repeated',
       '-o, --output <file>': "write each row's result here, as CSV",
-      ...URL_OPTION,
-      ...HEADED,
+      '--concurrency <count>': 'how many rows to run at once (default: 4)',
+      '--job <name>': 'start a job of its own, in which rows that were sent before are sent again',
+      ...RUNNING,
     },
-    lists: ['var'],
-    load: unbuilt,
+    lists: ['var', 'set'],
+    load: async () => (await import('./run.ts')).scale,
+  },
+  {
+    usage: 'teach runs [id]',
+    summary: 'List runs, newest first, or show one',
+    example: 'shadow teach runs --uncertain',
+    options: {
+      '--uncertain': 'only those that may have submitted without finishing',
+      '--limit <count>': 'at most this many (default: 50)',
+    },
+    load: async () => (await import('./history.ts')).runs,
+  },
+  {
+    usage: 'teach resolve <id>',
+    summary: 'Say whether an uncertain run was submitted',
+    example: 'shadow teach resolve 5f1c09d2 --not-submitted',
+    options: {
+      '--submitted': 'the site has it, so its row is done',
+      '--not-submitted': 'the site does not, so its row may be run again',
+    },
+    load: async () => (await import('./history.ts')).resolve,
   },
 ];

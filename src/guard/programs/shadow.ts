@@ -19,6 +19,7 @@ const PERSON_ONLY = [
   'keys revoke',
   'keys trust',
   'memory approve',
+  'teach resolve',
   'credit policy sign',
 ];
 

@@ -40,6 +40,8 @@ export async function launchBrowser({ browser, headed }: BrowserOptions = {}): P
       executablePath,
       headless: !headed,
       args: SWITCHES,
+      // Signals are the command's to handle. The browser ends by itself when its pipe closes.
+      ...{ handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false },
       // Chromium refuses to start as root with its sandbox on.
       chromiumSandbox: process.getuid?.() !== 0,
     });

@@ -1,0 +1,71 @@
+// Tries an agent where it can do no harm: against its recorded responses, or against a test site.
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import { ShadowError } from '../../error.ts';
+import { type BrowserOptions, withBrowser } from '../browser/launch.ts';
+import { type Attempt, attempt } from '../run/attempt.ts';
+import { egressOf } from '../run/egress.ts';
+import { secretsFor, type Values, valuesFor } from '../run/inputs.ts';
+import type { AgentFile } from './receipts.ts';
+import { Playback, replayResponses } from './replay.ts';
+import { readResponses } from './responses.ts';
+
+export interface GateOptions extends BrowserOptions {
+  url?: string;
+  set: Values;
+  timeout?: number;
+  screenshot: string;
+}
+
+/** Recorded responses accept any secret, and this one passes a form's usual checks. */
+const STAND_IN = 'Stand-in-4-secret!';
+
+export async function tryAgent(file: AgentFile, options: GateOptions): Promise<Attempt> {
+  const { agent } = file;
+  const { url, timeout, screenshot } = options;
+  if (!agent.invariants.outcome) {
+    const hint =
+      'give what the page shows on success as invariants.outcome, or with `teach synthesize --outcome`';
+    throw new ShadowError('REFUSED', `${agent.name} has no outcome, so the gate has nothing to check`, hint);
+  }
+  const playback = url ? undefined : playbackOf(file);
+  const secrets = playback
+    ? Object.fromEntries(agent.secrets.map((name) => [name, process.env[name] || STAND_IN]))
+    : secretsFor(agent);
+  const allows = playback ? () => false : egressOf(agent, url);
+  const folder = mkdtempSync(join(tmpdir(), 'shadow-gate-'));
+  try {
+    const values = valuesFor(agent, { ...standInFiles(file, folder), ...options.set });
+    const tried = await withBrowser(options, async (browser) => {
+      if (playback) await replayResponses(browser, playback);
+      return attempt(browser, agent, { url, values, secrets, timeout, allows, screenshot });
+    });
+    const stray = playback?.strays[0];
+    if (!tried.reason || !stray) return tried;
+    return { ...tried, reason: `${tried.reason}; no response was recorded for ${stray}` };
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+function playbackOf({ agent, path }: AgentFile): Playback {
+  if (agent.responses) return new Playback(readResponses(path, agent.responses));
+  throw new ShadowError(
+    'USAGE',
+    `the recording of ${agent.name} holds no responses to replay`,
+    'name a test site with --url; the task is really done there',
+  );
+}
+
+/** A recording has only the name of a file that was uploaded. */
+function standInFiles({ agent }: AgentFile, folder: string): Values {
+  const files = Object.entries(agent.parameters).filter(([, { file }]) => file);
+  return Object.fromEntries(
+    files.map(([name, { example }]) => {
+      const path = join(folder, basename(example) || name);
+      writeFileSync(path, 'A stand-in from `shadow teach gate`.\n');
+      return [name, path];
+    }),
+  );
+}

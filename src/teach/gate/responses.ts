@@ -1,0 +1,35 @@
+// The file of responses that a demonstration got, which the gate replays.
+import { hash } from 'node:crypto';
+import { basename, dirname, resolve } from 'node:path';
+import { ShadowError } from '../../error.ts';
+import { readInput, replaceFile } from '../../files.ts';
+import type { ResponsesReference } from '../agent/step.ts';
+
+/** A request's body and headers are not kept. */
+export interface Exchange {
+  method: string;
+  url: string;
+  status: number;
+  headers: { name: string; value: string }[];
+  /** In UTF-8. Pictures, fonts and downloads have none. */
+  body: string;
+}
+
+export function writeResponses(recording: string, exchanges: Exchange[]): ResponsesReference {
+  const text = `[\n${exchanges.map((exchange) => JSON.stringify(exchange)).join(',\n')}\n]\n`;
+  const path = `${recording.replace(/\.json$/i, '')}.responses.json`;
+  replaceFile(path, text);
+  return { file: basename(path), sha256: hash('sha256', text) };
+}
+
+/** `beside` is the file that refers to them. */
+export function readResponses(beside: string, { file, sha256 }: ResponsesReference): Exchange[] {
+  const path = resolve(dirname(beside), file);
+  const text = readInput(path).toString().replaceAll('\r\n', '\n');
+  if (hash('sha256', text) === sha256) return JSON.parse(text) as Exchange[];
+  throw new ShadowError(
+    'INPUT_INVALID',
+    `${path} does not hold the responses of this agent's demonstration`,
+    'synthesize the agent again, or gate it against a test site with --url',
+  );
+}

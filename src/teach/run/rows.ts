@@ -1,0 +1,91 @@
+// Reads a CSV file into each row's values. It is read whole first, so a fault stops a job before it starts.
+import { statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { keyOf, openTable, type Row } from '../../csv/table.ts';
+import { ShadowError } from '../../error.ts';
+import type { Agent } from '../agent/agent.ts';
+import { checkNames, type Values, valuesFor } from './inputs.ts';
+
+export interface SheetRow {
+  /** As a spreadsheet shows it. */
+  number: number;
+  /** What the row and `set` give. */
+  given: Values;
+  values: Values;
+}
+
+const MAX_ROWS = 100_000;
+const MAX_BYTES = 100_000_000;
+
+/** Each of `vars` is a heading, or `PARAMETER=HEADING`. `set` holds for every row. */
+export async function readRows(path: string, agent: Agent, vars: string[], set: Values): Promise<SheetRow[]> {
+  const wanted = headingsFor(agent, vars, set);
+  const keys = new Set(wanted.map(([, heading]) => keyOf(heading)));
+  const table = await openTable(path, (cell) => keys.has(keyOf(cell)));
+  const columns = wanted.map(([name, heading]) => ({ name, at: columnOf(path, table?.header, heading) }));
+  const tooLarge = (limit: string): ShadowError =>
+    new ShadowError('LIMIT_EXCEEDED', `${path} has more than ${limit}`, 'split it');
+  if (statSync(path).size > MAX_BYTES) throw tooLarge(`${MAX_BYTES} bytes`);
+
+  function read({ number, cells, fault }: Row): SheetRow {
+    const invalid = (cause: string): ShadowError =>
+      new ShadowError(
+        'INPUT_INVALID',
+        `row ${number} of ${path}: ${cause}`,
+        'correct the file; no row was run',
+      );
+    if (fault) throw invalid(fault);
+    const own = columns.map(({ name, at }) => [name, tidy(cells[at] as string)] as const);
+    if (own.some(([, value]) => value.includes('\ufffd'))) throw invalid('it is not saved as CSV UTF-8');
+    if (own.every(([, value]) => value === '')) throw invalid('each cell that the agent needs is empty');
+    const given = { ...set, ...Object.fromEntries(own) };
+    try {
+      return { number, given, values: valuesFor(agent, given, dirname(path)) };
+    } catch (error) {
+      throw error instanceof ShadowError ? invalid(error.message) : error;
+    }
+  }
+
+  const rows: SheetRow[] = [];
+  for await (const batch of table?.batches() ?? []) {
+    for (const row of batch) if (rows.push(read(row)) > MAX_ROWS) throw tooLarge(`${MAX_ROWS} rows`);
+  }
+  if (rows.length > 0) return rows;
+  throw new ShadowError('INPUT_INVALID', `${path} has no row below its header`, 'add the rows to run');
+}
+
+function headingsFor(agent: Agent, vars: string[], set: Values): [parameter: string, heading: string][] {
+  checkNames(agent, Object.keys(set));
+  const open = Object.keys(agent.parameters).filter((name) => !Object.hasOwn(set, name));
+  const named = (heading: string): string =>
+    open.find((name) => name === heading) ??
+    open.find((name) => keyOf(name) === keyOf(heading) || open.length === 1) ??
+    heading;
+  const pairs = (vars.length > 0 ? vars : open).map((given): [string, string] => {
+    const [, name, heading = given] = /^([^=]+)=(.+)$/.exec(given) ?? [];
+    return [name ?? named(heading), heading];
+  });
+  const names = pairs.map(([name]) => name);
+  checkNames(agent, names);
+  const twice = names.find((name, at) => names.indexOf(name) < at || Object.hasOwn(set, name));
+  if (twice)
+    throw new ShadowError('USAGE', `${twice} is given twice`, 'give each parameter one column or value');
+  if (pairs.length > 0) return pairs;
+  const hint = 'name one with `shadow teach synthesize --param`';
+  throw new ShadowError('USAGE', `${agent.name} has no parameter for the rows to fill`, hint);
+}
+
+function columnOf(path: string, header: string[] = [], heading: string): number {
+  const exact = header.filter((cell) => cell === heading);
+  const [found, second] = exact.length > 0 ? exact : header.filter((cell) => keyOf(cell) === keyOf(heading));
+  if (found !== undefined && second === undefined) return header.indexOf(found);
+  const [fault, hint] = found
+    ? ['more than one column', 'rename one']
+    : ['no column', 'add it, or name another with --var PARAMETER=COLUMN; no row was run'];
+  throw new ShadowError('INPUT_INVALID', `${path} has ${fault} "${heading}"`, hint);
+}
+
+/** Spaces around a word are a slip, but those of a text with several lines may be its layout. */
+function tidy(cell: string): string {
+  return /[\r\n]/.test(cell) ? cell.replace(/\r\n?/g, '\n') : cell.trim();
+}

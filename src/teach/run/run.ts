@@ -1,0 +1,50 @@
+// One recorded run of a gated agent.
+import { randomBytes } from 'node:crypto';
+import { dirname, join } from 'node:path';
+import type { Browser } from 'playwright-core';
+import type { Ledger } from '../../ledger/ledger.ts';
+import type { Redactor } from '../../redact/index.ts';
+import type { AgentFile } from '../gate/receipts.ts';
+import type { PerformOptions } from '../perform/perform.ts';
+import { type Attempt, attempt, screenshotPath } from './attempt.ts';
+import { egressOf } from './egress.ts';
+import type { Values } from './inputs.ts';
+import { RunLog } from './log.ts';
+import type { JobRow } from './runs-index.ts';
+
+/** What the runs of one command share. */
+export interface Setting extends Pick<PerformOptions, 'url' | 'dryRun' | 'timeout' | 'secrets'> {
+  ledger: Ledger;
+  redact: Redactor;
+  file: AgentFile;
+  /** Who asked. */
+  by: string;
+}
+
+export type RunResult = { id: string } & Attempt;
+
+export async function runAgent(
+  browser: Browser,
+  { ledger, redact, file, by, ...options }: Setting,
+  values: Values,
+  row?: JobRow,
+): Promise<RunResult> {
+  const { agent, hash, path } = file;
+  const { url = agent.url, dryRun = false } = options;
+  const id = randomBytes(8).toString('hex');
+  const log = new RunLog(ledger, redact, id);
+  const marks = { agent: agent.name, hash, dryRun, pid: process.pid, ...row };
+  await log.add('run', { name: agent.name, url, values, by }, marks).flush();
+  const result = await attempt(browser, agent, {
+    ...options,
+    values,
+    allows: egressOf(agent, options.url),
+    screenshot: screenshotPath(ledger.home, id),
+    downloads: join(dirname(path), 'downloads', id),
+    onStep: (step) => void log.add('step', step),
+    // On disk before the page is touched, so that no kill can hide a submission.
+    beforeCommit: (step) => log.add('commit', step, { state: 'committing' }).flush(),
+  });
+  await log.add('end', result, { state: result.status }).flush();
+  return { id, ...result };
+}
