@@ -41,6 +41,8 @@ const APART = {
   'mcp-sdk': 'src/mcp/mcp-sdk.ts',
   'model-sdk': 'src/credit/model-sdk.ts',
   'pg-driver': 'src/ledger/postgres/pg-driver.ts',
+  pino: 'pino',
+  'prom-client': 'prom-client',
   protobufjs: 'protobufjs',
   re2js: 're2js',
   yaml: 'yaml',

@@ -35,6 +35,8 @@ export interface Outcome {
 
 export type Handler<Options = never> = (invocation: Invocation<Options>) => Promise<Outcome>;
 
+export const DATABASE = { '--database <url>': "the team's PostgreSQL (default: SHADOW_DATABASE_URL)" };
+
 export const DECLINED: Outcome = {
   data: { ok: false, reason: 'declined' },
   text: () => 'Nothing was changed.',

@@ -1,6 +1,6 @@
 // Every command, by its heading in the help. A handler loads only when its command is run.
 import { BOARD_COMMANDS } from './board/commands.ts';
-import type { Command } from './command.ts';
+import { type Command, DATABASE } from './command.ts';
 import { CREDIT_COMMANDS } from './credit/commands.ts';
 import { MEMORY_COMMANDS } from './memory/commands.ts';
 import { TEACH_COMMANDS } from './teach/commands.ts';
@@ -322,6 +322,11 @@ export const COMMANDS: Record<string, Command[]> = {
         '--port <number>': 'where to listen (default: 4318); 0 picks a free port',
         '--host <address>': 'the interface to listen on (default: 127.0.0.1)',
         '--allow-host <names>': 'other names to answer to, separated by commas',
+        ...DATABASE,
+        '--tls-cert <file>': "for a team: the server's certificate chain, in PEM",
+        '--tls-key <file>': 'for a team: its private key',
+        '--rate-limit <number>': 'for a team: requests a second from each token (default: 2000)',
+        '--log-level <level>': 'for a team: debug, info, warn or error (default: info)',
       },
       load: async () => (await import('./serve.ts')).serve,
     },
@@ -331,19 +336,26 @@ export const COMMANDS: Record<string, Command[]> = {
       example: 'shadow token create ci --scope read,write',
       options: {
         '--scope <scopes>': 'read, write, board, accept or teach, separated by commas (default: write)',
+        ...DATABASE,
+        '--role <roles>': 'for a team: read, write or admin, separated by commas (default: write)',
+        '--project <projects>': 'for a team: only these, by name, id or folder such as ./shop',
+        '--expires <when>': 'for a team: a span or a day (default: 90d)',
       },
+      lists: ['project'],
       load: async () => (await import('./tokens.ts')).create,
     },
     {
       usage: 'token list',
       summary: 'List the tokens',
       example: 'shadow token list',
+      options: DATABASE,
       load: async () => (await import('./tokens.ts')).list,
     },
     {
       usage: 'token revoke <id>',
       summary: 'Revoke a token, in a running server too',
       example: 'shadow token revoke 5f1c09d2',
+      options: DATABASE,
       load: async () => (await import('./tokens.ts')).revoke,
     },
     {

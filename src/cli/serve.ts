@@ -1,10 +1,14 @@
 import { ShadowError } from '../error.ts';
-import { type RunningServer, type ServerOptions, startServer } from '../http/server.ts';
+import { readText } from '../files.ts';
+import { type Door, type RunningServer, type ServerOptions, startServer } from '../http/server.ts';
+import type { RunningReplica } from '../http/team/server.ts';
 import type { Handler } from './command.ts';
+import { databaseOf, refuseWithoutDatabase } from './database.ts';
 import { printable } from './terminal.ts';
 
 /** Where OTLP/HTTP exporters look by default. */
 const DEFAULT_PORT = '4318';
+const LOG_LEVELS = ['debug', 'info', 'warn', 'error'];
 
 export interface Address {
   port?: string;
@@ -12,9 +16,19 @@ export interface Address {
   allowHost?: string;
 }
 
-export const serve: Handler<Address> = async ({ options }) => {
+interface Options extends Address {
+  database?: string;
+  tlsCert?: string;
+  tlsKey?: string;
+  rateLimit?: string;
+  logLevel?: string;
+}
+
+export const serve: Handler<Options> = async ({ options }) => {
+  const database = databaseOf(options);
+  if (!database) refuseWithoutDatabase(options, 'tlsCert', 'tlsKey', 'rateLimit', 'logLevel');
   const stopped = nextSignal();
-  const server = await start(options);
+  const server = await (database ? startForTeam(database, options) : start(options));
   process.stdout.write(`${options.json ? JSON.stringify({ url: server.url }) : server.url}\n`);
   await stopped;
   await server.close();
@@ -22,6 +36,30 @@ export const serve: Handler<Address> = async ({ options }) => {
 };
 
 export function start(address: Address, more?: Partial<ServerOptions>): Promise<RunningServer> {
+  return startServer({ ...doorOf(address), warn: warnOnce(), ...more });
+}
+
+async function startForTeam(database: string, options: Options): Promise<RunningReplica> {
+  const { tlsCert, tlsKey, rateLimit = '2000', logLevel = 'info' } = options;
+  if ((tlsCert === undefined) !== (tlsKey === undefined)) {
+    throw new ShadowError('USAGE', '--tls-cert and --tls-key go together', 'give both, or neither');
+  }
+  if (!/^[1-9]\d{0,8}$/.test(rateLimit)) {
+    throw new ShadowError(
+      'USAGE',
+      `"${rateLimit}" is not a rate`,
+      'give a whole number of requests a second',
+    );
+  }
+  if (!LOG_LEVELS.includes(logLevel)) {
+    throw new ShadowError('USAGE', `"${logLevel}" is not a level`, `give one of ${LOG_LEVELS.join(', ')}`);
+  }
+  const tls = tlsCert === undefined ? undefined : { cert: readText(tlsCert), key: readText(tlsKey ?? '') };
+  const { startReplica } = await import('../http/team/server.ts');
+  return startReplica({ ...doorOf(options), tls, database, rateLimit: Number(rateLimit), logLevel });
+}
+
+function doorOf(address: Address): Door {
   const { port = DEFAULT_PORT, host = '127.0.0.1', allowHost = '' } = address;
   if (!/^\d+$/.test(port) || Number(port) > 65_535) {
     throw new ShadowError(
@@ -34,14 +72,12 @@ export function start(address: Address, more?: Partial<ServerOptions>): Promise<
   if (host.trim() === '')
     throw new ShadowError('USAGE', '--host is empty', 'give an address, or leave the option out');
 
-  return startServer({
+  return {
     port: Number(port),
     host,
     allowedHosts: allowHost.split(/[\s,]+/).filter(Boolean),
     token: process.env.SHADOW_TOKEN?.trim() || undefined,
-    warn: warnOnce(),
-    ...more,
-  });
+  };
 }
 
 /** A held ledger fails every request alike, so a warning is not repeated within a minute. */

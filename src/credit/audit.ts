@@ -6,6 +6,7 @@ import { addToRanges } from '../evidence/ranges.ts';
 import type { Progress } from '../ledger/indexes.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { proveEvent } from '../ledger/prove.ts';
+import { Reader } from '../ledger/reader.ts';
 import { type Entry, entryOf } from './decisions.ts';
 import { decideLoan } from './engine/decide.ts';
 import { Policies } from './policies.ts';
@@ -132,6 +133,6 @@ export function auditLedger(ledger: Ledger, { keys, head, isWanted, visit, progr
     if (wanted) visit?.(entry);
     progress?.(`Checking decision ${event.seq + 1} of ${stream?.length}`);
   }
-  if (stream) proveEvent(ledger, stream, lastEvent(ledger, stream));
+  if (stream) proveEvent(ledger, stream, lastEvent(new Reader(ledger), stream));
   return auditor.result();
 }

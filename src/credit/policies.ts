@@ -1,23 +1,30 @@
 // The policies in the ledger: the text of each that was used or signed, and which one is in force.
 import { ShadowError } from '../error.ts';
 import { asObject, asString } from '../json.ts';
+import type { Appender, Lookups } from '../ledger/appender.ts';
 import { dataOf } from '../ledger/events.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { appendOwn } from '../ledger/own-streams.ts';
-import type { Writer } from '../ledger/writer.ts';
+import { Reader } from '../ledger/reader.ts';
+import { OWN_PREFIX } from '../ledger/streams.ts';
 import { DEFAULT_POLICY, type Policy } from './engine/policy.ts';
 import { parsePolicy } from './policy-file.ts';
-import { checkedEvents, POLICIES, streamOf } from './streams.ts';
+import { checked, POLICIES } from './streams.ts';
 
 export class Policies {
   /** When each was signed, oldest first. */
   readonly signings: { hash: string; at: string }[] = [];
   readonly #texts = new Map<string, string>();
 
-  static of(ledger: Ledger, stream = streamOf(ledger, POLICIES)): Policies {
-    const policies = new Policies();
+  static of(ledger: Ledger): Policies {
+    return Policies.in(new Reader(ledger));
+  }
+
+  static in(log: Lookups): Policies {
+    const [policies, stream] = [new Policies(), log.stream(OWN_PREFIX + POLICIES)];
+    if (!stream) return policies;
     // A text that is gone is missed when it is needed, and `shadow verify` tells whether it was erased.
-    for (const event of checkedEvents(ledger, stream, () => true)) {
+    for (const event of checked(log.events(stream), stream, () => true)) {
       const { policy: hash, signed } = JSON.parse(event.extensions) as { policy: string; signed: boolean };
       const text = asString(asObject(dataOf(event)).text);
       if (text !== undefined) policies.add(hash, text);
@@ -55,7 +62,7 @@ export class Policies {
   }
 }
 
-export function appendPolicy(writer: Writer, { hash, text }: Policy, signed: boolean): void {
+export function appendPolicy(writer: Appender, { hash, text }: Policy, signed: boolean): void {
   const actor = signed ? 'user' : 'system';
   appendOwn(writer, POLICIES, {
     type: 'credit.policy',

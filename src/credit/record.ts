@@ -2,17 +2,17 @@
 import { sha256 } from '#crypto';
 import { type Attestation, attest, hashJson } from '../evidence/attestation.ts';
 import { canonicalize } from '../evidence/canonical.ts';
+import type { Appender } from '../ledger/appender.ts';
 import type { StoredEvent } from '../ledger/events.ts';
 import { appendOwn } from '../ledger/own-streams.ts';
 import { OWN_PREFIX } from '../ledger/streams.ts';
-import type { Writer } from '../ledger/writer.ts';
 import { ed25519Signer, type NamedSigner } from './attestations.ts';
 import type { Deliberation } from './deliberate.ts';
 import { codesOf, type Decision, ENGINE, type Verdict } from './engine/decide.ts';
 import type { Loan } from './engine/loan.ts';
 import type { Code, Policy } from './engine/policy.ts';
 import { appendPolicy, Policies } from './policies.ts';
-import { DECISIONS, lastEvent, POLICIES } from './streams.ts';
+import { DECISIONS, lastEvent } from './streams.ts';
 
 /** A decision's extensions: what outlives erasure. `attestation` and `previous` are hashes. */
 export type Facts = {
@@ -34,7 +34,7 @@ export interface Recorded<Body> {
   body: Body & { attestation: Attestation };
 }
 
-const chains = new WeakMap<Writer, DecisionChain>();
+const chains = new WeakMap<Appender, DecisionChain>();
 
 /** The end of the chain, for one transaction. It is read under the write lock, so it cannot fork. */
 export class DecisionChain {
@@ -43,17 +43,17 @@ export class DecisionChain {
   #head: string | null;
   #length: number;
 
-  static in(writer: Writer): DecisionChain {
+  static in(writer: Appender): DecisionChain {
     const chain = chains.get(writer) ?? new DecisionChain(writer);
     chains.set(writer, chain);
     return chain;
   }
 
-  private constructor(private readonly writer: Writer) {
+  private constructor(private readonly writer: Appender) {
     const stream = writer.stream(OWN_PREFIX + DECISIONS);
-    this.policies = Policies.of(writer.ledger, writer.stream(OWN_PREFIX + POLICIES));
-    this.#signer = ed25519Signer(writer.ledger.signer);
-    this.#head = stream ? factsOf(lastEvent(writer.ledger, stream)).attestation : null;
+    this.policies = Policies.in(writer);
+    this.#signer = ed25519Signer(writer.signer);
+    this.#head = stream ? factsOf(lastEvent(writer, stream)).attestation : null;
     this.#length = stream?.length ?? 0;
   }
 

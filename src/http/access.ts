@@ -36,25 +36,40 @@ export function checkSender({ headers, socket }: IncomingMessage, allowedHosts: 
 
 /** `master` is SHADOW_TOKEN. Returns who holds the token. */
 export async function checkToken(
-  { headers }: IncomingMessage,
+  incoming: IncomingMessage,
   access: Route['access'],
   context: Context,
   master: string | undefined,
 ): Promise<Caller> {
   if (access === 'anyone') return { id: 'anyone', name: 'anyone' };
-  const token = /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1];
-  if (!token) throw unauthorized('the request has no bearer token', 'Bearer');
+  const token = bearerOf(incoming);
   const holder =
     master && isSame(token, master)
       ? { id: 'master', name: null, scopes: SCOPES }
       : holderOf(await context.open(), token);
-  if (!holder) throw unauthorized('the token is unknown or revoked', 'Bearer error="invalid_token"');
-  if (access === 'token' || holder.scopes.includes(access)) {
-    return { id: `token:${holder.id}`, name: holder.name ?? `token-${holder.id}` };
-  }
+  if (!holder) throw invalidToken('the token is unknown or revoked');
+  if (access === 'token' || holder.scopes.some((scope) => scope === access)) return callerOf(holder);
+  throw lacking('scope', access);
+}
+
+export function bearerOf({ headers }: IncomingMessage): string {
+  const token = /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1];
+  if (!token) throw unauthorized('the request has no bearer token', 'Bearer');
+  return token;
+}
+
+export function callerOf({ id, name }: { id: string; name: string | null }): Caller {
+  return { id: `token:${id}`, name: name ?? `token-${id}` };
+}
+
+export function invalidToken(cause: string): Refused {
+  return unauthorized(cause, 'Bearer error="invalid_token"');
+}
+
+export function lacking(kind: 'scope' | 'role', access: string): Refused {
   const challenge = { 'WWW-Authenticate': `Bearer error="insufficient_scope", scope="${access}"` };
-  const hint = `make one with \`shadow token create --scope ${access}\``;
-  throw new Refused(403, 'SCOPE_MISSING', `the token lacks the scope "${access}"`, hint, challenge);
+  const hint = `make one with \`shadow token create --${kind} ${access}\``;
+  return new Refused(403, 'SCOPE_MISSING', `the token lacks the ${kind} "${access}"`, hint, challenge);
 }
 
 export function isSame(one: string, other: string): boolean {

@@ -1,61 +1,67 @@
 // Takes a request through the checks to its route, and turns whatever comes of it into an answer.
+import type { IncomingMessage } from 'node:http';
 import type { HttpBindings } from '@hono/node-server';
-import { type Context as Exchange, Hono } from 'hono';
+import { type Context as Exchange, Hono, type MiddlewareHandler } from 'hono';
 import { messageOf, ShadowError } from '../error.ts';
 import type { Context } from '../operations/context.ts';
-import { bindOperations } from '../operations/index.ts';
-import { checkSender, checkToken } from './access.ts';
-import { runApartAsJson } from './apart.ts';
+import { bindOperations, type OperationName } from '../operations/index.ts';
+import { checkSender, hostnameOf } from './access.ts';
 import { Bodies, mediaTypeOf } from './body.ts';
-import { type DashboardOptions, dashboardRoutes } from './dashboard/index.ts';
 import { failureOf, Refused } from './failure.ts';
 import { jsonOf, membersOf, queryOf } from './input.ts';
-import { describe } from './openapi.ts';
-import { otlpFailure, PROTOBUF } from './otlp.ts';
-import { patiently } from './patience.ts';
-import type { Described } from './route.ts';
-import { ROUTES } from './routes.ts';
+import { describe, typesOf } from './openapi.ts';
+import { otlpFailure } from './otlp.ts';
+import type { Described, Route } from './route.ts';
 
-export interface AppOptions {
+export type Env = { Bindings: HttpBindings };
+
+/** What differs between a machine's server and a team's. */
+export interface Service {
+  routes: Route[];
+  /** The dashboard. */
+  pages: Hono<Env>;
   /** Names that the Host header may give, beside loopback's and the address that was reached. */
-  allowedHosts: string[];
-  /** A token with every scope. */
-  token?: string;
-  warn(text: string): void;
+  hosts: string[];
+  /** Refuses the request, or gives the context in which it runs. */
+  admit(incoming: IncomingMessage, access: Route['access']): Promise<Context>;
+  /** Runs a request's work, for a store that may need it run again. */
+  attempt?(work: () => unknown): Promise<unknown>;
+  /** Gives an operation's JSON, for a store whose reads would stop the process. */
+  readApart?(name: OperationName, input: unknown, signal: AbortSignal): Promise<string>;
+  /** Sees every request first, and its answer last. */
+  observe?: MiddlewareHandler<Env>;
+  /** Told the cause of each answer from 500 up. */
+  warn?(text: string): void;
 }
-
-type Env = { Bindings: HttpBindings };
 
 const JSON_TYPE = 'application/json';
 
-export async function createApp(
-  context: Context,
-  options: AppOptions & DashboardOptions,
-): Promise<Hono<Env>> {
-  const routes = await Promise.all(ROUTES.map(describe));
+export async function createApp(service: Service): Promise<Hono<Env>> {
+  const { attempt = async (work) => work(), readApart, observe } = service;
+  const routes = await Promise.all(service.routes.map(describe));
+  const allowedHosts = service.hosts.flatMap((name) => hostnameOf(name) ?? []);
   const [app, bodies] = [new Hono<Env>(), new Bodies()];
 
   async function answer(route: Described, { req, env: { incoming } }: Exchange<Env>): Promise<Response> {
-    const caller = await patiently(context, () => checkToken(incoming, route.access, context, options.token));
-    const shadow = bindOperations(context.calledBy(caller));
+    const context = await service.admit(incoming, route.access);
+    const shadow = bindOperations(context);
     const parameters = { ...queryOf(route, req.url), ...req.param() };
     const run = async (body?: unknown): Promise<Response> => {
       const input = { ...membersOf(route, body), ...parameters };
       const call = { input, body, header: (name: string) => req.header(name), shadow, context, routes };
-      const result = await patiently<unknown>(context, () =>
+      const result = await attempt(() =>
         route.handle ? route.handle(call) : route.operation && shadow[route.operation](input as never),
       );
       return result instanceof Response ? result : Response.json(result);
     };
-    if (route.method === 'GET' && route.operation && !route.handle) {
-      const job = { home: context.home, name: route.operation, input: parameters };
-      return new Response(await runApartAsJson(job, req.raw.signal), {
+    if (readApart && route.method === 'GET' && route.operation && !route.handle) {
+      return new Response(await readApart(route.operation, parameters, req.raw.signal), {
         headers: { 'Content-Type': JSON_TYPE },
       });
     }
     if (route.method === 'GET') return run();
 
-    const [type, types] = [mediaTypeOf(incoming), route.isOtlp ? [JSON_TYPE, PROTOBUF] : [JSON_TYPE]];
+    const [type, types] = [mediaTypeOf(incoming), typesOf(route)];
     if (!types.includes(type)) {
       throw new Refused(
         415,
@@ -64,15 +70,16 @@ export async function createApp(
         'set that header',
       );
     }
-    return bodies.read(incoming, (bytes) => run(type === PROTOBUF ? bytes : jsonOf(route, bytes)));
+    return bodies.read(incoming, (bytes) => run(type === JSON_TYPE ? jsonOf(route, bytes) : bytes));
   }
 
+  if (observe) app.use(observe);
   app.use(({ env }, next) => {
     env.outgoing.setHeader('Cache-Control', 'no-store').setHeader('X-Content-Type-Options', 'nosniff');
-    checkSender(env.incoming, options.allowedHosts);
+    checkSender(env.incoming, allowedHosts);
     return next();
   });
-  app.route('/', dashboardRoutes(context, options));
+  app.route('/', service.pages);
   for (const route of routes)
     app.on(route.method, patternOf(route.path), (exchange) => answer(route, exchange));
   for (const path of new Set(routes.map((route) => route.path))) {
@@ -93,7 +100,7 @@ export async function createApp(
   app.onError((error, { req, env }) => {
     const { status, headers, body } = failureOf(error);
     const isKnown = error instanceof ShadowError || error instanceof Refused;
-    if (status >= 500) options.warn(isKnown ? messageOf(error) : String(error.stack));
+    if (status >= 500) service.warn?.(isKnown ? messageOf(error) : String(error.stack));
     return routes.some(({ isOtlp, path }) => isOtlp && path === req.path)
       ? otlpFailure(mediaTypeOf(env.incoming), `${body.error}; ${body.remediation}`, status, headers)
       : Response.json(body, { status, headers });

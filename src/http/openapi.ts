@@ -32,6 +32,11 @@ export async function describe(route: Route): Promise<Described> {
   return { summary: operation?.summary ?? '', ...route, schema: (schema ?? {}) as Described['schema'] };
 }
 
+/** The media types of the bodies that it takes. */
+export function typesOf({ isOtlp, takesBytes }: Route): string[] {
+  return takesBytes ? ['application/octet-stream'] : ['application/json', ...(isOtlp ? [PROTOBUF] : [])];
+}
+
 export function openApiOf(routes: Described[]): object {
   const paths: Record<string, object> = {};
   for (const route of routes)
@@ -50,6 +55,7 @@ function operationOf(route: Described): object {
     'application/json': { schema },
     ...(isOtlp && { [PROTOBUF]: {} }),
   });
+  const taken = route.takesBytes ? { 'application/octet-stream': {} } : content(bodyOf(route));
   const failure = content({ $ref: `#/components/schemas/${isOtlp ? 'Status' : 'Error'}` });
   const failures = statusesOf(route).map((status) => [
     status,
@@ -60,7 +66,7 @@ function operationOf(route: Described): object {
     summary,
     security: access === 'anyone' ? [] : [{ token: access === 'token' ? [] : [access] }],
     parameters: parametersOf(route),
-    requestBody: method === 'POST' ? { required: true, content: content(bodyOf(route)) } : undefined,
+    requestBody: method === 'POST' ? { required: true, content: taken } : undefined,
     responses: { 200: { description: gives, content: content({}) }, ...Object.fromEntries(failures) },
   };
 }

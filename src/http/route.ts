@@ -7,8 +7,8 @@ export interface Route {
   method: 'GET' | 'POST';
   /** `{name}` is a member of the operation's input. */
   path: string;
-  /** Who may call it: anyone, the holder of any token, or of one with this scope. */
-  access: 'anyone' | 'token' | Scope;
+  /** Who may call it: anyone, the holder of any token, or of one with this scope or, on a team server, this role. */
+  access: 'anyone' | 'token' | 'admin' | Scope;
   /** Without `handle`, it is run with the parameters, and its result is the answer. A GET then holds up no other request. */
   operation?: OperationName;
   /** The members of the operation's input that a caller may give in the query. Never a file to send or write. */
@@ -21,6 +21,8 @@ export interface Route {
   headers?: Record<string, string>;
   /** It takes and answers OTLP's two encodings. */
   isOtlp?: boolean;
+  /** Its body is `application/octet-stream`, which `handle` gets as it came. */
+  takesBytes?: boolean;
   /** The operation's, if there is none. */
   summary?: string;
   /** What a 200 holds. */
@@ -32,7 +34,7 @@ export interface Route {
 export interface Call {
   /** The parameters of the path and the query, and the members of the body. */
   input: Record<string, unknown>;
-  /** An OTLP route's body: protobuf bytes, or parsed JSON. */
+  /** Parsed JSON, or the bytes of any other type. */
   body: unknown;
   header(name: string): string | undefined;
   shadow: Operations;

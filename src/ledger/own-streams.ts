@@ -3,12 +3,12 @@
 import type { Actor } from '../evidence/format.ts';
 import type { Json, JsonObject } from '../json.ts';
 import { VERSION } from '../version.ts';
+import type { Appender } from './appender.ts';
 import { commit, commitCanonical } from './capture.ts';
 import { type StoredEvent, selectEvents } from './events.ts';
 import type { Ledger } from './ledger.ts';
 import { OF_KIND } from './schema.ts';
 import { newHeader, OWN_PREFIX } from './streams.ts';
-import type { Writer } from './writer.ts';
 
 export interface OwnEvent {
   type: `${string}.${string}`;
@@ -23,7 +23,7 @@ export interface OwnEvent {
 }
 
 /** Appends to `shadow/<name>`. Returns the event's leaf, or undefined if its key was there already. */
-export function appendOwn(writer: Writer, name: string, event: OwnEvent): number | undefined {
+export function appendOwn(writer: Appender, name: string, event: OwnEvent): number | undefined {
   const { type, actor, data = {}, canonical, extensions = {}, at = new Date().toISOString() } = event;
   const stream =
     writer.stream(OWN_PREFIX + name) ??

@@ -45,13 +45,17 @@ export const tokensIndex: Index = {
   forget: () => undefined,
 };
 
+export function newToken(): { id: string; token: string } {
+  return { id: randomBytes(6).toString('hex'), token: `shdw_${randomBytes(32).toString('hex')}` };
+}
+
 /** The only time that the token itself is seen. `name` is already redacted. */
 export function createToken(
   ledger: Ledger,
   name: string | null,
   scopes: Scope[],
 ): TokenInfo & { token: string } {
-  const [id, token] = [randomBytes(6).toString('hex'), `shdw_${randomBytes(32).toString('hex')}`];
+  const { id, token } = newToken();
   const extensions = { token: id, hash: sha256(token), scopes };
   ledger.write((writer) =>
     appendOwn(writer, STREAM, { type: 'token.create', actor: 'user', data: { name }, extensions }),
@@ -110,7 +114,10 @@ function select<Row>(ledger: Ledger, query: string, ...values: string[]): Row[] 
 /** By its id, a unique prefix of that, or the token itself, which is why no message repeats `given`. */
 function findToken(ledger: Ledger, given: string): TokenInfo {
   const [own] = select<{ id: string }>(ledger, 'SELECT id FROM tokens WHERE hash = ?', sha256(given));
-  const [found, other] = listTokens(ledger).filter(({ id }) => id.startsWith(own?.id ?? given));
+  return chooseToken(listTokens(ledger).filter(({ id }) => id.startsWith(own?.id ?? given)));
+}
+
+export function chooseToken<Token>([found, other]: Token[]): Token {
   if (!found) throw new ShadowError('NOT_FOUND', "no token's id begins that way", 'run `shadow token list`');
   if (other) throw new ShadowError('AMBIGUOUS', "several tokens' ids begin that way", 'type more of the id');
   return found;

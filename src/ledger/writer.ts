@@ -4,48 +4,42 @@ import { hashHeader, hashLink } from '../evidence/chain.ts';
 import { signCheckpoint } from '../evidence/checkpoint.ts';
 import type { Header } from '../evidence/format.ts';
 import { hashLeaf } from '../evidence/merkle.ts';
-import type { JsonObject } from '../json.ts';
+import type { Signer } from '../evidence/public-key.ts';
+import type { Appender, Entry } from './appender.ts';
+import { writeCursor } from './cursors.ts';
 import type { Ledger, Tip } from './ledger.ts';
-import { checkStreamName, findStream, macOf, type Stream } from './streams.ts';
+import { Reader } from './reader.ts';
+import { checkStreamName, macOf, type Stream } from './streams.ts';
 import { storeNode } from './tree.ts';
-
-/** An event that is redacted, salted and hashed (capture.ts), and lacks only its place. */
-export interface Entry {
-  type: string;
-  actor: string;
-  at: string;
-  /** Null keeps only the hash, and needs `withheld` among the extensions. */
-  payload: string | null;
-  payloadHash: string;
-  /** Ids, states and numbers, never free text. A stream holds each `key` once. */
-  extensions: JsonObject;
-}
 
 const INSERT_EVENT = `
   INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, unhex(?), unhex(?))
   ON CONFLICT (stream, extensions ->> 'key') DO NOTHING`;
 
-export class Writer {
+export class Writer extends Reader implements Appender {
   readonly #tip: Tip;
   readonly #streams = new Map<string, Stream>();
   readonly #grown = new Set<Stream>();
 
-  constructor(readonly ledger: Ledger) {
+  constructor(ledger: Ledger) {
+    super(ledger);
     this.#tip = ledger.tip();
   }
 
-  /** The number of events in the ledger, those of this transaction included. */
+  get signer(): Signer {
+    return this.ledger.signer;
+  }
+
   get size(): number {
     return this.#tip.edge.size;
   }
 
-  stream(name: string): Stream | undefined {
-    const stream = this.#streams.get(name) ?? findStream(this.ledger, name);
+  override stream(name: string): Stream | undefined {
+    const stream = this.#streams.get(name) ?? super.stream(name);
     if (stream) this.#streams.set(name, stream);
     return stream;
   }
 
-  /** Append to it in the same transaction: only an event brings a header under the checkpoint. */
   create(header: Header): Stream {
     const name = header.session_id;
     checkStreamName(name);
@@ -59,7 +53,6 @@ export class Writer {
     return stream;
   }
 
-  /** False if the stream already has an event with this entry's key. */
   append(stream: Stream, { type, actor, at, payload, payloadHash, extensions }: Entry): boolean {
     const { ledger, size: leaf } = this;
     const { length: seq, head } = stream;
@@ -77,6 +70,10 @@ export class Writer {
     stream.head = hash;
     this.#grown.add(stream);
     return true;
+  }
+
+  setCursor(name: string, value: string): void {
+    writeCursor(this.ledger, name, value);
   }
 
   /** Signs what was appended. The ledger calls it before it commits; call it sooner to export in this transaction. */

@@ -4,6 +4,7 @@ import type { Index, Progress } from '../ledger/indexes.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Caller } from '../memory/caller.ts';
 import type { Recorder } from '../record/recorder.ts';
+import type { Team } from './team/replica.ts';
 
 export interface Surroundings {
   home?: string;
@@ -14,6 +15,8 @@ export interface Surroundings {
   /** How many milliseconds to wait for another process's write. */
   patience?: number;
   caller?: Caller;
+  /** On a team's server, where there is no ledger to open. */
+  team?: Team;
 }
 
 /** What an operation runs in. The ledger's code is loaded, and its file opened, only when first needed. */
@@ -21,11 +24,13 @@ export class Context {
   readonly home: string;
   readonly progress: Progress | undefined;
   readonly caller: Caller;
+  readonly team: Team | undefined;
   #ledger: Promise<Ledger> | undefined;
 
   constructor(private readonly surroundings: Surroundings = {}) {
     this.home = shadowHome(surroundings.home);
     this.progress = surroundings.progress;
+    this.team = surroundings.team;
     this.caller = surroundings.caller ?? { id: 'library', name: 'library' };
   }
 
@@ -62,6 +67,13 @@ export class Context {
 
   /** The ledger as it is. */
   open(): Promise<Ledger> {
+    if (this.team) {
+      throw new ShadowError(
+        'USAGE',
+        "a team's server does not do this",
+        'run it on the machine that it concerns',
+      );
+    }
     this.#ledger ??= import('../ledger/ledger.ts')
       .then(({ Ledger }) => new Ledger(this.home, this.surroundings.patience))
       .catch((error) => {

@@ -127,6 +127,9 @@ export const OPERATIONS = {
   createToken: async () => (await import('./evidence/tokens.ts')).createToken,
   listTokens: async () => (await import('./evidence/tokens.ts')).listTokens,
   revokeToken: async () => (await import('./evidence/tokens.ts')).revokeToken,
+  createTeamToken: async () => (await import('./team/tokens.ts')).createTeamToken,
+  listTeamTokens: async () => (await import('./team/tokens.ts')).listTeamTokens,
+  revokeTeamToken: async () => (await import('./team/tokens.ts')).revokeTeamToken,
 } satisfies Record<string, () => Promise<Operation>>;
 
 export type OperationName = keyof typeof OPERATIONS;

@@ -1,17 +1,15 @@
 // Some hosts give a subagent a session id of its own, and do not always say whose it is. Once is enough.
-import { readCursor, writeCursor } from '../ledger/cursors.ts';
-import type { Ledger } from '../ledger/ledger.ts';
-import type { Writer } from '../ledger/writer.ts';
+import type { Appender } from '../ledger/appender.ts';
 import type { Batch } from './policy.ts';
 
 /** Moves a subagent's batch to the session that started it. Any other batch is returned as it is. */
-export function underParent(ledger: Ledger, writer: Writer, batch: Batch): Batch {
+export function underParent(writer: Appender, batch: Batch): Batch {
   const { session: child, parent } = batch;
-  let top = readCursor(ledger, `parent/${child}`);
+  let top = writer.cursor(`parent/${child}`);
   if (top === undefined) {
     if (parent === undefined) return batch;
-    top = readCursor(ledger, `parent/${parent}`) ?? parent;
-    writeCursor(ledger, `parent/${child}`, top);
+    top = writer.cursor(`parent/${parent}`) ?? parent;
+    writer.setCursor(`parent/${child}`, top);
   }
   // What arrived before the parent was known began a stream. That one is kept, and grouped with the parent's.
   const hasStream = writer.stream(child) !== undefined;

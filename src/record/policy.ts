@@ -5,12 +5,12 @@ import { sha256 } from '#crypto';
 import { readConfig } from '../config.ts';
 import { ShadowError } from '../error.ts';
 import type { Json, JsonObject } from '../json.ts';
+import type { Entry } from '../ledger/appender.ts';
 import { commit, toPlainJson } from '../ledger/capture.ts';
-import { loadDigest } from '../ledger/keys/files.ts';
+import { type Digest, loadDigest } from '../ledger/keys/files.ts';
 import { branchAt, type Checkout, findCheckout, projectId } from '../ledger/project.ts';
 import { loadRedactor } from '../ledger/redactor.ts';
 import { checkSessionId } from '../ledger/streams.ts';
-import type { Entry } from '../ledger/writer.ts';
 import { type Redactor, redactText } from '../redact/index.ts';
 import { bound } from './bound.ts';
 import { type Draft, type Edit, gap, type Identity, type Sighting, START } from './drafts.ts';
@@ -49,6 +49,7 @@ export class Policy {
     readonly hashesOnly: boolean,
     readonly pauses: Pauses,
     readonly home: string,
+    private readonly loadKey = (): Digest => loadDigest(home),
   ) {}
 
   static async load(home: string): Promise<Policy> {
@@ -112,7 +113,7 @@ export class Policy {
     const data = plain(withWholePaths(draft.data ?? {}, cwd));
     const redacted = this.redact(data) as JsonObject;
     const kept = bound(redacted);
-    const payload = commit(withFingerprints({ given: data, redacted, kept }, () => loadDigest(this.home)));
+    const payload = commit(withFingerprints({ given: data, redacted, kept }, this.loadKey));
     const extensions = namesIn(draft.extensions);
     // These are chosen by people, as an MCP server's name is, so the user's patterns may match them.
     for (const name of ['tool', 'model'])

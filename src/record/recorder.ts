@@ -1,5 +1,6 @@
 // Stores prepared batches in their sessions' streams, each thing once, whichever way it arrived.
 import type { JsonObject } from '../json.ts';
+import type { Appender } from '../ledger/appender.ts';
 import { clearCursors, readCursor, writeCursor } from '../ledger/cursors.ts';
 import { erasedMarks } from '../ledger/erasure/erased-keys.ts';
 import type { Ledger } from '../ledger/ledger.ts';
@@ -40,15 +41,18 @@ export function lastHookAt(ledger: Ledger, host: string): string | undefined {
 /** 96 bits: enough within one stream, and each key is stored twice. */
 const KEY_LENGTH = 24;
 
-export class Recorder {
+/** With no ledger but its keyed hash, for a writer to any log. */
+export type Scribe = Recorder<Pick<Ledger, 'digest'>>;
+
+export class Recorder<Log extends Pick<Ledger, 'digest'> = Ledger> {
   constructor(
-    readonly ledger: Ledger,
+    readonly ledger: Log,
     readonly policy: Policy,
   ) {}
 
   /** Returns how many events were new. */
-  store(writer: Writer, given: Batch, tally: Tally = new Map()): number {
-    const batch = underParent(this.ledger, writer, this.#whereFirstSeen(writer, given));
+  store(writer: Appender, given: Batch, tally: Tally = new Map()): number {
+    const batch = underParent(writer, this.#whereFirstSeen(writer, given));
     const before = writer.size;
     const stream = writer.stream(batch.session) ?? this.#begin(writer, batch);
     if (stream) for (const item of batch.items) this.#append(writer, stream, item, tally);
@@ -56,21 +60,21 @@ export class Recorder {
   }
 
   deliver(writer: Writer, delivery: Delivery): void {
-    const { ledger } = this;
+    const { ledger } = writer;
     const { host, session, transcript, route } = delivery;
     this.store(writer, delivery, storedTally(ledger, route ? `hooks-${route}` : 'hooks'));
     writeCursor(ledger, `hook/${host}`, delivery.at);
     if (transcript) writeCursor(ledger, `${BEHIND}/${session}`, JSON.stringify({ host, transcript }));
   }
 
-  #whereFirstSeen(writer: Writer, batch: Batch): Batch {
+  #whereFirstSeen(writer: Appender, batch: Batch): Batch {
     if (batch.turn === undefined) return batch;
-    const session = readCursor(this.ledger, `turn/${batch.turn}`);
-    if (session === undefined) writeCursor(this.ledger, `turn/${batch.turn}`, batch.session);
+    const session = writer.cursor(`turn/${batch.turn}`);
+    if (session === undefined) writer.setCursor(`turn/${batch.turn}`, batch.session);
     return session && session !== batch.session && writer.stream(session) ? { ...batch, session } : batch;
   }
 
-  #begin(writer: Writer, batch: Batch): Stream | undefined {
+  #begin(writer: Appender, batch: Batch): Stream | undefined {
     const { host, version, session, start = this.policy.startOf(batch) } = batch;
     if (!start) return undefined;
     const stream = writer.create(newHeader(session, { name: host, version }, start.at));
@@ -78,7 +82,7 @@ export class Recorder {
     return stream;
   }
 
-  #append(writer: Writer, stream: Stream, item: Item, tally: Tally): void {
+  #append(writer: Appender, stream: Stream, item: Item, tally: Tally): void {
     const keyOf = (identity: string): string => {
       const key = this.ledger.digest(`${stream.name}\n${identity}`).slice(0, KEY_LENGTH);
       if (!item.occurrence) return key;
@@ -93,7 +97,7 @@ export class Recorder {
     }
     const key = keyOf(item.identity);
     const alias = item.occurrence && item.alias && keyOf(item.alias);
-    if (item.occurrence && this.#cameByOtherName(stream, key, alias)) return;
+    if (item.occurrence && this.#cameByOtherName(writer, stream, key, alias)) return;
 
     // A call and its outcome share an identity, which pairs them where the host gives no id.
     const isOutcome = item.type === 'tool_result' || item.type === 'tool_error';
@@ -102,7 +106,7 @@ export class Recorder {
     extensions.key = key + ending;
     if (isOutcome || item.type === 'tool_call') extensions.call ??= key;
     const { type, actor, at, payloadHash } = item;
-    const isErased = erasedMarks(this.ledger);
+    const isErased = erasedMarks(writer);
     const wasErased = isErased && [key, alias].some((each) => each && isErased(each + ending));
     if (wasErased) extensions.withheld = true;
     const payload = wasErased ? null : item.payload;
@@ -110,11 +114,9 @@ export class Recorder {
   }
 
   /** Either may come first, so what has an alias leaves a note of it. */
-  #cameByOtherName(stream: Stream, key: string, alias: string | undefined): boolean {
-    const { ledger } = this;
-    if (alias === undefined) return readCursor(ledger, `alias/${key}`) !== undefined;
-    writeCursor(ledger, `alias/${alias}`, '');
-    const query = "SELECT 1 FROM events WHERE stream = ? AND extensions ->> 'key' = ?";
-    return ledger.sql(query).get(stream.id, alias) !== undefined;
+  #cameByOtherName(writer: Appender, stream: Stream, key: string, alias: string | undefined): boolean {
+    if (alias === undefined) return writer.cursor(`alias/${key}`) !== undefined;
+    writer.setCursor(`alias/${alias}`, '');
+    return writer.extensionsByKey(stream, alias) !== undefined;
   }
 }

@@ -48,6 +48,7 @@ export async function startServer(user = newUser(), { args = [], token = MASTER 
     get: (path, headers) => send('GET', path, undefined, headers),
     post: (path, body, headers) => send('POST', path, body, headers),
     stderr: () => stderr,
+    isRunning: () => child.exitCode === null && child.signalCode === null,
     /** Resolves to the exit code. */
     async stop(signal = 'SIGTERM') {
       child.kill(signal);

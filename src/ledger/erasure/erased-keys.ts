@@ -1,7 +1,8 @@
 // A restore can lose an erased event, and its transcript then offers it as new, at another leaf.
 // What stays the same is its `key`: a keyed hash of its session and its identity.
 import type { Ranges } from '../../evidence/ranges.ts';
-import { readCursor, writeCursor } from '../cursors.ts';
+import type { Lookups } from '../appender.ts';
+import { writeCursor } from '../cursors.ts';
 import type { Ledger } from '../ledger.ts';
 
 const KEY = "extensions ->> 'key'";
@@ -30,7 +31,7 @@ export function markErased(ledger: Ledger, keys: string[]): void {
 }
 
 /** Undefined in a ledger with no marks, which is nearly every one, so that recording need not ask for each event. */
-export function erasedMarks(ledger: Ledger): ((key: string) => boolean) | undefined {
-  if (readCursor(ledger, GROUP) === undefined) return undefined;
-  return (key) => readCursor(ledger, `${GROUP}/${key}`) !== undefined;
+export function erasedMarks(log: Lookups): ((key: string) => boolean) | undefined {
+  if (log.cursor(GROUP) === undefined) return undefined;
+  return (key) => log.cursor(`${GROUP}/${key}`) !== undefined;
 }

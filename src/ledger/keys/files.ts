@@ -36,7 +36,7 @@ export function ownPublicKey(home: string): PublicKey | undefined {
   return ownSigner(home)?.publicKey;
 }
 
-function keyFromOutside(): string | undefined {
+export function keyFromOutside(): string | undefined {
   const { SHADOW_SIGNING_KEY: pem, SHADOW_SIGNING_KEY_FILE: path } = process.env;
   if (pem && path) {
     throw new ShadowError(

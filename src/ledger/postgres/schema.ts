@@ -63,11 +63,23 @@ const RECORD = `
   CREATE INDEX passages_waiting ON passages (id) WHERE terms IS NULL;
   CREATE INDEX passages_by_term ON passages USING gin (terms);`;
 
+/** Used by src/team. */
+const SERVER = `
+  -- One row: the public half of the key that every replica signs with.
+  CREATE TABLE team (is_only boolean PRIMARY KEY DEFAULT true CHECK (is_only), key text NOT NULL);
+
+  -- Null "projects" are all of them.
+  CREATE TABLE tokens (
+    id text PRIMARY KEY, hash text NOT NULL UNIQUE, name text, roles text[] NOT NULL, projects text[],
+    created_at timestamptz NOT NULL DEFAULT now(), created_by text, expires_at timestamptz NOT NULL,
+    revoked_at timestamptz);`;
+
 /** Entry n leads from version n to n + 1. A released entry never changes. */
 export const MIGRATIONS: readonly string[] = [
   [
     LEDGER,
     RECORD,
+    SERVER,
     // Further tables of the first version go here.
   ].join('\n'),
 ];

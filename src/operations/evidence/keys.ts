@@ -22,9 +22,9 @@ export const showKey = operation(
   "Give this machine's public key.",
   z.strictObject({ first: z.optional(z.boolean()) }),
   async ({ first }, context) => {
-    const { home } = context;
-    const isRotating = nextKeyPaths(home).length > 0 && existsSync(ledgerPath(home));
-    const signer = isRotating ? currentSigner(await context.open()) : loadSigner(home);
+    const { home, team } = context;
+    const isRotating = !team && nextKeyPaths(home).length > 0 && existsSync(ledgerPath(home));
+    const signer = isRotating ? currentSigner(await context.open()) : (team?.signer ?? loadSigner(home));
     const { chain = [], publicKey } = signer;
     const key = (first && chain[0]?.by) || publicKey;
     const last = chain.at(-1);

@@ -1,7 +1,7 @@
 // Every call repeats its history, so what was said during a pause must be known again, in any later trace.
-import { readCursor, writeCursor } from '../../ledger/cursors.ts';
+import type { Appender, Lookups } from '../../ledger/appender.ts';
 import { isoTime } from '../policy.ts';
-import type { Recorder } from '../recorder.ts';
+import type { Scribe } from '../recorder.ts';
 import { type Part, toolParts } from './messages.ts';
 import type { TelemetryRecord } from './records.ts';
 import type { Meaning } from './vocabularies.ts';
@@ -13,7 +13,10 @@ export class PausedParts {
   readonly #unsaved = new Set<string>();
   readonly #wasEverPaused: boolean;
 
-  constructor(private readonly recorder: Recorder) {
+  constructor(
+    private readonly recorder: Scribe,
+    private readonly log: Lookups,
+  ) {
     this.#wasEverPaused = recorder.policy.pauses.all.some(({ project }) => project === null);
   }
 
@@ -35,12 +38,11 @@ export class PausedParts {
   has(part: Part): boolean {
     if (!this.#wasEverPaused) return false;
     const name = this.#nameOf(part);
-    return this.#unsaved.has(name) || readCursor(this.recorder.ledger, name) !== undefined;
+    return this.#unsaved.has(name) || this.log.cursor(name) !== undefined;
   }
 
-  /** Within a write. */
-  save(): void {
-    for (const name of this.#unsaved) writeCursor(this.recorder.ledger, name, '');
+  save(writer: Appender): void {
+    for (const name of this.#unsaved) writer.setCursor(name, '');
     this.#unsaved.clear();
   }
 

@@ -1,42 +1,38 @@
 // One stream for each trace, kept out of the sessions of other sources.
 import { asString } from '../../json.ts';
-import type { Ledger } from '../../ledger/ledger.ts';
-import { findStream, type Stream } from '../../ledger/streams.ts';
-import type { Writer } from '../../ledger/writer.ts';
+import type { Appender, Lookups } from '../../ledger/appender.ts';
+import { Reader } from '../../ledger/reader.ts';
 import type { Draft, Sighting } from '../drafts.ts';
 import { ownerOf } from '../owner.ts';
-import type { Recorder } from '../recorder.ts';
+import type { Recorder, Scribe } from '../recorder.ts';
 import { PausedParts } from './paused.ts';
 import { sessionIn, type TelemetryRecord } from './records.ts';
 import { TraceReader } from './trace.ts';
 import { TraceMemory } from './trace-memory.ts';
 
-type FindStream = (name: string) => Stream | undefined;
-
 /** Reading a long trace again for each of its batches would take quadratic time, so the latest are remembered. */
 const LONG_TRACE = 500;
 const REMEMBERED = 16;
-const remembered = new WeakMap<Ledger, Map<string, TraceMemory>>();
+const remembered = new WeakMap<Scribe['ledger'], Map<string, TraceMemory>>();
 
 /** Returns how many events were new. */
-export function storeRecords(recorder: Recorder, writer: Writer, records: TelemetryRecord[]): number {
+export function storeRecords(recorder: Scribe, writer: Appender, records: TelemetryRecord[]): number {
   const { ledger, policy } = recorder;
-  const find: FindStream = (name) => writer.stream(name);
   // By the head of the chain, so that nothing is believed after a rollback or another process's write.
   const memories = remembered.get(ledger) ?? new Map<string, TraceMemory>();
   remembered.set(ledger, memories);
-  const paused = new PausedParts(recorder);
+  const paused = new PausedParts(recorder, writer);
   const [before, now] = [writer.size, new Date().toISOString()];
   for (const [trace, own] of byTrace(records)) {
-    const name = freeName(ledger, find, trace);
-    const stream = find(name);
-    const memory = memories.get(stream?.head ?? '') ?? TraceMemory.of(ledger, stream);
+    const name = freeName(writer, trace);
+    const stream = writer.stream(name);
+    const memory = memories.get(stream?.head ?? '') ?? TraceMemory.of(writer, stream);
     memories.delete(stream?.head ?? '');
-    recorder.store(writer, policy.prepare(sightingOf(recorder, find, name, own, memory, paused), now));
+    recorder.store(writer, policy.prepare(sightingOf(recorder, writer, name, own, memory, paused), now));
     if (stream && stream.length > LONG_TRACE) memories.set(stream.head, memory);
     if (memories.size > REMEMBERED) memories.delete(memories.keys().next().value as string);
   }
-  paused.save();
+  paused.save(writer);
   return writer.size - before;
 }
 
@@ -47,22 +43,22 @@ export function* sightingsOf(
   memories: Map<string, TraceMemory>,
 ): Generator<Sighting> {
   const { ledger } = recorder;
-  const find: FindStream = (name) => findStream(ledger, name);
-  const paused = new PausedParts(recorder);
+  const log = new Reader(ledger);
+  const paused = new PausedParts(recorder, log);
   for (const [trace, own] of byTrace(records)) {
     yield ledger.read(() => {
-      const name = freeName(ledger, find, trace);
-      const memory = memories.get(name) ?? TraceMemory.of(ledger, find(name));
+      const name = freeName(log, trace);
+      const memory = memories.get(name) ?? TraceMemory.of(log, log.stream(name));
       memories.set(name, memory);
-      return sightingOf(recorder, find, name, own, memory, paused);
+      return sightingOf(recorder, log, name, own, memory, paused);
     });
-    if (paused.hasUnsaved) ledger.write(() => paused.save());
+    if (paused.hasUnsaved) ledger.write((writer) => paused.save(writer));
   }
 }
 
 function sightingOf(
-  recorder: Recorder,
-  find: FindStream,
+  recorder: Scribe,
+  log: Lookups,
   name: string,
   records: TelemetryRecord[],
   memory: TraceMemory,
@@ -74,7 +70,7 @@ function sightingOf(
   const groupOf = (id: string): string => {
     // Redacting or cutting an id would merge sessions, so such an id goes by its hash.
     const isFit = id.length < 190 && reader.name(id) === id && !/\p{Cc}/u.test(id);
-    return freeName(ledger, find, isFit ? id : ledger.digest(id));
+    return freeName(log, isFit ? id : ledger.digest(id));
   };
   const drafts: Draft[] = [];
   for (const [{ attributes, origin }, own] of reader.read(records)) {
@@ -96,9 +92,9 @@ function sightingOf(
 }
 
 /** The name itself, unless another source has it. Nothing else begins a name this way. */
-function freeName(ledger: Ledger, find: FindStream, name: string): string {
-  const stream = find(name);
-  return name.includes('/') || (stream && ownerOf(ledger, stream) !== 'otlp') ? `otlp/${name}` : name;
+function freeName(log: Lookups, name: string): string {
+  const stream = log.stream(name);
+  return name.includes('/') || (stream && ownerOf(log, stream) !== 'otlp') ? `otlp/${name}` : name;
 }
 
 function byTrace(records: TelemetryRecord[]): Map<string, TelemetryRecord[]> {

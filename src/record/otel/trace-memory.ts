@@ -1,5 +1,5 @@
 // What a trace's stream already holds. It is read from the events' extensions alone, so it outlives erasure.
-import type { Ledger } from '../../ledger/ledger.ts';
+import type { Lookups } from '../../ledger/appender.ts';
 import type { Stream } from '../../ledger/streams.ts';
 import { type Usage, UsageTally } from './usage.ts';
 
@@ -23,13 +23,10 @@ export class TraceMemory {
   /** Whether MCP reported it, by a tool's name with its span, and with its parent. */
   readonly #tools = new Map<string, boolean>();
 
-  static of(ledger: Ledger, stream: Stream | undefined): TraceMemory {
+  static of(log: Lookups, stream: Stream | undefined): TraceMemory {
     const memory = new TraceMemory();
     if (!stream) return memory;
-    const rows = ledger.sql<{ extensions: string }>(
-      'SELECT extensions FROM events WHERE stream = ? ORDER BY seq',
-    );
-    for (const { extensions } of rows.iterate(stream.id)) {
+    for (const extensions of log.extensions(stream)) {
       const marks = JSON.parse(extensions) as Marks;
       const { span, parent, usage, summary, holds = [] } = marks;
       if (span) memory.spans.add(span);

@@ -1,6 +1,6 @@
 // Turns a trace's records into the events of docs/events.md, leaving out what its stream already holds.
 import { type Draft, prompt, system, toolCall, toolError, toolResult } from '../drafts.ts';
-import type { Recorder } from '../recorder.ts';
+import type { Scribe } from '../recorder.ts';
 import { type Part, toolParts } from './messages.ts';
 import type { PausedParts } from './paused.ts';
 import { inReadingOrder } from './reading-order.ts';
@@ -23,7 +23,7 @@ export class TraceReader {
   readonly #origins = new Set<Origin>();
 
   constructor(
-    private readonly recorder: Recorder,
+    private readonly recorder: Scribe,
     private readonly trace: string,
     private readonly memory: TraceMemory,
     private readonly paused: PausedParts,

@@ -3,12 +3,12 @@ import { DetailedError, ShadowError } from '../../error.ts';
 import { canonicalize } from '../../evidence/canonical.ts';
 import type { Header } from '../../evidence/format.ts';
 import { asCount, asObject, type Json, type JsonObject } from '../../json.ts';
+import type { Entry } from '../../ledger/appender.ts';
 import { commit, toPlainJson } from '../../ledger/capture.ts';
 import { schemaVersions } from '../../ledger/seal.ts';
-import type { Entry } from '../../ledger/writer.ts';
 import { bound } from '../bound.ts';
 import { isoTime, type Policy } from '../policy.ts';
-import type { Recorder } from '../recorder.ts';
+import type { Scribe } from '../recorder.ts';
 import type { Description, PostedEvent } from './request.ts';
 
 /** Readers believe these because only Shadow writes them. */
@@ -38,7 +38,7 @@ export function headerOf({ redact }: Policy, id: string, given: Description, ent
   };
 }
 
-export function entriesOf(recorder: Recorder, id: string, events: PostedEvent[], now: string): Entry[] {
+export function entriesOf(recorder: Scribe, id: string, events: PostedEvent[], now: string): Entry[] {
   return events.map((event, index) => {
     try {
       return entryOf(recorder, id, event, now);
@@ -49,7 +49,7 @@ export function entriesOf(recorder: Recorder, id: string, events: PostedEvent[],
   });
 }
 
-function entryOf({ ledger, policy }: Recorder, session: string, event: PostedEvent, now: string): Entry {
+function entryOf({ ledger, policy }: Scribe, session: string, event: PostedEvent, now: string): Entry {
   const data = policy.redact(toPlainJson(event.payload ?? {}));
   const { text, hash } = commit(bound({ data }).data as Json);
   const extensions = extensionsOf(policy, event);

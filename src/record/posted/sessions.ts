@@ -3,11 +3,12 @@ import { randomBytes } from 'node:crypto';
 import { sha256 } from '#crypto';
 import { DetailedError, ShadowError } from '../../error.ts';
 import type { Header } from '../../evidence/format.ts';
+import type { Entry } from '../../ledger/appender.ts';
 import { readCursor, writeCursor } from '../../ledger/cursors.ts';
 import { exportStream, type Parts } from '../../ledger/export.ts';
 import { advance } from '../../ledger/indexes.ts';
 import type { Stream } from '../../ledger/streams.ts';
-import type { Entry, Writer } from '../../ledger/writer.ts';
+import type { Writer } from '../../ledger/writer.ts';
 import { ownerOf } from '../owner.ts';
 import type { Policy } from '../policy.ts';
 import type { Recorder } from '../recorder.ts';
@@ -70,7 +71,7 @@ export function prepareMore(recorder: Recorder, { id, session, events }: MoreEve
   const header = session && headerOf(policy, id, session, entries);
   return (writer) => {
     const known = writer.stream(id);
-    if (known && ownerOf(ledger, known) !== 'api') throw taken(id);
+    if (known && ownerOf(writer, known) !== 'api') throw taken(id);
     if (known && readCursor(ledger, answerName(id))) {
       throw new ShadowError('SESSION_SEALED', `the session ${id} was posted whole`, 'open another session');
     }

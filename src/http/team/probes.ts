@@ -1,0 +1,53 @@
+// What a load balancer and Prometheus ask of one replica. Neither names a project, a token or a machine.
+import { Gauge, type Registry } from 'prom-client';
+import type { Sql } from '../../ledger/postgres/database.ts';
+import { inGroups } from '../../team/in-groups.ts';
+import { Refused } from '../failure.ts';
+import type { Route } from '../route.ts';
+
+const PATIENCE_MS = 2000;
+
+export function probesOf(sql: Sql, registry: Registry): Route[] {
+  // Anyone may ask, so all who do share one connection.
+  const ask = inGroups(Number.POSITIVE_INFINITY, async (askers: null[]) => {
+    const rows = await sql.query("SELECT FROM team WHERE current_setting('transaction_read_only') = 'off'");
+    return askers.map(() => rows.length > 0);
+  });
+  const isReady = (): Promise<boolean> =>
+    new Promise((resolve) => {
+      setTimeout(resolve, PATIENCE_MS, false).unref();
+      ask(null).then(resolve, () => resolve(false));
+    });
+
+  new Gauge({
+    name: 'shadow_database_up',
+    help: 'Whether the database answers and takes writes.',
+    registers: [registry],
+    async collect() {
+      this.set(Number(await isReady()));
+    },
+  });
+  return [
+    {
+      method: 'GET',
+      path: '/api/ready',
+      access: 'anyone',
+      summary: 'Say that the database answers and takes writes.',
+      gives: '`{status}`. A replica that is not ready answers 503',
+      async handle() {
+        if (await isReady()) return { status: 'ready' };
+        const cause = 'the database does not answer, or takes no writes';
+        throw new Refused(503, 'DATABASE_UNAVAILABLE', cause, 'try again shortly');
+      },
+    },
+    {
+      method: 'GET',
+      path: '/metrics',
+      access: 'anyone',
+      summary: "Give this replica's metrics.",
+      gives: "Prometheus's text format",
+      handle: async () =>
+        new Response(await registry.metrics(), { headers: { 'Content-Type': registry.contentType } }),
+    },
+  ];
+}

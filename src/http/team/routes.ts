@@ -1,0 +1,44 @@
+// Every route of a team's server but the dashboard's. A handler finds its caller in `teamOf(context)`.
+import { teamOf } from '../../operations/team/replica.ts';
+import type { Route } from '../route.ts';
+import { ROUTES } from '../routes.ts';
+
+/** The local server's routes whose operations work over a team. */
+const SHARED = ['/api/health', '/api/openapi.json', '/api/attestation-info'];
+
+export const TEAM_ROUTES: Route[] = [
+  ...ROUTES.filter(({ path }) => SHARED.includes(path)),
+  {
+    method: 'GET',
+    path: '/api/token',
+    access: 'token',
+    summary: 'Say what this token may do.',
+    gives: '`{id, name, roles, projects}`',
+    handle: ({ context }) => teamOf(context).holder,
+  },
+  {
+    method: 'GET',
+    path: '/api/tokens',
+    access: 'admin',
+    operation: 'listTeamTokens',
+    gives: 'What `shadow token list --json` prints',
+  },
+  {
+    method: 'POST',
+    path: '/api/tokens',
+    access: 'admin',
+    operation: 'createTeamToken',
+    body: ['name', 'roles', 'projects', 'expires'],
+    // A misspelt `projects` must not give a token for every project.
+    strict: { ignored: [] },
+    gives: 'The `token`, which is not shown again, with its `id`',
+  },
+  {
+    method: 'POST',
+    path: '/api/tokens/revoke',
+    access: 'admin',
+    operation: 'revokeTeamToken',
+    body: ['id'],
+    gives: 'The token as listed, and whether this `changed` it',
+  },
+];

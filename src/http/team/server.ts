@@ -1,0 +1,59 @@
+// One replica of a team's server. It keeps nothing that another needs, so any of them may end at any time.
+import { Hono } from 'hono';
+import { fingerprint } from '../../evidence/public-key.ts';
+import { openReplica, type Replica } from '../../operations/team/replica.ts';
+import { VERSION } from '../../version.ts';
+import { createApp } from '../app.ts';
+import { EXPOSED, listen } from '../listener.ts';
+import type { Door } from '../server.ts';
+import { Gate } from './gate.ts';
+import { Monitor } from './monitor.ts';
+import { probesOf } from './probes.ts';
+import { TEAM_ROUTES } from './routes.ts';
+
+export interface ReplicaOptions extends Door {
+  /** Its URL. */
+  database: string;
+  /** Requests a second, for each token. */
+  rateLimit: number;
+  logLevel: string;
+}
+
+export interface RunningReplica {
+  url: string;
+  close(): Promise<void>;
+}
+
+export async function startReplica(options: ReplicaOptions): Promise<RunningReplica> {
+  const replica = await openReplica(options.database);
+  try {
+    return await serve(replica, options);
+  } catch (error) {
+    await replica.database.close();
+    throw error;
+  }
+}
+
+async function serve(replica: Replica, options: ReplicaOptions): Promise<RunningReplica> {
+  const monitor = new Monitor(options.logLevel);
+  const { log, warn } = monitor;
+  const gate = new Gate(replica, { ...options, warn });
+  const app = await createApp({
+    routes: [...probesOf(replica.database, monitor.registry), ...TEAM_ROUTES],
+    pages: new Hono(),
+    hosts: [options.host, ...options.allowedHosts],
+    admit: (incoming, access) => gate.admit(incoming, access),
+    observe: monitor.observer(gate.holders),
+  });
+  const { url, isExposed, close } = await listen(app, options);
+  log.info({ url, version: VERSION, key: fingerprint(replica.signer.publicKey) }, 'listening');
+  if (isExposed) warn(`${EXPOSED} Give --tls-cert and --tls-key, or put a proxy with TLS in front of it.`);
+  return {
+    url,
+    async close() {
+      log.info('stopping');
+      await close();
+      await replica.database.close();
+    },
+  };
+}

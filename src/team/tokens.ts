@@ -1,0 +1,86 @@
+// A team's bearer tokens. The database holds only their hashes, and is asked at every request.
+import { sha256 } from '#crypto';
+import type { Sql } from '../ledger/postgres/database.ts';
+import { chooseToken, newToken } from '../ledger/tokens.ts';
+import { inGroups } from './in-groups.ts';
+
+/** An admin may do what the other two may, in every project. */
+export const ROLES = ['read', 'write', 'admin'] as const;
+export type Role = (typeof ROLES)[number];
+
+export interface Holder {
+  id: string;
+  name: string | null;
+  roles: Role[];
+  /** Null for every project, and for what belongs to none. */
+  projects: string[] | null;
+}
+
+export interface TeamToken extends Holder {
+  createdAt: string;
+  /** The id of the admin's token. Null for someone with the database's URL. */
+  createdBy: string | null;
+  expiresAt: string;
+  revokedAt: string | null;
+}
+
+/** Whoever has SHADOW_TOKEN, or the database's URL. */
+export const MASTER: Holder = { id: 'master', name: null, roles: ['admin'], projects: null };
+
+export function may({ roles }: Holder, role: string): boolean {
+  return roles.some((held) => held === role || held === 'admin');
+}
+
+const iso = (column: string): string =>
+  `to_char(${column} AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`;
+const COLUMNS = `id, name, roles, projects, ${iso('created_at')} AS "createdAt", created_by AS "createdBy",
+  ${iso('expires_at')} AS "expiresAt", ${iso('revoked_at')} AS "revokedAt"`;
+/** By the database's clock, so that all replicas agree. */
+const IS_VALID = 'revoked_at IS NULL AND expires_at > now()';
+
+/** The only time that the token itself is seen. */
+export async function createToken(
+  sql: Sql,
+  { name, roles, projects, createdBy, expiresAt }: Omit<TeamToken, 'id' | 'createdAt' | 'revokedAt'>,
+): Promise<TeamToken & { token: string }> {
+  const { id, token } = newToken();
+  const [made] = await sql.query<TeamToken>(
+    `INSERT INTO tokens (id, hash, name, roles, projects, created_by, expires_at)
+     VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING ${COLUMNS}`,
+    ...[id, sha256(token), name, roles, projects, createdBy, expiresAt],
+  );
+  return { ...(made as TeamToken), token };
+}
+
+/** Oldest first. */
+export function listTokens(sql: Sql): Promise<TeamToken[]> {
+  return sql.query(`SELECT ${COLUMNS} FROM tokens ORDER BY created_at, id`);
+}
+
+/** By its id, a unique prefix of that, or the token itself. `changed` is false if it was revoked already. */
+export async function revokeToken(sql: Sql, given: string): Promise<TeamToken & { changed: boolean }> {
+  const found = chooseToken(
+    await sql.query<TeamToken>(
+      `SELECT ${COLUMNS} FROM tokens WHERE starts_with(id, $1) OR hash = $2 LIMIT 2`,
+      ...[/^[0-9a-f]+$/.test(given) ? given : null, sha256(given)],
+    ),
+  );
+  const [revoked] = await sql.query<TeamToken>(
+    `UPDATE tokens SET revoked_at = now() WHERE id = $1 AND revoked_at IS NULL RETURNING ${COLUMNS}`,
+    found.id,
+  );
+  return { ...(revoked ?? found), changed: revoked !== undefined };
+}
+
+/** Gives who holds a token that is valid now. However many ask, it takes one connection. */
+export function holdersIn(sql: Sql): (token: string) => Promise<Holder | undefined> {
+  return inGroups(1000, async (tokens: string[]) => {
+    const hashes = tokens.map((token) => sha256(token));
+    const rows = await sql.query<Holder & { hash: string }>(
+      `SELECT hash, id, name, roles, projects FROM tokens WHERE hash = ANY($1) AND ${IS_VALID}`,
+      hashes,
+    );
+    const holders = new Map(rows.map(({ hash, ...holder }) => [hash, holder]));
+    return hashes.map((hash) => holders.get(hash));
+  });
+}
