@@ -15,6 +15,8 @@ const EFFECT = z.strictObject({
   /** One line of these two lists comes or goes. */
   shows_any: z.optional(texts),
   hides_any: z.optional(texts),
+  /** The site answers a request other than a read, without an error. */
+  writes: z.optional(z.boolean()),
   opens_tab: z.optional(z.boolean()),
   downloads: z.optional(z.boolean()),
 });

@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import { ShadowError } from '../../error.ts';
 import { readInput, replaceFile } from '../../files.ts';
 import { AGENT, type Agent, type Step } from './agent.ts';
-import type { Action } from './step.ts';
+import { type Action, isWebAddress } from './step.ts';
 import { mapTexts, parametersIn } from './template.ts';
 
 const MAX_BYTES = 5_000_000;
@@ -92,10 +92,6 @@ function faultsOf(agent: Agent): string[] {
   });
   checkParameters('outcome', agent.invariants.outcome ?? '');
   return faults;
-}
-
-export function isWebAddress(url: string): boolean {
-  return /^https?:\/\//i.test(url) && URL.canParse(url);
 }
 
 function invalid(path: string, fault: string): ShadowError {

@@ -71,3 +71,7 @@ export const STEP_FIELDS = {
 /** The redacted responses that the gate replays: a file beside the one that refers to it. */
 export const RESPONSES = z.strictObject({ file: text, sha256: text });
 export type ResponsesReference = z.infer<typeof RESPONSES>;
+
+export function isWebAddress(url: string): boolean {
+  return /^https?:\/\//i.test(url) && URL.canParse(url);
+}

@@ -1,2 +1,34 @@
-// The entry of the script that is injected into pages.
-export {};
+// The script that runs in every document, in a world of its own that the page's scripts cannot reach.
+import { aim, current, set, throughFrame } from './aim.ts';
+import { confirm, shows } from './confirm.ts';
+import { tidy } from './phrases.ts';
+import { mask } from './secrets.ts';
+import { isDrawn } from './tree.ts';
+import { setPointing, snapshot, watch } from './watch.ts';
+
+/** Undefined for a frame that is not drawn. */
+function frameName(frame: Element): string | undefined {
+  const named = ['title', 'aria-label', 'name']
+    .map((attribute) => frame.getAttribute(attribute))
+    .find(Boolean);
+  const path = URL.parse((frame as HTMLIFrameElement).src)?.pathname;
+  return isDrawn(frame) ? tidy(named ?? path ?? '') : undefined;
+}
+
+const api = {
+  aim,
+  aimed: (): Element | undefined => current.element,
+  confirm,
+  frameName,
+  mask,
+  set,
+  setPointing,
+  shows,
+  snapshot,
+  throughFrame,
+  watch,
+};
+
+export type PageApi = typeof api;
+
+Object.assign(globalThis, { shadowTeach: api });

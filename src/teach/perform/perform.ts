@@ -1,7 +1,14 @@
 // Performs an agent's steps in a browser context, and stops rather than guess.
 import type { BrowserContext } from 'playwright-core';
-import { ShadowError } from '../../error.ts';
+import { redactText } from '../../redact/index.ts';
 import type { Agent, Step } from '../agent/agent.ts';
+import { scrubber } from '../agent/scrub.ts';
+import { readable, stepInWords, targetInWords } from '../agent/wording.ts';
+import type { Obstacle } from '../page/aim.ts';
+import { prepare } from './prepare.ts';
+import { Stage } from './stage.ts';
+
+const TIMEOUT_MS = 10_000;
 
 /** Steps count from 1. */
 export interface StepReport {
@@ -31,30 +38,90 @@ export interface PerformOptions {
   beforeCommit?(report: StepReport): void | Promise<void>;
 }
 
-export type Performance = {
+interface Progress {
   /** How many commits were begun. Above 0, a run that is not done may have submitted something. */
   commits: number;
   collected: Record<string, string>;
   /** The paths of saved downloads. */
   downloads: string[];
-} & (
-  | { status: 'done' }
-  | ({ status: 'stopped' } & StepReport)
-  | ({
-      status: 'escalated';
-      reason: string;
-      /** The controls that matched, or came closest. */
-      candidates: string[];
-      /** A PNG with secrets masked, unless the page is gone. */
-      screenshot?: Buffer;
-    } & StepReport)
-);
+}
+
+export type Performance = Progress &
+  (
+    | { status: 'done' }
+    | ({ status: 'stopped' } & StepReport)
+    | ({
+        status: 'escalated';
+        reason: string;
+        /** The controls that matched, or came closest. */
+        candidates: string[];
+        /** A PNG with secrets masked, unless the page is gone. */
+        screenshot?: Buffer;
+      } & StepReport)
+  );
 
 /** Opens its own page, and leaves the context to the caller. Throws only for unusable options, or from a callback. */
 export async function perform(
-  _context: BrowserContext,
-  _agent: Agent,
-  _options: PerformOptions = {},
+  context: BrowserContext,
+  agent: Agent,
+  options: PerformOptions = {},
 ): Promise<Performance> {
-  throw new ShadowError('REFUSED', 'this build cannot perform an agent', 'update Shadow');
+  const { url, steps, outcome, secrets } = prepare(agent, options);
+  const { timeout = TIMEOUT_MS } = options;
+  const stage = new Stage(context, [...agent.invariants.egress, new URL(url).host], timeout);
+  const scrub = scrubber(secrets);
+  const say = (text: string): string => redactText(scrub(readable(text)));
+  const progress: Progress = { commits: 0, collected: {}, downloads: [] };
+
+  const reportOf = (index: number): StepReport => {
+    const step = steps[index] as Step;
+    return {
+      step: index + 1,
+      action: step.action,
+      description: say(stepInWords(step)),
+      commit: step.commit === true,
+    };
+  };
+  const escalate = async (index: number, { problem, candidates = [] }: Obstacle): Promise<Performance> => ({
+    status: 'escalated',
+    ...progress,
+    ...reportOf(index),
+    reason: say(problem),
+    candidates: candidates.map((candidate) => say(targetInWords(candidate))),
+    screenshot: await stage.screenshot(secrets),
+  });
+
+  const unopened = await stage.navigate(url);
+  if (unopened) return escalate(0, unopened);
+  const firstCommit = Math.max(
+    0,
+    steps.findIndex(({ commit }) => commit),
+  );
+  for (const [index, step] of steps.entries()) {
+    const aimed = step.action === 'navigate' ? undefined : await stage.aim(step);
+    if (aimed && 'problem' in aimed) {
+      // A hover only serves to bring the next target into view, and that is checked next.
+      if (step.action === 'hover' && steps[index + 1]?.target) continue;
+      return escalate(index, aimed);
+    }
+    if (index === firstCommit && outcome && (await stage.shows(outcome, 0)))
+      return escalate(index, {
+        problem: `the outcome "${outcome}" is there already, so it would prove nothing`,
+      });
+    if (step.commit) {
+      if (options.dryRun) return { status: 'stopped', ...progress, ...reportOf(index) };
+      await options.beforeCommit?.(reportOf(index));
+      progress.commits++;
+    }
+    const obstacle = await (aimed ? stage.act(step, aimed) : stage.navigate(step.url as string, step.tab));
+    if (obstacle) return escalate(index, obstacle);
+    if (step.as) progress.collected[step.as] = scrub(aimed?.collected ?? '');
+    if (step.effect?.downloads)
+      progress.downloads.push(...(await stage.happenings.saveDownload(options.downloads)));
+    await options.onStep?.(reportOf(index));
+  }
+  const isReached = !outcome || (await stage.shows(outcome, timeout));
+  const problem =
+    stage.happenings.surprise ?? (isReached ? undefined : `the outcome "${outcome}" did not appear`);
+  return problem ? escalate(steps.length - 1, { problem }) : { status: 'done', ...progress };
 }

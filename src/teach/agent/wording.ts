@@ -1,0 +1,31 @@
+// Steps and targets in words, for people.
+import { ANY_NUMBER } from '../page/phrases.ts';
+import type { Step } from './agent.ts';
+import type { Target } from './step.ts';
+
+export const readable = (text: string): string => text.replaceAll(ANY_NUMBER, '#');
+
+export function titleOf({ name, label, placeholder, holding, icon }: Target): string | undefined {
+  return name ?? label ?? placeholder ?? holding ?? icon;
+}
+
+export function targetInWords(target: Target): string {
+  const { role, row, within, frame } = target;
+  const parts = { '': titleOf(target), 'in row ': row, 'under ': within, 'in frame ': frame?.join(' > ') };
+  const said = Object.entries(parts).flatMap(([lead, text]) =>
+    text === undefined ? [] : `${lead}"${text}"`,
+  );
+  return readable([role, ...said].join(' '));
+}
+
+/** It leaves out what is typed. */
+export function stepInWords({
+  action,
+  target,
+  key,
+  url,
+}: Pick<Step, 'action' | 'target' | 'key' | 'url'>): string {
+  const verb =
+    { type: 'type in', select: 'select in', navigate: 'go to' }[action as string] ?? action.replace('_', '-');
+  return [verb, key, url, key && target && 'on', target && targetInWords(target)].filter(Boolean).join(' ');
+}

@@ -1,0 +1,61 @@
+// Checks that the page did what it did in the demonstration.
+import type { Effect } from '../agent/agent.ts';
+import { countIn, surplus, whole } from './phrases.ts';
+import { pageLines } from './tree.ts';
+
+/** What the page held before a step. It travels through Node, since the step may replace the document. */
+export interface Baseline {
+  document: number;
+  url: string;
+  shows: number[];
+  hides: number[];
+  signs: string[];
+}
+
+export function baselineFor({
+  shows = [],
+  hides = [],
+  shows_any = [],
+  hides_any = [],
+}: Effect = {}): Baseline {
+  const signs = [...shows_any, ...hides_any];
+  const lines = shows.length + hides.length + signs.length > 0 ? pageLines() : [];
+  return {
+    document: performance.timeOrigin,
+    url: location.href,
+    shows: shows.map((text) => countIn(lines, text)),
+    hides: hides.map((text) => countIn(lines, text)),
+    signs: matching(lines, signs),
+  };
+}
+
+function matching(lines: string[], texts: string[]): string[] {
+  const patterns = texts.map((text) => whole(text));
+  return lines.filter((line) => patterns.some((pattern) => pattern.test(line)));
+}
+
+/** What is still to happen, or undefined if nothing is. */
+export function missingEffect(effect: Effect, before: Baseline): string | undefined {
+  const { navigates, shows = [], hides = [], shows_any = [], hides_any = [] } = effect;
+  const now = baselineFor(effect);
+  const isNew = now.document !== before.document;
+  if (navigates && !isNew && now.url === before.url) return 'the page did not change its address';
+  if (document.readyState === 'loading') return 'the page did not finish loading';
+  // An empty cell of a spreadsheet leaves nothing to look for.
+  const absent = shows.find((text, at) => text.trim() && (now.shows[at] ?? 0) <= (before.shows[at] ?? 0));
+  const left = hides.find(
+    (text, at) => text.trim() && (now.hides[at] ?? 0) >= Math.max(1, before.hides[at] ?? 0),
+  );
+  const came = matching(surplus(now.signs, isNew ? [] : before.signs), shows_any);
+  const went = matching(surplus(before.signs, now.signs), hides_any);
+  const [entry] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  const refusal =
+    isNew && entry && entry.responseStatus >= 400 ? `the site answered ${entry.responseStatus}` : '';
+  const because = (fault: string): string => (refusal ? `${refusal}, and ${fault}` : fault);
+  if (absent) return because(`"${absent}" did not appear`);
+  if (left) return because(`"${left}" did not go`);
+  if (came.length + went.length === 0 && shows_any.length + hides_any.length > 0)
+    return because(shows_any[0] ? `"${shows_any[0]}" did not appear` : `"${hides_any[0]}" did not go`);
+  // A wiki's page for a new title is a 404, so an error counts only where no text vouches for the page.
+  return (shows.length + came.length === 0 && refusal) || undefined;
+}

@@ -1,0 +1,30 @@
+// What a page tells the recorder.
+import type { Demonstrated } from '../record/recording.ts';
+
+/** A function that exists only in the isolated world, where the page's own scripts cannot see it. */
+export const BINDING = 'shadowTeachSend';
+
+export interface Snapshot {
+  /** Differs for each document loaded. */
+  document: number;
+  url: string;
+  title: string;
+  lines: string[];
+}
+
+/** What the person is asked to click. */
+export type Pointing = { at: 'outcome' } | { at: 'value'; as: string } | { at: 'nothing' };
+
+export type Message =
+  /** `element` is the same for the same element. */
+  | { is: 'step'; step: Demonstrated; element: string; before: Snapshot; opensChooser?: boolean }
+  | { is: 'value'; element: string; value: string }
+  | { is: 'double' | 'done' }
+  | { is: 'submit'; kind: 'search' | 'submit' }
+  | { is: 'snapshot'; snapshot: Snapshot }
+  | { is: 'why' | 'outcome'; text: string }
+  | { is: 'pointing'; pointing: Pointing };
+
+export function send(message: Message): void {
+  Reflect.get(globalThis, BINDING)(JSON.stringify(message));
+}

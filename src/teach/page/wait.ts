@@ -1,0 +1,34 @@
+// Waits for the page to change, without a fixed delay.
+
+/** Shadow roots, styles and fields change without a mutation that the document's observer sees. */
+const POLL_MS = [4, 12, 25, 50, 100];
+
+/** Asks again after each change until `isSettled` or the time is up, and returns the last answer. */
+export async function until<Answer>(
+  ask: (waited: number) => Answer,
+  isSettled: (answer: Answer) => boolean,
+  timeout: number,
+): Promise<Answer> {
+  const start = performance.now();
+  for (let round = 0; ; round++) {
+    const waited = performance.now() - start;
+    const answer = ask(waited);
+    if (isSettled(answer) || waited >= timeout) return answer;
+    await change(POLL_MS[round] ?? 100);
+  }
+}
+
+function change(atMost: number): Promise<void> {
+  return new Promise((resolve) => {
+    const finish = (): void => {
+      observer.disconnect();
+      clearTimeout(timer);
+      document.removeEventListener('readystatechange', finish);
+      // A task later, so that the page finishes what it is in the middle of.
+      setTimeout(resolve);
+    };
+    const [observer, timer] = [new MutationObserver(finish), setTimeout(finish, atMost)];
+    observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
+    document.addEventListener('readystatechange', finish);
+  });
+}

@@ -1,0 +1,221 @@
+// Turns a person's input into steps. It describes each control before the page's own handlers can change it.
+import type { Demonstrated } from '../record/recording.ts';
+import { describe, describeValue, meantBy } from './describe.ts';
+import { noteDrawn, noteHover, takeHovers } from './hovers.ts';
+import { type Pointing, type Snapshot, send } from './messages.ts';
+import {
+  contentOf,
+  controlRole,
+  hasText,
+  isChecked,
+  isEditable,
+  isWording,
+  TOGGLES,
+  wordsOf,
+} from './names.ts';
+import { Overlay, point } from './overlay.ts';
+import { notePasswords, secrecyOf } from './secrets.ts';
+import { ancestry, isDrawn, pageLines, textOf } from './tree.ts';
+
+const NATIVE_TOGGLE = 'input[type=checkbox],input[type=radio]';
+const EDITING_KEY =
+  /^(?:.*(?:Left|Right|Home|End|Backspace|Delete|Insert)|(?:Control|Meta)\+(?:Shift\+)?[acvxyz])$/i;
+
+const ids = new WeakMap<Element, string>();
+let overlay: Overlay | undefined;
+let pointing: Pointing = { at: 'nothing' };
+/** The field being filled, and the element of the last step. */
+let filling: Element | undefined;
+let last: Element | undefined;
+/** Whether the last press was the person's pointing, and whether it opened a file chooser. */
+let isSwallowing = false;
+let opensChooser = false;
+let lastInputAt = 0;
+
+function idOf(element: Element): string {
+  if (!ids.has(element)) ids.set(element, String(Math.random()));
+  return ids.get(element) as string;
+}
+
+export function snapshot(): Snapshot {
+  notePasswords();
+  return { document: performance.timeOrigin, url: location.href, title: document.title, lines: pageLines() };
+}
+
+function report(element: Element, step: Demonstrated, before = snapshot()): void {
+  for (const trigger of takeHovers(element))
+    send({ is: 'step', step: { action: 'hover', ...describe(trigger) }, element: idOf(trigger), before });
+  send({ is: 'step', step, element: idOf(element), before, opensChooser });
+  [filling, last, opensChooser] = [undefined, element, false];
+}
+
+function sendValue(): void {
+  if (filling?.isConnected) send({ is: 'value', element: idOf(filling), value: contentOf(filling) });
+}
+
+function onPress(hit: Element, { button }: PointerEvent): void {
+  const element = meantBy(hit);
+  // A click on empty space matters only as the way to leave a field.
+  if (!element && filling) report(filling, { action: 'press', key: 'Tab' });
+  if (!element || element.matches(`select,${NATIVE_TOGGLE}`)) return;
+  const role = controlRole(element) ?? '';
+  const toggle = isChecked(element) && !role.endsWith('radio') ? 'uncheck' : 'check';
+  const action = button === 2 ? 'right_click' : TOGGLES.includes(role) ? toggle : 'click';
+  report(element, { action, ...describe(element) });
+}
+
+/** A label's click and the space bar both arrive here, as one click on the box. */
+function onClick(hit: Element): void {
+  if (hit.matches(NATIVE_TOGGLE))
+    report(hit, { action: isChecked(hit) ? 'check' : 'uncheck', ...describe(hit) });
+}
+
+function onInput(hit: Element, { type }: Event): void {
+  if (hit.matches('input[type=file]')) {
+    const [file] = Array.from((hit as HTMLInputElement).files ?? []);
+    if (file) report(hit, { action: 'upload', ...describe(hit), value: file.name });
+    return;
+  }
+  const field = hit.matches('select') ? hit : ancestry(hit).find(isEditable);
+  if (!field) return;
+  if (field !== filling) {
+    const before = snapshot();
+    const action = field.matches('select') ? 'select' : 'type';
+    report(
+      field,
+      { action, ...describe(field), kind: action === 'type' ? secrecyOf(field) : undefined },
+      before,
+    );
+    filling = field;
+  }
+  // An editor that keeps its own model cancels `beforeinput`, and no `input` follows.
+  if (type === 'input') sendValue();
+  else setTimeout(() => !field.matches('input,textarea') && sendValue());
+}
+
+function onKey(hit: Element, event: KeyboardEvent): void {
+  const held = ['Control', 'Alt', 'Meta', 'Shift'].filter((modifier) => event.getModifierState(modifier));
+  const isShortcut = (event.ctrlKey && !event.altKey) || event.metaKey;
+  const name = event.key === ' ' ? 'Space' : event.key;
+  const key = [...held, name].join('+');
+  const field = ancestry(hit).find(isEditable);
+  const isNamed = /^(?:Enter|Escape|Tab|Space|Delete|Backspace|Arrow\w+|F2)$/.test(name);
+  if (event.isComposing || !(isNamed || (isShortcut && /^\w$/.test(name)))) return;
+  if (field && (name === 'Space' || EDITING_KEY.test(key))) return;
+  if (
+    hit.matches(`select,${NATIVE_TOGGLE},[type^=date],[type=time],[type=number],[type=range]`) &&
+    name !== 'Enter'
+  )
+    return;
+  if (hit.matches('select') || (field && !field.matches('input') && name.startsWith('Arrow'))) return;
+  const element = field ?? hit;
+  if (field && !field.matches('input,textarea')) sendValue();
+  const isAimed = element !== last && controlRole(element) !== undefined;
+  const [step, before] = [{ action: 'press', key, ...(isAimed && describe(element)) } as const, snapshot()];
+  // In a field of several lines Enter is typing, unless the page takes it for itself.
+  if (field && !field.matches('input') && name === 'Enter' && !isShortcut)
+    setTimeout(() => event.defaultPrevented && report(element, step, before));
+  else report(element, step, before);
+}
+
+function onSubmit(form: Element): void {
+  const isSearch = form.matches('[role=search],search *,[role=search] *,:has([type=search],[name=q])');
+  send({
+    is: 'submit',
+    kind: isSearch && form.getAttribute('method')?.toLowerCase() !== 'post' ? 'search' : 'submit',
+  });
+}
+
+function onPointed(hit: Element): void {
+  const words = ancestry(hit).slice(0, 3).find(isWording);
+  if (pointing.at === 'outcome') {
+    const text = words && hasText(hit) ? wordsOf(words) : textOf(hit);
+    if (text) send({ is: 'outcome', text });
+  } else if (pointing.at === 'value') {
+    const element = hasText(hit) || hit.matches('input,textarea,select') ? hit : (meantBy(hit) ?? hit);
+    report(element, { action: 'collect', as: pointing.as, ...describeValue(element) });
+  }
+  setPointing({ at: 'nothing' });
+  point(pointing);
+}
+
+export function setPointing(next: Pointing): void {
+  pointing = next;
+  overlay?.show(next);
+}
+
+/** Whether the event was meant for the recorder, in which case the page never sees it. */
+function isForRecorder(hit: Element, event: Event): boolean {
+  if (event instanceof KeyboardEvent) {
+    const command =
+      event.altKey && event.shiftKey ? overlay?.commands[event.code.replace('Key', '')] : undefined;
+    const cancels = event.key === 'Escape' && pointing.at !== 'nothing';
+    if (cancels) point({ at: 'nothing' });
+    command?.[1]();
+    return cancels || command !== undefined;
+  }
+  if (event.type === 'pointerdown') isSwallowing = pointing.at !== 'nothing';
+  if (event.type === 'pointerdown' && isSwallowing) onPointed(hit);
+  return (
+    isSwallowing &&
+    event instanceof MouseEvent &&
+    event.type !== 'mouseover' &&
+    (event.type !== 'click' || event.detail > 0)
+  );
+}
+
+/** `isDriven`: a program gives the input, and it fills lists, dates and files with synthetic events. */
+export function watch(isDriven: boolean): void {
+  if (window === top) overlay ??= new Overlay();
+  const handlers: Record<string, (hit: Element, event: never) => void> = {
+    pointerdown: onPress,
+    click: onClick,
+    dblclick: () => send({ is: 'double' }),
+    beforeinput: onInput,
+    input: onInput,
+    keydown: onKey,
+    submit: onSubmit,
+    mouseover: noteHover,
+  };
+  const listen = (event: Event): void => {
+    const [hit] = event.composedPath();
+    if (!(hit instanceof Element) || hit === overlay?.host) return;
+    if (event.type === 'click' && hit.matches('input[type=file]')) opensChooser = true;
+    if (!event.isTrusted) {
+      const isFilled =
+        hit.matches('[type=file]') ||
+        (isDrawn(hit) &&
+          hit.matches('select,[type^=date],[type=time],[type=month],[type=week],[type=color],[type=range]'));
+      // What comes in the wake of real input is the page's own doing.
+      if (isDriven && event.type === 'input' && isFilled && lastInputAt === 0) onInput(hit, event);
+    } else if (isForRecorder(hit, event)) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    } else {
+      handlers[event.type]?.(hit, event as never);
+      clearTimeout(lastInputAt);
+      lastInputAt = window.setTimeout(() => (lastInputAt = 0));
+    }
+  };
+  // Opening a document for writing removes its listeners, so each round adds them again.
+  const arm = (): void => {
+    for (const type of [...Object.keys(handlers), 'mousedown', 'pointerup', 'mouseup'])
+      addEventListener(type, listen, true);
+  };
+  let sent = '';
+  const look = (): void => {
+    arm();
+    overlay?.mount();
+    noteDrawn();
+    const now = snapshot();
+    if (JSON.stringify(now) !== sent) send({ is: 'snapshot', snapshot: now });
+    sent = JSON.stringify(now);
+  };
+  const keepLooking = (): void => {
+    const start = performance.now();
+    look();
+    setTimeout(keepLooking, Math.max(50, 10 * (performance.now() - start)));
+  };
+  addEventListener('DOMContentLoaded', look);
+  keepLooking();
+}

@@ -1,0 +1,77 @@
+// The effects that only the browser sees: dialogs, downloads, new tabs and requests that write.
+import { mkdtempSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { Download, Dialog as OpenDialog, Page, Request, Response } from 'playwright-core';
+import type { Step } from '../agent/agent.ts';
+import type { Dialog } from '../agent/step.ts';
+import { tidy, whole } from '../page/phrases.ts';
+import { type Documents, gone } from './documents.ts';
+
+export const isWrite = (request: Request): boolean =>
+  !/^(GET|HEAD|OPTIONS)$/.test(request.method()) && /^(document|xhr|fetch)$/.test(request.resourceType());
+
+export class Happenings {
+  /** Something that the demonstration did not have, and that ends the run. */
+  surprise: string | undefined;
+  #dialogs: Dialog[] = [];
+  #download: Download | undefined;
+  #tabs = 0;
+  #hasWritten = false;
+  #writer: Page | undefined;
+
+  constructor(
+    private readonly documents: Documents,
+    private readonly hosts: string[],
+  ) {
+    documents.on('tab', ({ page }) => {
+      page.on('dialog', (dialog) => this.#answer(dialog).catch(gone));
+      page.on('download', (download) => {
+        this.#download = download;
+        documents.emit('change');
+      });
+    });
+  }
+
+  expect({ dialogs = [], effect }: Step, page: Page): void {
+    [this.#dialogs, this.#download, this.#hasWritten] = [[...dialogs], undefined, false];
+    this.#tabs = this.documents.tabs.length;
+    // Reporting every response has a cost, so only a step that writes pays it.
+    this.#writer?.off('response', this.#onResponse);
+    this.#writer = effect?.writes ? page.on('response', this.#onResponse) : undefined;
+  }
+
+  /** What is still to happen. */
+  missing({ effect = {} }: Step): string | undefined {
+    if (this.#dialogs[0]) return `no dialog asked "${this.#dialogs[0].message}"`;
+    if (effect.writes && !this.#hasWritten) return 'the site did not acknowledge the change';
+    if (effect.opens_tab && this.documents.tabs.length === this.#tabs) return 'no tab opened';
+    return effect.downloads && !this.#download ? 'nothing was downloaded' : undefined;
+  }
+
+  /** Each file gets a folder of its own, since rows often download the same name. */
+  async saveDownload(folder: string | undefined): Promise<string[]> {
+    const download = this.#download as Download;
+    if (await download.failure()) this.surprise = 'the download failed';
+    if (this.surprise || folder === undefined) return [];
+    const path = join(mkdtempSync(join(folder, 'download-')), basename(download.suggestedFilename()));
+    await download.saveAs(path);
+    return [path];
+  }
+
+  readonly #onResponse = (response: Response): void => {
+    if (!isWrite(response.request()) || !this.hosts.includes(new URL(response.url()).host)) return;
+    if (response.status() < 400) this.#hasWritten = true;
+    else if (!this.#hasWritten) this.surprise ??= `the site answered ${response.status()}`;
+    this.documents.emit('change');
+  };
+
+  async #answer(dialog: OpenDialog): Promise<void> {
+    if (dialog.type() === 'beforeunload') return dialog.accept();
+    const [expected] = this.#dialogs;
+    const isExpected = expected && whole(expected.message).test(tidy(dialog.message()));
+    if (isExpected) this.#dialogs.shift();
+    else this.surprise ??= `an unexpected dialog said "${tidy(dialog.message())}"`;
+    await (isExpected && expected.accept ? dialog.accept(expected.value) : dialog.dismiss());
+    this.documents.emit('change');
+  }
+}

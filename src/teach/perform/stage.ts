@@ -1,0 +1,160 @@
+// One run's view of the browser: it aims, acts and checks, each within the time limit.
+import type { BrowserContext } from 'playwright-core';
+import { messageOf } from '../../error.ts';
+import type { Step } from '../agent/agent.ts';
+import type { Aimed, Obstacle } from '../page/aim.ts';
+import type { Confirmed } from '../page/confirm.ts';
+import { call, type Document, Documents, gone, type Tab } from './documents.ts';
+import { Happenings } from './happenings.ts';
+import { giveInput } from './input.ts';
+
+/** A wait inside a page is cut into slices, so that what happens outside it is noticed. */
+const SLICE_MS = 1500;
+const MAX_MISSES = 5;
+const MISSED = 'the page kept moving it';
+
+export type Readied = Aimed & { document: Document };
+
+export class Stage {
+  readonly documents: Documents;
+  readonly happenings: Happenings;
+  /** Where the last step was, for a key that follows it and for the screenshot. */
+  #place: { tab: number; frame?: string[] } = { tab: 0 };
+
+  constructor(
+    private readonly context: BrowserContext,
+    hosts: string[],
+    private readonly timeout: number,
+  ) {
+    this.documents = new Documents(context);
+    this.happenings = new Happenings(this.documents, hosts);
+  }
+
+  /** Returns what went wrong, if anything did. */
+  async navigate(url: string, index = 0): Promise<Obstacle | undefined> {
+    this.#place = { tab: index };
+    try {
+      const { page } =
+        this.documents.tabs[index] ?? (await this.documents.follow(await this.context.newPage()));
+      await page.goto(url, { waitUntil: 'commit', timeout: this.timeout });
+      return undefined;
+    } catch (error) {
+      return { problem: `the page did not open: ${firstLine(error)}` };
+    }
+  }
+
+  async aim(step: Step, timeout = this.timeout): Promise<Readied | Obstacle> {
+    const tab = step.tab ?? 0;
+    if (step.target || tab !== this.#place.tab) this.#place = { tab, frame: step.target?.frame };
+    const attempt = async (document: Document, slice: number): Promise<Readied | Obstacle> => {
+      const aimed = await call(document, 'aim', step, slice);
+      if (!('by' in aimed)) return aimed;
+      const point = aimed.point && (await this.documents.inTab(document, aimed.point));
+      return aimed.point && !point
+        ? { problem: 'something covers its frame' }
+        : { ...aimed, point, document };
+    };
+    return this.#persist(attempt, timeout);
+  }
+
+  /** Gives the input, and waits for its effect. */
+  async act(step: Step, first: Readied): Promise<Obstacle | undefined> {
+    let aimed: Readied | Obstacle = first;
+    for (let misses = 0; 'by' in aimed; misses++) {
+      const fault = await this.#actOnce(step, aimed);
+      if (fault !== MISSED || misses === MAX_MISSES)
+        return fault === undefined ? undefined : { problem: fault };
+      aimed = await this.aim(step);
+    }
+    return aimed;
+  }
+
+  async #actOnce(step: Step, aimed: Readied): Promise<string | undefined> {
+    const { document, baseline, by } = aimed;
+    if (by === 'nothing') return undefined;
+    const { page } = document.tab;
+    this.happenings.expect(step, page);
+    const given = giveInput(document, step, aimed, this.timeout).then(
+      () => ({}),
+      (error) => ({ error }),
+    );
+    const sent = await within(given, this.timeout + SLICE_MS);
+    if (!sent) return 'the page does not respond';
+    if ('error' in sent && !page.isClosed()) return firstLine(sent.error);
+    const { navigates, shows, hides, shows_any, hides_any } = step.effect ?? {};
+    const staysOpen = navigates || shows || hides || shows_any || hides_any;
+    const attempt = (now: Document, slice: number): Promise<Confirmed | Obstacle> =>
+      call(now, 'confirm', step, baseline, slice);
+    // A step with nothing to show may have closed its own tab or frame.
+    const seen = await this.#persist(attempt, this.timeout, staysOpen ? undefined : { hasMissed: false });
+    if ('problem' in seen) return seen.problem;
+    if (seen.hasMissed) return MISSED;
+    for (const deadline = Date.now() + this.timeout; ; await this.documents.change(100)) {
+      const missing = this.happenings.missing(step);
+      if (this.happenings.surprise || !missing || Date.now() > deadline)
+        return this.happenings.surprise ?? missing;
+    }
+  }
+
+  /** Tries in whichever document is at the step's place, through any navigation, until there is no problem. */
+  async #persist<Result extends object>(
+    attempt: (document: Document, slice: number) => Promise<Result | Obstacle>,
+    timeout: number,
+    ifGone?: Result,
+  ): Promise<Result | Obstacle> {
+    const { tab, frame } = this.#place;
+    const deadline = Date.now() + timeout;
+    let obstacle: Obstacle = { problem: frame ? 'its frame is not there' : 'its tab is not open' };
+    do {
+      if (this.happenings.surprise) return { problem: this.happenings.surprise };
+      const [document, ...others] = await this.documents.at(tab, frame);
+      const slice = Math.max(0, Math.min(SLICE_MS, deadline - Date.now()));
+      if (others.length > 0) obstacle = { problem: `${others.length + 1} frames match` };
+      else if (document) {
+        const result = await within(attempt(document, slice).catch(gone), timeout + SLICE_MS);
+        if (result && !('problem' in result)) return result;
+        obstacle = result ?? { problem: 'the page does not respond' };
+        if ((await this.documents.at(tab, frame))[0] !== document) continue;
+      } else if (ifGone) return ifGone;
+      await this.documents.change(document ? 20 : 100);
+    } while (Date.now() < deadline);
+    return obstacle;
+  }
+
+  /** Whether any tab or frame shows the text, now or within the time. */
+  async shows(text: string, timeout: number): Promise<boolean> {
+    const deadline = Date.now() + timeout;
+    for (let slice = 0; ; slice = 250) {
+      const asked = this.documents.all().map((document) => call(document, 'shows', text, slice).catch(gone));
+      const answers = await within(Promise.all(asked), this.timeout);
+      if (answers?.includes(true)) return true;
+      if (Date.now() >= deadline) return false;
+      if (!answers?.includes(false)) await this.documents.change(100);
+    }
+  }
+
+  /** None unless every document could be masked. */
+  screenshot(secrets: string[]): Promise<Buffer | undefined> {
+    const open = this.documents.tabs.filter(({ page }) => !page.isClosed());
+    const tab: Tab | undefined = open.find(({ index }) => index === this.#place.tab) ?? open.at(-1);
+    const inTab = (): Document[] => this.documents.all().filter((document) => document.tab === tab);
+    const take = async (): Promise<Buffer | undefined> => {
+      const masked = inTab();
+      await Promise.all(masked.map((document) => call(document, 'mask', secrets)));
+      const picture = await tab?.page.screenshot();
+      return inTab().every((document) => masked.includes(document)) ? picture : undefined;
+    };
+    return within(take().catch(gone), Math.max(this.timeout, 5000));
+  }
+}
+
+/** Undefined if the time runs out, as it does when a page's script never returns. */
+async function within<Result>(work: Promise<Result>, milliseconds: number): Promise<Result | undefined> {
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise<undefined>((resolve) => {
+    timer = setTimeout(() => resolve(undefined), milliseconds);
+  });
+  return Promise.race([work, late]).finally(() => clearTimeout(timer));
+}
+
+const firstLine = (error: unknown): string => messageOf(error).replace(/^[\w.]+: |\n.*/gs, '');
