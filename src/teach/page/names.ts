@@ -148,6 +148,7 @@ export function contentOf(element: Element): string {
   if (element instanceof HTMLSelectElement)
     return Array.from(element.selectedOptions, ({ label }) => tidy(label)).join('\n');
   if (element.matches('input,textarea')) return (element as HTMLInputElement).value;
+  // biome-ignore lint/performance/useDomNodeTextContent: an editor's line breaks are elements.
   return (element as HTMLElement).innerText.replaceAll('\u00a0', ' ').replace(/\n+$/, '');
 }
 
