@@ -3,33 +3,49 @@
 
 /** The share of their terms that two lessons have in common, from which they are duplicates. */
 const ALIKE = 0.8;
+/** The places, among a lesson's sorted hashes, of those that lead to its buckets. */
+const PAIRS = [
+  [0, 1],
+  [-2, -1],
+  [0, -1],
+  [2, 3],
+] as const;
+/** How many lessons with the same hashes are kept to compare with. */
+const BUCKET = 8;
 
 export class Duplicates {
-  readonly #buckets = new Map<string, { id: string; hashes: Int32Array }[]>();
+  readonly #buckets = new Map<number, { id: string; projectId: string; hashes: Int32Array }[]>();
 
   /** Takes in a lesson, and gives the id of an earlier one of its project that is like it. */
   add({ id, projectId }: { id: string; projectId: string }, terms: Set<string>): string | undefined {
     if (terms.size === 0) return undefined;
-    const hashes = Int32Array.from(terms, hashOf).sort();
-    const own = new Set(hashes);
+    const hashes = new Int32Array([...terms].map(hashOf)).sort();
+    const [own, project] = [{ id, projectId, hashes }, hashOf(projectId)];
     let like: string | undefined;
-    for (const key of [
-      hashes.subarray(0, 2),
-      hashes.subarray(-2),
-      [hashes[0], hashes.at(-1)],
-      hashes.subarray(2, 4),
-    ]) {
-      const name = `${projectId} ${key.join()}`;
-      const bucket = this.#buckets.get(name) ?? [];
-      like ??= bucket.find((other) => {
-        if (other.id === id) return false;
-        const shared = other.hashes.reduce((count, hash) => count + Number(own.has(hash)), 0);
-        return shared >= ALIKE * (own.size + other.hashes.length - shared);
-      })?.id;
-      this.#buckets.set(name, [{ id, hashes }, ...bucket.slice(0, 7)]);
+    for (const [one, other] of PAIRS) {
+      const key = project ^ (hashes.at(one) ?? 0) ^ Math.imul(hashes.at(other) ?? 0, 31);
+      const bucket = this.#buckets.get(key) ?? [];
+      like ??= bucket.find(
+        (met) => met.id !== id && met.projectId === projectId && isAlike(hashes, met.hashes),
+      )?.id;
+      if (bucket.unshift(own) > BUCKET) bucket.pop();
+      this.#buckets.set(key, bucket);
     }
     return like;
   }
+}
+
+/** Walks two sorted lists together, and gives up as soon as too many of their members differ. */
+function isAlike(one: Int32Array, other: Int32Array): boolean {
+  let spare = ((one.length + other.length) * (1 - ALIKE)) / (1 + ALIKE) + 1e-9;
+  let [i, j] = [0, 0];
+  while (spare >= 0 && i < one.length && j < other.length) {
+    const order = (one[i] as number) - (other[j] as number);
+    if (order <= 0) i++;
+    if (order >= 0) j++;
+    if (order !== 0) spare--;
+  }
+  return spare >= one.length - i + other.length - j;
 }
 
 /** FNV-1a. */

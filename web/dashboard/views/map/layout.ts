@@ -44,9 +44,11 @@ self.onmessage = async ({ data }: MessageEvent<Task>) => {
     )
     .force('x', forceX().strength(0.04))
     .force('y', forceY().strength(0.06));
+  // Half a second of motion, unless one step fills a frame by itself.
+  const stepsPerFrame = nodes.length > 1000 ? 1 : 4;
   for (let isLast = false; !isLast; ) {
     const frame = new Promise((resolve) => setTimeout(resolve, data.isAnimated ? FRAME_MS : 0));
-    isLast = simulation.tick().alpha() < simulation.alphaMin();
+    isLast = simulation.tick(stepsPerFrame).alpha() < simulation.alphaMin();
     const places = Float32Array.from(nodes.flatMap(({ x = 0, y = 0 }) => [x, y]));
     if (isLast || data.isAnimated) self.postMessage({ places, isLast } satisfies Step);
     await frame;
