@@ -11,9 +11,11 @@ export interface Config {
   /** Keeps each payload's hash and drops its text. */
   hashesOnly: boolean;
   guard: 'default' | 'strict';
+  /** Whose shared lessons are taken: every machine's, or only those that `shadow keys trust` named. */
+  teamLessons: 'all' | 'trusted';
 }
 
-export const DEFAULT_CONFIG: Config = { redact: [], hashesOnly: false, guard: 'default' };
+export const DEFAULT_CONFIG: Config = { redact: [], hashesOnly: false, guard: 'default', teamLessons: 'all' };
 
 const RULES: Record<keyof Config, [expected: string, holds: (value: Json) => boolean]> = {
   redact: [
@@ -22,6 +24,7 @@ const RULES: Record<keyof Config, [expected: string, holds: (value: Json) => boo
   ],
   hashesOnly: ['true or false', (value) => typeof value === 'boolean'],
   guard: ['"default" or "strict"', (value) => value === 'default' || value === 'strict'],
+  teamLessons: ['"all" or "trusted"', (value) => value === 'all' || value === 'trusted'],
 };
 
 /** A misspelt name is refused, since ignoring it could record what the user meant to keep out. */

@@ -240,7 +240,7 @@ export const COMMANDS: Record<string, Command[]> = {
       example: 'shadow keys delegate ci --scope sessions:codex --expires 7d -o ci.pem',
       options: {
         '--scope <scopes>':
-          'any of sessions, sessions:AGENT and receipts, separated by commas (default: sessions)',
+          'any of sessions, sessions:AGENT, receipts and lessons, separated by commas (default: sessions)',
         '--expires <when>': 'as in 12h, 7d or 2027-01-31 (default: 30d)',
         '-o, --output <file>': 'where to write it (default: print it)',
       },

@@ -19,9 +19,9 @@ export interface Given {
 
 export function compose(
   given: Given,
-  { main }: Project,
+  { main }: Pick<Project, 'main'>,
   redact: Redactor,
-  cite: (source: string) => Source,
+  cite = (ref: string): Source => ({ kind: 'note', ref }),
 ): Written {
   // Each is redacted alone, since a rule may read a member's name, such as a tag's, as that of a secret.
   const clean = (text: string): string =>

@@ -10,6 +10,7 @@ import { type Lesson, selectLessons, shortId } from './lesson.ts';
 const DISTINCTIVE = 12;
 /** A tool's answer may cut a lesson short. Beside its id, this much of it is a copy. */
 const EXCERPT = 40;
+const SHORT_ID = /(?<![0-9a-f])[0-9a-f]{8}(?![0-9a-f])/g;
 const WORD = /[\p{L}\p{N}]+/gu;
 
 export interface Copies {
@@ -46,6 +47,31 @@ export function findCopies(ledger: Ledger, lesson: Lesson, projects: string[]): 
     else (event.type.startsWith('memory.') ? copies.own : copies.recorded).push(event.leaf);
   }
   return copies;
+}
+
+/**
+ * What goes when another machine erases lessons that it shared: they, their renewals here, and the events since that
+ * quote one beside its id. The same words alone do not count, or a lesson could be written to erase others' records.
+ */
+export function findQuotes(ledger: Ledger, lessons: Lesson[]): number[] {
+  const versions = [...lessons];
+  for (const { supersededBy, digest } of versions)
+    versions.push(...selectLessons(ledger, 'id = ? AND digest = ?', supersededBy, digest));
+  const leaves = versions.map(({ leaf }) => leaf);
+  const byId = new Map(
+    versions.filter(({ content }) => content).map((lesson) => [shortId(lesson.id), lesson]),
+  );
+  const since = Math.min(...[...byId.values()].map(({ leaf }) => leaf), Number.MAX_SAFE_INTEGER);
+  for (const event of selectEvents(ledger, "WHERE leaf > ? AND type NOT LIKE 'memory.%'", since)) {
+    const isQuote = (id: string): boolean => {
+      const { content = '', leaf = Number.POSITIVE_INFINITY } = byId.get(id) ?? {};
+      return (
+        leaf < event.leaf && matcherOf(content, [id])(stringsIn(dataOf(event)).join('\n'), '') === 'copy'
+      );
+    };
+    if ([...new Set(event.payload?.match(SHORT_ID))].some(isQuote)) leaves.push(event.leaf);
+  }
+  return leaves;
 }
 
 function matcherOf(

@@ -1,4 +1,5 @@
-// Memory's events. Each project has one stream. Ids and states are in extensions, and all free text in the payload.
+// Memory's events. Each project has one stream, and one for what it tells the team.
+// Ids and states are in extensions, and all free text in the payload.
 import type { Json, JsonObject } from '../json.ts';
 import { appendOwn } from '../ledger/own-streams.ts';
 import type { Writer } from '../ledger/writer.ts';
@@ -14,6 +15,7 @@ export interface Facts {
     supersedes?: string;
     draft?: string;
     uses?: number;
+    received?: { share: string; author: string; own?: true };
   };
   corroborate: { lesson: string };
   retract: { lesson: string };
@@ -24,6 +26,12 @@ export interface Facts {
   /** `hash` is that of the draft's payload. */
   approve: { draft: string; hash: string; as: 'user' | 'agent'; by: string };
   reject: { draft: string; by: string };
+  /** Whether all of the project's lessons are shared from now on. */
+  sharing: { on: boolean };
+  /** A share is known by its payload's hash. `replaces` is that of the lesson that this one supersedes. */
+  share: { lesson: string; importance: number; created: string; replaces?: string };
+  /** A `private` lesson is erased on other machines, and stays on this one. */
+  unshare: { share: string; state: 'superseded' | 'retracted' | 'forgotten' | 'private' };
 }
 
 /** What every event has. A stream holds each `key` once. */
@@ -45,7 +53,8 @@ export function appendMemory<Name extends keyof Facts>(
   { project, by, facts, data, at }: MemoryEvent<Name>,
 ): boolean {
   const common: Common = { project, agent: by.name, session: by.session };
-  const leaf = appendOwn(writer, `memory/${project}`, {
+  const stream = name === 'share' || name === 'unshare' ? 'shared' : 'memory';
+  const leaf = appendOwn(writer, `${stream}/${project}`, {
     type: `memory.${name}`,
     actor: by.isPerson ? 'user' : 'agent',
     extensions: withoutUndefined({ ...common, ...facts }) as JsonObject,

@@ -4,9 +4,10 @@ import type { Ledger } from '../ledger/ledger.ts';
 import type { Writer } from '../ledger/writer.ts';
 import { draftsIndex } from './drafts.ts';
 import { lessonsIndex } from './lessons-index.ts';
+import { sharesIndex } from './sharing/shares-index.ts';
 import { wordsIndex } from './words-index.ts';
 
-export const MEMORY_INDEXES: readonly Index[] = [lessonsIndex, wordsIndex, draftsIndex];
+export const MEMORY_INDEXES: readonly Index[] = [lessonsIndex, wordsIndex, draftsIndex, sharesIndex];
 
 /** Writes with memory's tables up to date, before and after, so that what `work` reads cannot be overtaken. */
 export function writeMemory<Result>(ledger: Ledger, work: (writer: Writer) => Result): Result {

@@ -15,6 +15,15 @@ export type Written = {
   /** The project's main checkout, where sources are looked for when the reader is in another project. */
   folder: string;
   metadata?: Json;
+  /** Only in a lesson that another machine shared. */
+  from?: Sender;
+};
+
+export type Sender = {
+  /** What `shadow keys trust` named its key, or else what the team server calls it. */
+  machine: string;
+  /** The fingerprint of the key whose signature this machine checked. */
+  signer: string;
 };
 
 export interface Lesson extends Written {
@@ -107,5 +116,9 @@ export function findCurrent(ledger: Ledger, given: string): Lesson {
     : 'run `shadow recall WORDS` to see what is current';
   throw new ShadowError('CONFLICT', `the lesson ${shortId(lesson.id)} is already ${lesson.state}`, hint);
 }
+
+/** A name can be given twice, so the start of the key goes with it. */
+export const senderOf = ({ machine, signer }: Sender): string =>
+  `from ${machine} (key ${signer.slice(7, 15)})`;
 
 export const shortId = (id: string): string => id.slice(0, 8);

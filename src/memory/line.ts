@@ -1,18 +1,19 @@
 // A lesson as one line of a briefing, and how such a line is known when an agent hands it back.
 import type { Ledger } from '../ledger/ledger.ts';
-import { type Lesson, selectLessons, shortId } from './lesson.ts';
+import { type Lesson, selectLessons, senderOf, shortId } from './lesson.ts';
 import type { LessonView } from './view.ts';
 
 const SOURCES_SHOWN = 3;
 
-export function lineOf({ id, content, agent, createdAt, sources, staleReason }: LessonView): string {
+export function lineOf({ id, content, agent, createdAt, sources, staleReason, from }: LessonView): string {
   const cited = sources.slice(0, SOURCES_SHOWN).map(({ ref }) => ref);
   const basis = staleReason
     ? `STALE: ${staleReason}`
     : cited.length > 0
       ? `see ${cited.join(', ')}`
       : 'no source';
-  return flat(`- [${shortId(id)}] ${content} (${agent}, ${createdAt.slice(0, 10)}; ${basis})`);
+  const by = from ? `${agent}, ${senderOf(from)}` : agent;
+  return flat(`- [${shortId(id)}] ${content} (${by}, ${createdAt.slice(0, 10)}; ${basis})`);
 }
 
 /** Text that cannot begin a line of its own, move a cursor, or close the tag that a host wraps it in. */

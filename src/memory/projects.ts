@@ -16,13 +16,19 @@ const TAUGHT = `
 
 const RECORDED = 'SELECT project_id AS id, folder FROM project_folders ORDER BY 2';
 
-/** Those with most lessons first, then those with only sessions. `here` leads if it is one of them, and is last if not. */
-export function knownProjects(ledger: Ledger, here: Project): KnownProject[] {
+/** By each project's id. */
+export function foldersOf(ledger: Ledger): Map<string, string> {
   const rows = [TAUGHT, RECORDED].flatMap((query) =>
     ledger.sql<{ id: string; folder: string | null }>(query).all(),
   );
   const folders = new Map<string, string>();
   for (const { id, folder } of rows) if (folder && !folders.has(id)) folders.set(id, folder);
+  return folders;
+}
+
+/** Those with most lessons first, then those with only sessions. `here` leads if it is one of them, and is last if not. */
+export function knownProjects(ledger: Ledger, here: Project): KnownProject[] {
+  const folders = foldersOf(ledger);
   const own = here.ids.map((id) => folders.get(id)).find(Boolean);
   const ordered = own ? [own, ...folders.values()] : [...folders.values(), here.main];
   return [...new Set(ordered)].map((folder) => ({ folder }));

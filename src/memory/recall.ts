@@ -18,13 +18,18 @@ export interface Query extends Filter {
 export function recall(ledger: Ledger, checker: SourceChecker, search: Query): LessonView[] {
   const { query, limit, minConfidence = 0 } = search;
   const hits: LessonView[] = [];
+  const texts = new Set<string>();
   const ranked = rank(ledger, query, search, limit);
   for (let from = 0; from < ranked.length && hits.length < limit; from += limit) {
     const page = ranked.slice(from, from + limit);
     const lessons = checker.prepare(page.flatMap(({ no }) => [...selectLessons(ledger, 'no = ?', no)]));
     for (const [nth, lesson] of lessons.entries()) {
       const hit = viewOf(lesson, checker, page[nth]?.relevance);
-      if (hit.confidence.score >= minConfidence) hits.push(hit);
+      // Several machines may have learned the same.
+      const text = lesson.projectId + lesson.digest;
+      if (hit.confidence.score < minConfidence || texts.has(text)) continue;
+      texts.add(text);
+      hits.push(hit);
     }
   }
   return hits.slice(0, limit);

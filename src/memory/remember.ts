@@ -4,7 +4,7 @@ import type { Ledger } from '../ledger/ledger.ts';
 import type { Writer } from '../ledger/writer.ts';
 import type { Caller } from './caller.ts';
 import { digestOf } from './compose.ts';
-import { appendMemory } from './events.ts';
+import { appendMemory, type Facts } from './events.ts';
 import { findCurrent, type Lesson, selectLessons, type Written } from './lesson.ts';
 import { ANYONE } from './lessons-index.ts';
 import { quotedIn } from './line.ts';
@@ -62,18 +62,23 @@ export function twinOf(ledger: Ledger, { ids }: Entry['project'], content: strin
   return twins.find(({ state }) => state === 'current') ?? twins[0];
 }
 
-/** What an imported lesson brings with it. */
+/** What an imported or received lesson brings with it. */
 export interface Past {
   id?: string;
   at?: string;
   uses?: number;
+  received?: Facts['remember']['received'];
 }
 
-export function addLesson(writer: Writer, entry: Entry, { id = randomUUID(), at, uses }: Past = {}): string {
+export function addLesson(
+  writer: Writer,
+  entry: Entry,
+  { id = randomUUID(), at, uses, received }: Past = {},
+): string {
   const { written, project, by, importance = 0.5, supersedes, draft } = entry;
   const text = digestOf(writer.ledger, written.content);
   const warning = WARNING.test(written.category ?? '') || undefined;
-  const facts = { lesson: id, text, importance, warning, supersedes, draft, uses };
+  const facts = { lesson: id, text, importance, warning, supersedes, draft, uses, received };
   appendMemory(writer, 'remember', { project: project.id, by, facts, data: written, at });
   return id;
 }

@@ -109,6 +109,20 @@ export const MEMORY_COMMANDS: Command[] = [
     load: async () => (await import('./lessons.ts')).retract,
   },
   {
+    usage: 'memory share [id]',
+    summary: "Share a lesson, or all of this project's, with the team; alone, list what is shared",
+    example: 'shadow memory share eaae53ef',
+    options: { '--project': "all of this project's lessons, now and from now on" },
+    load: async () => (await import('./sharing.ts')).share,
+  },
+  {
+    usage: 'memory unshare [id]',
+    summary: "Erase a lesson from the team's server and machines, and keep it here",
+    example: 'shadow memory unshare eaae53ef',
+    options: { '--project': "all of this project's lessons, and share no more of them" },
+    load: async () => (await import('./sharing.ts')).unshare,
+  },
+  {
     usage: 'memory timeline [folder]',
     summary: 'List what was learned, newest first, with what was superseded or retracted',
     example: 'shadow memory timeline --limit 30',

@@ -3,7 +3,7 @@
 import { ShadowError } from '../../error.ts';
 import { type Caller, PERSON } from '../../memory/caller.ts';
 import type { Given } from '../../memory/compose.ts';
-import { shortId } from '../../memory/lesson.ts';
+import { senderOf, shortId } from '../../memory/lesson.ts';
 import type { LessonView } from '../../memory/view.ts';
 import type { Context } from '../../operations/context.ts';
 import { bindOperations, type Operations } from '../../operations/index.ts';
@@ -68,8 +68,9 @@ export function describeLesson(lesson: LessonView, { width = 600, namesProject =
   const { id, content, confidence, sources, staleReason, state, supersededBy } = lesson;
   const facts = [
     [lesson.agent, ...lesson.corroboratedBy].join(', '),
+    ...(lesson.from ? [senderOf(lesson.from)] : []),
     localTime(lesson.createdAt).slice(0, 10),
-    ...(namesProject ? [lesson.project] : []),
+    ...(namesProject && lesson.project ? [lesson.project] : []),
     ...(lesson.category ? [lesson.category] : []),
     ...lesson.tags.map((tag) => `#${tag}`),
     ...sources.map(({ ref }) => ref),

@@ -20,6 +20,8 @@ const PERSON_ONLY = [
   'keys trust',
   'memory approve',
   'teach resolve',
+  'memory share',
+  'memory unshare',
   'credit policy sign',
 ];
 

@@ -11,7 +11,7 @@ export interface TeamStream extends Stream {
 }
 
 export const STREAM_COLUMNS = 'id, log, name, header, project, length, head, repeated';
-const EVENT_COLUMNS =
+export const EVENT_COLUMNS =
   'leaf, stream, seq, type, at, actor, extensions, payload_hash AS "payloadHash", hash, payload';
 
 /** Events in memory at once. */

@@ -74,12 +74,28 @@ const SERVER = `
     created_at timestamptz NOT NULL DEFAULT now(), created_by text, expires_at timestamptz NOT NULL,
     revoked_at timestamptz);`;
 
+/** Derived from events by src/team/memory and src/overview. */
+const FEEDS = `
+  -- An event comes again when its payload arrives late or is erased. Readers know a row by its "mark".
+  CREATE TABLE shares (
+    no bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, mark text NOT NULL UNIQUE DEFAULT gen_random_uuid(),
+    stream bigint NOT NULL, seq integer NOT NULL, project text NOT NULL, bytes integer NOT NULL);
+  CREATE INDEX shares_by_project ON shares (project, no);
+
+  -- Consecutive events of one stream that came together.
+  CREATE TABLE arrivals (
+    no bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, stream bigint NOT NULL, first_seq integer NOT NULL,
+    events integer NOT NULL, project text, kind text NOT NULL);
+  CREATE INDEX arrivals_by_project ON arrivals (project, no);
+  CREATE INDEX arrivals_by_kind ON arrivals (kind, no) WHERE kind != 'session';`;
+
 /** Entry n leads from version n to n + 1. A released entry never changes. */
 export const MIGRATIONS: readonly string[] = [
   [
     LEDGER,
     RECORD,
     SERVER,
+    FEEDS,
     // Further tables of the first version go here.
   ].join('\n'),
 ];

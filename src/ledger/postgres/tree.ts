@@ -41,6 +41,19 @@ export async function proveLeaf(
   return checkedProof(proof, leaf, hash, checkpoint);
 }
 
+/** The same for several events of one log, in one query. */
+export async function proveLeaves(
+  sql: Sql,
+  log: Log,
+  events: readonly { leaf: number; hash: string }[],
+): Promise<string[][]> {
+  const checkpoint = parseCheckpoint(log.checkpoint ?? '');
+  const proofs = await withNodes(sql, log.id, (read) =>
+    events.map(({ leaf }) => proveInclusion(leaf, checkpoint.size, read)),
+  );
+  return events.map(({ leaf, hash }, i) => checkedProof(proofs[i] ?? [], leaf, hash, checkpoint));
+}
+
 export function proveExtension(sql: Sql, log: number, oldSize: number, size: number): Promise<string[]> {
   return withNodes(sql, log, (read) => proveConsistency(oldSize, size, read));
 }

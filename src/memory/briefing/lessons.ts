@@ -40,7 +40,7 @@ function candidates(ledger: Ledger, { ids }: Project, isWarning: boolean, count:
       ...selectLessons(ledger, `${OF_KIND} ORDER BY ${order} LIMIT ?`, id, Number(isWarning), count + 10),
     ]),
   );
-  return [...new Map(found.map((lesson) => [lesson.id, lesson])).values()].sort(
+  return [...new Map(found.map((lesson) => [lesson.digest, lesson])).values()].sort(
     (one, other) => other.leaf - one.leaf,
   );
 }

@@ -1,5 +1,6 @@
 // Whether what a lesson cites is still what it was.
 import { existsSync } from 'node:fs';
+import { digestFrom } from '../../ledger/keys/files.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import type { Lesson } from '../lesson.ts';
 import type { Project } from '../project.ts';
@@ -48,7 +49,7 @@ export class SourceChecker {
     if (kind === 'event') return this.#eventStatus(ref, hash);
     if (!existsSync(root)) return 'unchecked';
     if (kind === 'commit') return findCommits([hash], root)[0]?.status ?? 'unchecked';
-    return checkFile({ ...source, ref: source.file ?? ref }, root, this.ledger.digest);
+    return checkFile(source, root, source.salt ? digestFrom(source.salt) : this.ledger.digest);
   }
 
   #eventStatus(ref: string, hash: string): Status {

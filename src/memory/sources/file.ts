@@ -8,7 +8,7 @@ import type { Project } from '../project.ts';
 import type { Size, Source, Status } from './source.ts';
 
 const MAX_BYTES = 32 * 2 ** 20;
-const FOLDER = 'folder';
+export const FOLDER = 'folder';
 /** `:10`, `:10-20` or `#L10-L20`. */
 const RANGE = /(?::|#(?=L))L?(\d+)(?:[-–]L?(\d+))?$/;
 
@@ -44,8 +44,9 @@ export function citeFile(
 }
 
 /** Lines that have only moved are still fresh, but their double elsewhere in the file does not stand in for them. */
-export function checkFile({ ref, hash, size, times = 1 }: Source, root: string, digest: Digest): Status {
-  const path = resolve(root, size ? ref.replace(RANGE, '') : ref);
+export function checkFile(source: Source, root: string, digest: Digest): Status {
+  const { ref, hash, size, times = 1 } = source;
+  const path = resolve(root, fileOf(source));
   if (!statOf(path)) return 'gone';
   if (hash === FOLDER) return 'fresh';
   let text: string;
@@ -59,6 +60,19 @@ export function checkFile({ ref, hash, size, times = 1 }: Source, root: string, 
 
   const places = placesOf(linesOf(text), hash, size, digest);
   return places.length >= times || places.includes(Number(RANGE.exec(ref)?.[1])) ? 'fresh' : 'changed';
+}
+
+export const fileOf = ({ ref, file, size }: Source): string => file ?? (size ? ref.replace(RANGE, '') : ref);
+
+/** The hash of what was cited, under another key. Undefined if the file no longer holds it. */
+export function rehash(source: Source, root: string, digest: Digest, other: Digest): string | undefined {
+  if (checkFile(source, root, digest) !== 'fresh') return undefined;
+  const { hash, size } = source;
+  const text = read(resolve(root, fileOf(source)));
+  if (!size) return other(text);
+  const lines = linesOf(text);
+  const [first = 1] = placesOf(lines, hash, size, digest);
+  return other(lines.slice(first - 1, first - 1 + size[0]).join('\n'));
 }
 
 /** The first line of each range that has this hash. */

@@ -6,6 +6,8 @@ export type Source = {
   ref: string;
   /** What it was when it was cited. A source without one cannot be checked. */
   hash?: string;
+  /** Of a shared file: what `hash` is keyed with, in place of a machine's secret. */
+  salt?: string;
   /** Of a receipt: its file. */
   file?: string;
   /** Of a line range: how many lines and bytes it had, by which it is found again when it has moved. */

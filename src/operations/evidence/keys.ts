@@ -64,7 +64,12 @@ export const rotateKey = operation(
 
 const scope = z
   .string()
-  .check(z.regex(/^(sessions(:\P{Cc}{1,200})?|receipts)$/u, 'expected sessions, sessions:AGENT or receipts'));
+  .check(
+    z.regex(
+      /^(sessions(:\P{Cc}{1,200})?|receipts|lessons)$/u,
+      'expected sessions, sessions:AGENT, receipts or lessons',
+    ),
+  );
 
 export const delegateKey = operation(
   'Make a scoped, expiring key.',

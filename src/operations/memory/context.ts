@@ -6,11 +6,13 @@ import { ShadowError } from '../../error.ts';
 import { refresh } from '../../ledger/indexes.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { loadRedactor } from '../../ledger/redactor.ts';
+import type { Writer } from '../../ledger/writer.ts';
 import { agentName, type Caller } from '../../memory/caller.ts';
 import { LIMITS } from '../../memory/compose.ts';
-import { MEMORY_INDEXES } from '../../memory/indexes.ts';
+import { catchUp, MEMORY_INDEXES, writeMemory } from '../../memory/indexes.ts';
 import type { Filter } from '../../memory/lesson.ts';
 import { type Project, projectAt } from '../../memory/project.ts';
+import { shareDue } from '../../memory/sharing/offer.ts';
 import { SourceChecker } from '../../memory/sources/check.ts';
 import { currentSession } from '../../record/current-session.ts';
 import { HOOKS } from '../../record/hosts/hooks.ts';
@@ -63,6 +65,17 @@ export async function openMemory(context: Context, asked: Asked = {}): Promise<M
   const projects = allProjects ? undefined : project.ids;
   const filter = { projects, agent: agent && agentName(agent), category, tag, minImportance };
   return { ledger, project, checker: new SourceChecker(ledger, project), filter };
+}
+
+/** Shares at once what is to be shared, since only now are its sources sure to be as they were cited. */
+export function writeLessons<Result>({ ledger, project }: Memory, work: (writer: Writer) => Result): Result {
+  return writeMemory(ledger, (writer) => {
+    const from = writer.size;
+    const result = work(writer);
+    catchUp(writer);
+    shareDue(writer, from, project);
+    return result;
+  });
 }
 
 function hasLessons(ledger: Ledger, { id }: Project): boolean {

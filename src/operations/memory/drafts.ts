@@ -23,6 +23,7 @@ import {
   reason,
   redactorOf,
   SCOPE,
+  writeLessons,
 } from './context.ts';
 
 export interface DraftView extends Omit<Draft, 'written' | 'leaves' | 'by'> {
@@ -124,7 +125,7 @@ async function propose(context: Context, { ledger, project }: Memory): Promise<v
 
 function change(memory: Memory, work: (writer: Writer) => string): DraftView {
   const { ledger } = memory;
-  const id = writeMemory(ledger, work);
+  const id = writeLessons(memory, work);
   return ledger.read(() => viewOf(memory, findDraft(ledger, id)));
 }
 

@@ -9,7 +9,7 @@ import { sessionsIndex } from '../../record/sessions-index.ts';
 import { MARKER } from '../../redact/spans.ts';
 import { operation } from '../operation.ts';
 import { renewBriefingFiles } from './briefing-files.ts';
-import { callerOf, id, LESSON, label, openMemory, reason, redactorOf } from './context.ts';
+import { callerOf, id, LESSON, label, openMemory, reason, redactorOf, writeLessons } from './context.ts';
 
 export const remember = operation(
   'Save a lesson for every agent that works in this project.',
@@ -21,7 +21,8 @@ export const remember = operation(
     supersedes: z.optional(id),
   }),
   async (input, context) => {
-    const { ledger, project, checker } = await openMemory(context, input);
+    const memory = await openMemory(context, input);
+    const { ledger, project, checker } = memory;
     if (input.sources?.some((source) => source.includes('event:'))) await context.ledger(sessionsIndex);
     const redact = await redactorOf(context);
     const { importance, supersedes, agent } = input;
@@ -34,7 +35,7 @@ export const remember = operation(
     const written = ledger.read(() =>
       compose(input, project, redact, (source) => cite(ledger, project, source, context.caller)),
     );
-    const result = writeMemory(ledger, (writer) =>
+    const result = writeLessons(memory, (writer) =>
       write(writer, { written, project, by, importance, supersedes }, checker),
     );
     await renewBriefingFiles(context);

@@ -35,7 +35,7 @@ export function Lessons({
 
 /** `children` lead its line of facts. */
 export function Lesson({ lesson, children }: { lesson: LessonView; children?: ComponentChildren }): VNode {
-  const { id, content, state, stale, category, tags, agent, project, createdAt, sources } = lesson;
+  const { id, content, state, stale, category, tags, agent, project, createdAt, sources, from } = lesson;
   return (
     <div class="lesson">
       {state === 'forgotten' ? <p class="quiet">Its text was erased.</p> : <Text text={content} prose />}
@@ -47,8 +47,10 @@ export function Lesson({ lesson, children }: { lesson: LessonView; children?: Co
         {category && <span class="badge">{oneLine(category)}</span>}
         {tags.length > 0 && <span>{oneLine(tags.map((tag) => `#${tag}`).join(' '))}</span>}
         <span>
-          {oneLine(agent)} in {projectName(project)}, <Ago at={createdAt} />
+          {oneLine(agent)}
+          {project && ` in ${projectName(project)}`}, <Ago at={createdAt} />
         </span>
+        {from && <span title={from.signer}>from {oneLine(from.machine)}</span>}
         <a href={lessonHref(id)} aria-label={`Open the memory ${shortId(id)}`}>
           Open
         </a>

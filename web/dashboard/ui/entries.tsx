@@ -25,6 +25,8 @@ const TITLES: ReadonlyMap<string, [title: string, tone?: string]> = new Map([
   ['memory.remember', ['Remembered', 'green']],
   ['memory.corroborate', ['Confirmed']],
   ['memory.retract', ['Retracted', 'amber']],
+  ['memory.share', ['Shared']],
+  ['memory.unshare', ['Withdrawn', 'amber']],
   ['memory.recall', ['Recalled']],
   ['memory.brief', ['Briefed']],
   ['memory.draft', ['Drafted']],

@@ -1,0 +1,3 @@
+// What other features may use of memory.
+
+export type { Statement } from './sharing/receive.ts';

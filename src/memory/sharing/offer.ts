@@ -1,0 +1,98 @@
+// The author's side. A share is a copy of a lesson in a stream of its own, which sync takes to the team server.
+// Call these within `writeMemory`.
+import type { Ledger } from '../../ledger/ledger.ts';
+import type { SqlValue } from '../../ledger/sqlite.ts';
+import type { Writer } from '../../ledger/writer.ts';
+import { PERSON } from '../caller.ts';
+import { appendMemory, type Facts } from '../events.ts';
+import { type Lesson, selectLessons } from '../lesson.ts';
+import type { Project } from '../project.ts';
+import { portableSources } from '../sources/portable.ts';
+import type { Share } from './shares-index.ts';
+
+const ITS_SHARES = 'SELECT 1 FROM shares WHERE lesson = lessons.id';
+/** Saving the words of a received lesson, as to give it sources, must not send it back. */
+const IS_OWN = `NOT EXISTS (
+  SELECT 1 FROM lessons AS twin JOIN shares ON lesson = twin.id
+  WHERE twin.digest = lessons.digest AND twin.project = lessons.project AND author NOT NULL AND twin.leaf <= lessons.leaf)`;
+const IS_DUE = `leaf >= ? AND NOT EXISTS (${ITS_SHARES}) AND (
+  (project IN shared_projects AND ${IS_OWN}) OR EXISTS (
+    SELECT 1 FROM shares WHERE lesson = supersedes AND author IS NULL AND told IN ('current', 'superseded')))`;
+
+/** Shares the lessons, from that leaf on, that are in a shared project or replace a shared lesson. */
+export function shareDue(writer: Writer, from: number, here?: Project): string[] {
+  return shareWhere(writer, here, IS_DUE, from);
+}
+
+/** Empty if it is shared already. */
+export function shareLesson(writer: Writer, here: Project, id: string): string[] {
+  return shareWhere(writer, here, `id = ? AND NOT EXISTS (${ITS_SHARES} AND told = 'current')`, id);
+}
+
+/** Its lessons until now and from now on, but for those that were kept back one by one. */
+export function shareProject(writer: Writer, here: Project): string[] {
+  appendMemory(writer, 'sharing', { project: here.id, by: PERSON, facts: { on: true } });
+  const where = `project IN (SELECT value FROM json_each(?)) AND ${IS_OWN}
+    AND NOT EXISTS (${ITS_SHARES} AND told IN ('current', 'private'))`;
+  return shareWhere(writer, here, where, JSON.stringify(here.ids));
+}
+
+function shareWhere(writer: Writer, here: Project | undefined, where: string, value: SqlValue): string[] {
+  const { ledger } = writer;
+  const portable = portableSources(ledger.digest);
+  const lessons = [...selectLessons(ledger, `state = 'current' AND ${where} ORDER BY leaf`, value)];
+  for (const lesson of lessons) {
+    const { id, content, category, tags, sources, importance, createdAt, agent } = lesson;
+    const home = here?.ids.includes(lesson.projectId) ? here : { id: lesson.projectId, root: lesson.folder };
+    appendMemory(writer, 'share', {
+      project: home.id,
+      by: { name: agent },
+      facts: {
+        lesson: id,
+        importance,
+        created: createdAt,
+        replaces: sharesOf(ledger, lesson.supersedes)[0]?.id,
+      },
+      data: { content, category, tags, sources: portable(sources, home.root) },
+    });
+  }
+  return lessons.map(({ id }) => id);
+}
+
+/** Those that this machine made, and has not taken back. */
+function standingShares(
+  ledger: Ledger,
+  where: string,
+  ...values: SqlValue[]
+): (Share & { now: Lesson['state'] })[] {
+  return ledger
+    .sql<Share & { now: Lesson['state'] }>(`
+      SELECT * FROM (
+        SELECT shares.*, iif(EXISTS (SELECT 1 FROM payloads WHERE leaf = shares.leaf), state, 'forgotten') AS now
+        FROM shares JOIN lessons ON lessons.id = lesson WHERE is_own AND told NOT IN ('forgotten', 'private'))
+      WHERE ${where} ORDER BY leaf`)
+    .all(...values);
+}
+
+export const sharesOf = (ledger: Ledger, lesson: string | null): Share[] =>
+  lesson ? standingShares(ledger, 'lesson = ?', lesson) : [];
+
+export const sharesIn = (ledger: Ledger, project: Project): Share[] =>
+  standingShares(ledger, 'project IN (SELECT value FROM json_each(?))', JSON.stringify(project.ids));
+
+export function endShare(writer: Writer, { id, project }: Share, state: Facts['unshare']['state']): void {
+  appendMemory(writer, 'unshare', { project, by: PERSON, facts: { share: id, state } });
+}
+
+/** Tells the team of each shared lesson that was superseded, retracted or erased here, by whatever means. */
+export function endDue(writer: Writer): void {
+  for (const share of standingShares(writer.ledger, 'now != told'))
+    if (share.now !== 'current') endShare(writer, share, share.now);
+}
+
+/** The leaves of shares that were taken back, and still hold their text. */
+export function leftovers(ledger: Ledger): number[] {
+  const query = `
+    SELECT leaf FROM shares JOIN payloads USING (leaf) WHERE author IS NULL AND told IN ('forgotten', 'private')`;
+  return Array.from(ledger.rows<[number]>(query), ([leaf]) => leaf);
+}
