@@ -1,23 +1,28 @@
 // Removes known secrets from text, wherever a site may have repeated them.
-import { phrase } from '../page/phrases.ts';
 
 export const REDACTED = '[REDACTED]';
 /** A shorter secret, such as a card's three digits, is removed only where it is a whole word. */
 const DISTINCTIVE = 6;
 
-export function scrubber(secrets: Iterable<string>): (text: string) => string {
-  const spellings = [...secrets]
-    .filter((secret) => secret.trim())
-    .flatMap((secret) => [
-      secret,
-      secret.replace(/\s+/g, ' ').trim(),
-      encodeURIComponent(secret.toWellFormed()),
-      new URLSearchParams({ _: secret }).toString().slice(2),
-    ])
-    .sort((one, other) => other.length - one.length);
-  return (text) =>
-    [...new Set(spellings)].reduce(
-      (rest, secret) => rest.replaceAll(secret.length < DISTINCTIVE ? phrase(secret, '') : secret, REDACTED),
-      text,
-    );
+/** How an address, a page or a script may write a character that is no plain letter or digit. */
+const ESCAPED = String.raw`(?:%[\da-fA-F]{2}){1,4}|&#?\w{1,8};|(?:\\u[\da-fA-F]{4}){1,2}|\\x[\da-fA-F]{2}`;
+
+export function scrubber(secrets: Iterable<string>, marker = REDACTED): (text: string) => string {
+  const patterns = [...new Set(secrets)]
+    .map((secret) => secret.trim())
+    .filter(Boolean)
+    .sort((one, other) => other.length - one.length)
+    .map(patternOf);
+  return (text) => patterns.reduce((rest, pattern) => rest.replace(pattern, () => marker), text);
+}
+
+function patternOf(secret: string): RegExp {
+  const spelt = secret.replace(/\s+|[^a-zA-Z\d]/gu, (sign) => {
+    const itself = sign.trim() ? String.raw`\\?\u{${sign.codePointAt(0)?.toString(16)}}` : String.raw`[\s+]`;
+    return `(?:${ESCAPED}|${itself})${sign.trim() ? '' : '{1,20}'}`;
+  });
+  return new RegExp(
+    secret.length < DISTINCTIVE ? `(?<![\\p{L}\\p{N}])${spelt}(?![\\p{L}\\p{N}])` : spelt,
+    'gu',
+  );
 }

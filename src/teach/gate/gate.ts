@@ -7,9 +7,10 @@ import { type BrowserOptions, withBrowser } from '../browser/launch.ts';
 import { type Attempt, attempt } from '../run/attempt.ts';
 import { egressOf } from '../run/egress.ts';
 import { secretsFor, type Values, valuesFor } from '../run/inputs.ts';
+import { restore } from './censor.ts';
 import type { AgentFile } from './receipts.ts';
 import { Playback, replayResponses } from './replay.ts';
-import { readResponses } from './responses.ts';
+import { type Exchange, readResponses } from './responses.ts';
 
 export interface GateOptions extends BrowserOptions {
   url?: string;
@@ -29,10 +30,10 @@ export async function tryAgent(file: AgentFile, options: GateOptions): Promise<A
       'give what the page shows on success as invariants.outcome, or with `teach synthesize --outcome`';
     throw new ShadowError('REFUSED', `${agent.name} has no outcome, so the gate has nothing to check`, hint);
   }
-  const playback = url ? undefined : playbackOf(file);
-  const secrets = playback
-    ? Object.fromEntries(agent.secrets.map((name) => [name, process.env[name] || STAND_IN]))
-    : secretsFor(agent);
+  const secrets = url
+    ? secretsFor(agent)
+    : Object.fromEntries(agent.secrets.map((name) => [name, process.env[name] || STAND_IN]));
+  const playback = url ? undefined : new Playback(restore(responsesOf(file), secrets));
   const allows = playback ? () => false : egressOf(agent, url);
   const folder = mkdtempSync(join(tmpdir(), 'shadow-gate-'));
   try {
@@ -49,8 +50,8 @@ export async function tryAgent(file: AgentFile, options: GateOptions): Promise<A
   }
 }
 
-function playbackOf({ agent, path }: AgentFile): Playback {
-  if (agent.responses) return new Playback(readResponses(path, agent.responses));
+function responsesOf({ agent, path }: AgentFile): Exchange[] {
+  if (agent.responses) return readResponses(path, agent.responses);
   throw new ShadowError(
     'USAGE',
     `the recording of ${agent.name} holds no responses to replay`,

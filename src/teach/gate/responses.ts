@@ -1,4 +1,5 @@
-// The file of responses that a demonstration got, which the gate replays.
+// The file of responses that a demonstration got, which the gate replays. They come from `captureResponses`,
+// and must pass through `censor` before they are written.
 import { hash } from 'node:crypto';
 import { basename, dirname, resolve } from 'node:path';
 import { ShadowError } from '../../error.ts';

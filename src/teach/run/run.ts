@@ -1,5 +1,6 @@
 // One recorded run of a gated agent.
 import { randomBytes } from 'node:crypto';
+import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Browser } from 'playwright-core';
 import type { Ledger } from '../../ledger/ledger.ts';
@@ -31,6 +32,8 @@ export async function runAgent(
 ): Promise<RunResult> {
   const { agent, hash, path } = file;
   const { url = agent.url, dryRun = false } = options;
+  const downloads = join(dirname(path), 'downloads');
+  if (agent.steps.some(({ effect }) => effect?.downloads)) mkdirSync(downloads, { recursive: true });
   const id = randomBytes(8).toString('hex');
   const log = new RunLog(ledger, redact, id);
   const marks = { agent: agent.name, hash, dryRun, pid: process.pid, ...row };
@@ -40,7 +43,7 @@ export async function runAgent(
     values,
     allows: egressOf(agent, options.url),
     screenshot: screenshotPath(ledger.home, id),
-    downloads: join(dirname(path), 'downloads', id),
+    downloads,
     onStep: (step) => void log.add('step', step),
     // On disk before the page is touched, so that no kill can hide a submission.
     beforeCommit: (step) => log.add('commit', step, { state: 'committing' }).flush(),

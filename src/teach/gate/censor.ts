@@ -1,0 +1,71 @@
+// Takes the secrets out of responses, and leaves their scripts able to run.
+import { parseObject } from '../../json.ts';
+import type { Redactor } from '../../redact/index.ts';
+import { scrubber } from '../agent/scrub.ts';
+import { headerOf } from './capture.ts';
+import type { Exchange } from './responses.ts';
+
+/** By the name of its environment variable. */
+export type Secrets = Record<string, string>;
+
+const KEPT_HEADERS = /^(?:content-type|content-disposition|location|refresh|access-control-.*)$/i;
+const SCRIPT = /(<script\b[^>]{0,1000}>.*?(?:<\/script|$))/is;
+/** A long quoted word, with the name before it. The rules for prose would take code apart. */
+const LITERAL = /(?:\b\w{1,40}["']?\s?[:=]\s?)?(["'`])[\w.+/=:@?&%-]{12,4000}\1/g;
+const TOKEN_FIELD =
+  /<(?:input|meta)\b(?=[^>]{0,1000}(?:csrf|xsrf|tok|nonce|sess))[^>]{0,1000}\b(?:value|content)=["']?([\w.+/=:-]{16,})/gi;
+
+const slotOf = (name: string): string => `{{secret:${name}}}`;
+
+/** A typed secret leaves a slot, so that a page which shows or checks it behaves the same in the gate. */
+export function censor(exchanges: Exchange[], secrets: Secrets, redact: Redactor): Exchange[] {
+  const scrubs = [
+    ...Object.entries(secrets)
+      .sort(([, one], [, other]) => other.length - one.length)
+      .map(([name, value]) => scrubber([value], slotOf(name))),
+    scrubber(new Set(exchanges.flatMap(tokensOf)), 'REDACTED'),
+  ];
+  const scrub = (text: string): string => scrubs.reduce((rest, next) => next(rest), text);
+  const prose = (text: string): string => redact(text) as string;
+  const code = (text: string): string => text.replace(LITERAL, prose);
+
+  function bodyOf(exchange: Exchange): string {
+    const [type, body] = [headerOf(exchange, 'content-type'), scrub(exchange.body)];
+    if (/javascript|css/i.test(type)) return code(body);
+    const data = /json/i.test(type) ? parseObject(`{"data":${body}}`)?.data : undefined;
+    if (data === undefined)
+      return body
+        .split(SCRIPT)
+        .map((part, at) => (at % 2 ? code : prose)(part))
+        .join('');
+    const redacted = redact(data);
+    return redacted === data ? body : JSON.stringify(redacted);
+  }
+
+  return exchanges.map((exchange) => ({
+    ...exchange,
+    url: prose(scrub(exchange.url)),
+    headers: exchange.headers
+      .filter(({ name }) => KEPT_HEADERS.test(name))
+      .map(({ name, value }) => ({
+        name,
+        value: prose(scrub(value)).replace(/charset=.*/i, 'charset=utf-8'),
+      })),
+    body: bodyOf(exchange),
+  }));
+}
+
+export function restore(exchanges: Exchange[], secrets: Secrets): Exchange[] {
+  const filled = (text: string): string =>
+    Object.entries(secrets).reduce((rest, [name, value]) => rest.replaceAll(slotOf(name), () => value), text);
+  return exchanges.map((exchange) => ({ ...exchange, body: filled(exchange.body) }));
+}
+
+/** What the site gave this session: its cookies, and the tokens of its forms. */
+function tokensOf({ headers, body }: Exchange): string[] {
+  const cookies = headers.filter(({ name }) => /^set-cookie$/i.test(name));
+  return [
+    ...cookies.flatMap(({ value }) => /^[^=]*=([^;\s]{16,})/.exec(value)?.[1] ?? []),
+    ...[...body.matchAll(TOKEN_FIELD)].map(([, token]) => token as string),
+  ].filter((token) => /\d/.test(token) && !token.includes('://'));
+}
