@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import { readConfig } from '../../config.ts';
 import { ShadowError } from '../../error.ts';
 import { loadRedactor } from '../../ledger/redactor.ts';
-import { isWebAddress } from '../../teach/agent/file.ts';
+import { isWebAddress } from '../../teach/agent/step.ts';
 import { withBrowser } from '../../teach/browser/launch.ts';
 import { listAgents, uploads } from '../../teach/gate/agents.ts';
 import { tryAgent } from '../../teach/gate/gate.ts';
