@@ -1,43 +1,17 @@
 // The whole job, as a new user does it: install, attach to the real Claude Code, work, export, verify.
-import { execFile } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { promisify } from 'node:util';
 import { beforeAll, expect, test } from 'vitest';
 import { claudeCode, runClaudeCode } from '../hosts/support/claude-code.ts';
 import { INSTALL_HOSTS } from '../hosts/support/sandbox.ts';
 import { describeWith, scratch } from '../support/needs.ts';
+import { git, INSTALL_MS, run, SOURCES } from '../support/package.ts';
 import { newUser, ROOT } from '../support/shadow.ts';
 import { describeWithBrowser, verifyInBrowser } from '../web/support.ts';
 
-const INSTALL_MS = 900_000;
 const SECRET = ['ghp', 'aB3dE5gH7jK9mN1pQ3sT5vW7yZ9bC1eF3hJ5'].join('_');
 const SETTINGS =
   '{\r\n\t"hooks": {"SessionStart": [{"matcher": "compact", "hooks": [{"type": "command", "command": "echo mine"}]}]}\r\n}';
-
-const run = async (cwd, program, ...args) => (await promisify(execFile)(program, args, { cwd })).stdout;
-const git = (cwd, ...args) => run(cwd, 'git', '-c', 'user.name=t', '-c', 'user.email=t@example.com', ...args);
-
-/** Packing builds anew, so it works on a copy, and leaves dist/ to the other tests. */
-async function copyOfRepository() {
-  const copy = scratch();
-  const files = (await git(ROOT, 'ls-files', '-z', '--cached', '--others', '--exclude-standard')).split('\0');
-  for (const file of files)
-    if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(copy, file));
-  await git(copy, 'init');
-  await git(copy, 'add', '.');
-  await git(copy, 'commit', '-m', 'Copy');
-  return copy;
-}
-
-const SOURCES = {
-  async 'npm pack'(copy) {
-    symlinkSync(join(ROOT, 'node_modules'), join(copy, 'node_modules'));
-    return join(copy, (await run(copy, 'npm', 'pack', '--silent')).trim().split('\n').at(-1));
-  },
-  'a git URL': async (copy) => `git+${pathToFileURL(copy)}`,
-};
 
 for (const [source, specOf] of Object.entries(SOURCES)) {
   describeWith(claudeCode, INSTALL_HOSTS, `installed from ${source}`, () => {
@@ -53,7 +27,7 @@ for (const [source, specOf] of Object.entries(SOURCES)) {
 
     beforeAll(async () => {
       writeFileSync(join(app, 'package.json'), '{"type":"module"}');
-      await run(app, 'npm', 'install', '--no-audit', '--no-fund', await specOf(await copyOfRepository()));
+      await run(app, 'npm', 'install', '--no-audit', '--no-fund', await specOf());
       for (const folder of [project, at('.claude')]) mkdirSync(folder, { recursive: true });
       writeFileSync(at('.claude/settings.json'), SETTINGS);
       await git(project, 'init');
