@@ -26,7 +26,7 @@ export async function findTranscripts(paths: string[], home: string): Promise<Ma
   const found: { file: string; format: Format; rank: string }[] = [];
   for (const path of paths) {
     let isAny = false;
-    for (const file of filesIn(path)) {
+    for (const file of filesAt(path)) {
       // Closing any handle on the ledger would drop this process's locks on it.
       if (resolve(file).startsWith(ledgerPath(home))) continue;
       const sample = sampleOf(file);
@@ -50,8 +50,8 @@ function rankOf({ path, lines }: Sample): string {
   return padded(resolve(path).split(sep).length) + (start ? start + padded(statSync(path).size) : '');
 }
 
-/** Links to folders are not followed. */
-export function filesIn(path: string): string[] {
+/** The file itself, or those below the folder. Links to folders are not followed. */
+export function filesAt(path: string): string[] {
   try {
     const stats = statSync(path);
     if (stats.isFile()) return [path];
@@ -61,7 +61,7 @@ export function filesIn(path: string): string[] {
       .map(({ name }) => join(path, name))
       .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile());
     const folders = entries.filter((entry) => entry.isDirectory() && !SKIPPED_FOLDERS.includes(entry.name));
-    return [...files, ...folders.flatMap(({ name }) => filesIn(join(path, name)))];
+    return [...files, ...folders.flatMap(({ name }) => filesAt(join(path, name)))];
   } catch (cause) {
     throw cause instanceof ShadowError ? cause : unreadable(path, cause);
   }

@@ -16,7 +16,7 @@ describe.each(nodes.flatMap((node) => Object.keys(SOURCES).map((source) => [node
   (node, source) => {
     const [folder, prefix] = [scratch(), join(scratch(), 'a spaced name')];
     // The tests' own PATH has no compiler.
-    const PATH = [join(prefix, 'bin'), dirname(node), process.env.PATH].join(delimiter);
+    const PATH = [join(prefix, 'node_modules/.bin'), dirname(node), process.env.PATH].join(delimiter);
     const run = (program, args, { home = folder, ...options } = {}) => {
       const env = { ...process.env, PATH, HOME: home };
       const { status, stdout, stderr } = spawnSync(program, args, {
@@ -36,7 +36,7 @@ describe.each(nodes.flatMap((node) => Object.keys(SOURCES).map((source) => [node
 
     beforeAll(async () => {
       const spec = await SOURCES[source]();
-      run('npm', ['install', '--global', '--prefix', prefix, '--no-audit', spec], { home: process.env.HOME });
+      run('npm', ['install', '--prefix', prefix, '--no-audit', spec], { home: process.env.HOME });
       const input = gunzipSync(readFileSync(join(ROOT, 'test/stored/format-1.tar.gz')));
       run('tar', ['-xf', '-', '--no-same-owner'], { input, encoding: 'buffer' });
     }, INSTALL_MS);
@@ -60,7 +60,7 @@ describe.each(nodes.flatMap((node) => Object.keys(SOURCES).map((source) => [node
     });
 
     test('its library is loaded by import', () => {
-      const program = join(prefix, 'lib/check.mjs');
+      const program = join(prefix, 'check.mjs');
       writeFileSync(
         program,
         `import { openShadow } from 'shadow-ledger';

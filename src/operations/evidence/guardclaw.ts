@@ -9,7 +9,7 @@ import { type Imported, readGuardClaw } from '../../record/guardclaw/import.ts';
 import { type GuardClawLedger, ledgersAmong, readKeys } from '../../record/guardclaw/layout.ts';
 import { headOf } from '../../record/guardclaw/recognise.ts';
 import { type Expectation, type Fault, verifyGuardClaw } from '../../record/guardclaw/verify.ts';
-import { filesIn } from '../../record/import.ts';
+import { filesAt } from '../../record/import.ts';
 import type { FileReport } from './verify-file.ts';
 
 interface Pins extends Pick<Expectation, 'known' | 'revocations'> {
@@ -89,7 +89,7 @@ export async function readGuardClawFiles(
 
 function onlyLedgerIn(path: string, home: string): GuardClawLedger {
   // Closing any handle on our own ledger would drop this process's locks on it.
-  const files = filesIn(path).filter((file) => !resolve(file).startsWith(ledgerPath(home)));
+  const files = filesAt(path).filter((file) => !resolve(file).startsWith(ledgerPath(home)));
   const [ledger, ...others] = ledgersAmong(files, [path]);
   if (!ledger) {
     throw new ShadowError(
