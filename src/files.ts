@@ -6,8 +6,10 @@ import {
   openSync,
   readdirSync,
   readFileSync,
+  readSync,
   renameSync,
   rmSync,
+  type Stats,
   statSync,
   writeFileSync,
 } from 'node:fs';
@@ -27,6 +29,24 @@ export function openInput(path: string): number {
     return openSync(path, 'r');
   } catch (cause) {
     throw unreadable(path, cause);
+  }
+}
+
+export function statInput(path: string): Stats {
+  try {
+    return statSync(path);
+  } catch (cause) {
+    throw unreadable(path, cause);
+  }
+}
+
+/** The first bytes, by which a file's format is told. */
+export function readHead(path: string, length = 4096): Buffer {
+  const [file, head] = [openInput(path), Buffer.alloc(length)];
+  try {
+    return head.subarray(0, readSync(file, head));
+  } finally {
+    closeSync(file);
   }
 }
 

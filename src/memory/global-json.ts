@@ -1,7 +1,7 @@
 // Reads Agent Shadow Brain's store, global.json (schema version 1). A bad row is reported, and the rest are kept.
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { ShadowError } from '../error.ts';
-import { readText, unreadable } from '../files.ts';
+import { readHead, readText, statInput } from '../files.ts';
 import {
   asCount,
   asObject,
@@ -37,16 +37,8 @@ export interface Problem {
 
 /** By how it begins, in whatever order its members come. */
 export function isGlobalJson(path: string): boolean {
-  const head = Buffer.alloc(16_384);
-  try {
-    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
-    const file = openSync(path, 'r');
-    readSync(file, head);
-    closeSync(file);
-  } catch (cause) {
-    throw unreadable(path, cause);
-  }
-  const text = head.toString();
+  if (!existsSync(path) || !statInput(path).isFile()) return false;
+  const text = readHead(path, 16_384).toString();
   // One that begins with a comment or a fence is still known, so that its refusal names the cause.
   const opens = /^\ufeff?(?:[/`#].*)?\s*\{\s*"(schemaVersion|entries|projects|agents)"\s*:/.test(text);
   return opens && /"(entries|rootDir|sessionCount)"\s*:/.test(text);
@@ -55,7 +47,7 @@ export function isGlobalJson(path: string): boolean {
 export function readGlobalJson(path: string): { rows: Map<number, Row>; problems: Problem[] } {
   const refuse = (cause: string, hint: string): ShadowError =>
     new ShadowError('INPUT_UNREADABLE', `cannot import ${path}: ${cause}`, hint);
-  if (statSync(path).size > MAX_BYTES)
+  if (statInput(path).size > MAX_BYTES)
     throw refuse(`it is larger than ${MAX_BYTES / 2 ** 20} MB`, 'split its entries');
   const store = parseObject(readText(path));
   if (!store)

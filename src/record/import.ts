@@ -1,8 +1,8 @@
 // Finds the transcripts among files and folders by their content.
-import { closeSync, readdirSync, readSync, statSync } from 'node:fs';
+import { closeSync, readdirSync, statSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { ShadowError } from '../error.ts';
-import { openInput, unreadable } from '../files.ts';
+import { openInput, readHead, unreadable } from '../files.ts';
 import { asString, parseObject } from '../json.ts';
 import { ledgerPath } from '../ledger/keys/files.ts';
 import { formatOf } from './guardclaw/recognise.ts';
@@ -68,11 +68,10 @@ export function filesAt(path: string): string[] {
 }
 
 function sampleOf(path: string): Sample {
+  const sample: Sample = { path, head: readHead(path), lines: [] };
+  if (!sample.head.includes('{"')) return sample;
   const file = openInput(path);
   try {
-    const buffer = Buffer.alloc(4096);
-    const sample: Sample = { path, head: buffer.subarray(0, readSync(file, buffer)), lines: [] };
-    if (!sample.head.includes('{"')) return sample;
     let count = 0;
     for (const { text } of readLines(file, 0)) {
       const line = text?.startsWith('{') && parseObject(text);

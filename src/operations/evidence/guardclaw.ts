@@ -3,11 +3,11 @@ import { resolve } from 'node:path';
 import { ShadowError } from '../../error.ts';
 import { CANNOT_SHOW, type GuardClawFormat } from '../../evidence/guardclaw/entry.ts';
 import { fingerprint } from '../../evidence/public-key.ts';
+import { readHead } from '../../files.ts';
 import { ledgerPath } from '../../ledger/keys/files.ts';
 import { readersTrust } from '../../ledger/keys/trusted.ts';
 import { type Imported, readGuardClaw } from '../../record/guardclaw/import.ts';
 import { type GuardClawLedger, ledgersAmong, readKeys } from '../../record/guardclaw/layout.ts';
-import { headOf } from '../../record/guardclaw/recognise.ts';
 import { type Expectation, type Fault, verifyGuardClaw } from '../../record/guardclaw/verify.ts';
 import { filesAt } from '../../record/import.ts';
 import type { FileReport } from './verify-file.ts';
@@ -100,7 +100,7 @@ function onlyLedgerIn(path: string, home: string): GuardClawLedger {
   }
   // A pass for the folder would seem to cover a bundle that lies in it.
   const isBundle = (file: string): boolean =>
-    !ledger.files.includes(file) && headOf(file).includes('"shadow-evidence/');
+    !ledger.files.includes(file) && readHead(file).includes('"shadow-evidence/');
   const other = others[0]?.path ?? files.find(isBundle);
   if (other === undefined) return ledger;
   const cause = `${path} holds more than one record, such as ${ledger.path} and ${other}`;

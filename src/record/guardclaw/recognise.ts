@@ -1,8 +1,7 @@
 // Tells GuardClaw's files by their first bytes. Every `verify` of a file runs this, so it imports little.
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import type { GuardClawFormat } from '../../evidence/guardclaw/entry.ts';
-import { unreadable } from '../../files.ts';
+import { readHead, statInput } from '../../files.ts';
 
 // A line's first member counts too, since another kind of file may quote such a line.
 const GEF_MEMBERS =
@@ -26,20 +25,6 @@ export function isInBuffer(path: string): boolean {
 
 /** Whether `verify` should take this for GuardClaw's. It reads no other kind of folder. A pipe is left unread. */
 export function isGuardClaw(path: string): boolean {
-  try {
-    const stats = statSync(path);
-    return stats.isDirectory() || (stats.isFile() && formatOf(path, headOf(path)) !== undefined);
-  } catch (cause) {
-    throw unreadable(path, cause);
-  }
-}
-
-export function headOf(path: string): Buffer {
-  const file = openSync(path, 'r');
-  try {
-    const head = Buffer.alloc(4096);
-    return head.subarray(0, readSync(file, head));
-  } finally {
-    closeSync(file);
-  }
+  const stats = statInput(path);
+  return stats.isDirectory() || (stats.isFile() && formatOf(path, readHead(path)) !== undefined);
 }
