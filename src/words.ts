@@ -34,15 +34,26 @@ export function termsOf(text: string): string {
   return terms;
 }
 
-/** One FTS5 expression for each word of the query. No character has a special meaning. */
-export function conditionsOf(query: string): string[] {
+/** The ways in which a text may hold one word of a query. Each is terms that must all be there. */
+export type Demand = string[][];
+
+/** No character has a special meaning. */
+export function demandsOf(query: string): Demand[] {
   const { spaced, runs } = plain(query);
   const names = (spaced.match(NAME) ?? []).map((name) => {
     const words = name.split(JOINER);
     const parts = words.flatMap(partsOf);
-    return parts.length > words.length ? `(${inOrder(words)} OR ${inOrder(parts)})` : inOrder(words);
+    return parts.length > words.length ? [inOrder(words), inOrder(parts)] : [inOrder(words)];
   });
-  return [...new Set([...names, ...runs.map(inOrder)])].slice(0, MOST_CONDITIONS);
+  const demands = [...names, ...runs.map((run) => [inOrder(run)])];
+  return [...new Map(demands.map((ways) => [ways.join(' '), ways])).values()].slice(0, MOST_CONDITIONS);
+}
+
+/** One FTS5 expression for each word of the query. */
+export function conditionsOf(query: string): string[] {
+  return demandsOf(query).map(
+    (ways) => `(${ways.map((terms) => `("${terms.join('" AND "')}")`).join(' OR ')})`,
+  );
 }
 
 /** The words of a text as they were written, less accents. */
@@ -51,9 +62,8 @@ export function wordsOf(text: string): string[] {
   return [...(spaced.match(NAME) ?? []), ...runs.map((run) => run.join(''))];
 }
 
-function inOrder(parts: string[]): string {
-  const terms = parts.length > 1 ? pairsOf(parts.slice(0, MOST_CONDITIONS)) : parts;
-  return `("${terms.join('" AND "')}")`;
+function inOrder(parts: string[]): string[] {
+  return parts.length > 1 ? pairsOf(parts.slice(0, MOST_CONDITIONS)) : parts;
 }
 
 function partsOf(word: string): string[] {

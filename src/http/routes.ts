@@ -87,7 +87,7 @@ export const ROUTES: Route[] = [
     path: '/api/sessions',
     access: 'read',
     operation: 'sessions',
-    query: ['host', 'limit'],
+    query: ['host', 'projectId', 'limit'],
     gives: 'What `shadow sessions --json` prints',
   },
   {
@@ -114,10 +114,18 @@ export const ROUTES: Route[] = [
   },
   {
     method: 'GET',
+    path: '/api/sessions/{id}/proof',
+    access: 'read',
+    operation: 'proveEvent',
+    query: ['seq'],
+    gives: "The event's `hash` and `leaf_index`, a `checkpoint`, and the RFC 6962 `proof` between them",
+  },
+  {
+    method: 'GET',
     path: '/api/search',
     access: 'read',
     operation: 'search',
-    query: ['query', 'host', 'session', 'limit'],
+    query: ['query', 'host', 'projectId', 'session', 'limit'],
     gives: 'What `shadow search --json` prints',
   },
   {
@@ -125,7 +133,7 @@ export const ROUTES: Route[] = [
     path: '/api/cost',
     access: 'read',
     operation: 'cost',
-    query: ['by', 'since', 'until', 'host'],
+    query: ['by', 'since', 'until', 'host', 'projectId'],
     gives: 'What `shadow cost --json` prints',
   },
   {

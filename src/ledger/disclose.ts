@@ -8,8 +8,8 @@ import type { Export } from './export.ts';
 import type { Ledger } from './ledger.ts';
 import { proveEvent } from './prove.ts';
 import { seal } from './seal.ts';
+import { missingEvent } from './stream-check.ts';
 import type { Stream } from './streams.ts';
-import { Tampering } from './tampering.ts';
 
 /** Call it inside `ledger.read`. */
 export function discloseEvent(
@@ -52,8 +52,8 @@ export function discloseEvent(
   return { complete: false, events: 2, batchRoot: sealed.batchRoot, text };
 }
 
-function storedAt(ledger: Ledger, { id, name }: Stream, seq: number): StoredEvent {
+export function storedAt(ledger: Ledger, { id, name }: Stream, seq: number): StoredEvent {
   const [event] = [...selectEvents(ledger, 'WHERE stream = ? AND seq = ?', id, seq)];
   if (event) return event;
-  throw new Tampering('event_missing', `event ${seq} of ${name} was removed or moved`, { stream: name, seq });
+  throw missingEvent(name, seq);
 }

@@ -41,10 +41,18 @@ export class StreamCheck {
 
   /** That the event expected next is not there. */
   missing(): Tampering {
-    const { name, length: seq } = this;
-    return new Tampering('event_missing', `event ${seq} of ${name} was removed or moved`, {
-      stream: name,
-      seq,
-    });
+    return missingEvent(this.name, this.length);
   }
+}
+
+export function missingEvent(stream: string, seq: number): Tampering {
+  return new Tampering('event_missing', `event ${seq} of ${stream} was removed or moved`, { stream, seq });
+}
+
+/** Checks one event without its whole stream, given the one before it if there is one. Returns its `prev_hash`. */
+export function checkAlone(check: StreamCheck, event: StoredEvent, before: StoredEvent | undefined): string {
+  if (before) [check.length, check.head] = [event.seq, before.hash];
+  const { head } = check;
+  check.follow(event);
+  return head;
 }

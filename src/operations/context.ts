@@ -4,6 +4,7 @@ import type { Index, Progress } from '../ledger/indexes.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Caller } from '../memory/caller.ts';
 import type { Recorder } from '../record/recorder.ts';
+import type { Store } from '../record/store.ts';
 import type { Team } from './team/replica.ts';
 
 export interface Surroundings {
@@ -42,6 +43,12 @@ export class Context {
   }
 
   readonly warn = (text: string): void => this.surroundings.warn?.(text);
+
+  /** For an operation that works on one machine and over a team alike. */
+  async store(): Promise<Store> {
+    if (this.team) return (await import('./team/replica.ts')).storeOf(this.team);
+    return (await import('./local-store.ts')).localStore(this);
+  }
 
   /** For reading: what hooks left waiting is taken in first, and `indexes` are brought up to date. */
   async ledger(...indexes: Index[]): Promise<Ledger> {

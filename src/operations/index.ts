@@ -55,6 +55,7 @@ export const OPERATIONS = {
   checkpoint: async () => (await import('./evidence/ledger.ts')).checkpoint,
   anchor: async () => (await import('./evidence/anchor.ts')).anchor,
   anchorFile: async () => (await import('./evidence/anchor.ts')).anchorFile,
+  proveEvent: async () => (await import('./record/prove.ts')).proveEvent,
   erase: async () => (await import('./evidence/erase.ts')).erase,
   reindex: async () => (await import('./evidence/ledger.ts')).reindex,
   showKey: async () => (await import('./evidence/keys.ts')).showKey,

@@ -1,8 +1,11 @@
 import { Database } from '../ledger/postgres/database.ts';
 import type { TeamIndex } from '../ledger/postgres/indexes.ts';
+import { usageIndex } from '../record/team/cost.ts';
+import { passagesIndex } from '../record/team/passages.ts';
+import { sessionsIndex } from '../record/team/sessions-index.ts';
 
 /** Every feature's tables in the team's database. */
-const TEAM_INDEXES: readonly TeamIndex[] = [];
+const TEAM_INDEXES: readonly TeamIndex[] = [sessionsIndex, usageIndex, passagesIndex];
 
 export function openTeamDatabase(url: string): Promise<Database> {
   return Database.open(url, TEAM_INDEXES);

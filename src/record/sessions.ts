@@ -2,7 +2,7 @@
 import { ShadowError } from '../error.ts';
 import type { Json, JsonObject } from '../json.ts';
 import { erasedIn } from '../ledger/erasure/erasures.ts';
-import { dataOf, eventsOf } from '../ledger/events.ts';
+import { dataOf, eventsOf, type StoredEvent } from '../ledger/events.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { StreamCheck } from '../ledger/stream-check.ts';
 import { findStream, type Stream } from '../ledger/streams.ts';
@@ -11,6 +11,8 @@ import type { Tokens } from './drafts.ts';
 
 export interface SessionSummary {
   id: string;
+  /** On a team server, the name of the machine whose log holds it. */
+  machine?: string;
   host: string;
   /** The project's folder. Null where none was recorded. */
   project: string | null;
@@ -94,14 +96,7 @@ export function findSession(ledger: Ledger, given: string): Session {
       UNION SELECT name FROM streams WHERE name >= ?1 AND name < ?1 || char(1114111) ORDER BY 1 LIMIT 4`)
     .all(given)
     .map(({ id }) => id);
-  const [id] = matches;
-  if (id === undefined) {
-    throw new ShadowError('NOT_FOUND', `no session's id begins with "${given}"`, 'run `shadow sessions`');
-  }
-  if (id !== given && matches.length > 1) {
-    const some = matches.slice(0, 3).join(', ') + (matches.length > 3 ? ' and more' : '');
-    throw new ShadowError('AMBIGUOUS', `"${given}" begins several ids: ${some}`, 'type more of the id');
-  }
+  const id = onlyMatch(given, matches);
   const names = ledger
     .sql<{ name: string }>(`
       SELECT name FROM streams WHERE id IN (SELECT stream FROM session_streams WHERE session = ?1) OR name = ?1
@@ -112,11 +107,24 @@ export function findSession(ledger: Ledger, given: string): Session {
   return { id, streams: [first, ...others] };
 }
 
+/** `matches` are the first four ids that begin with `given`, in order. */
+export function onlyMatch(given: string, matches: string[]): string {
+  const [id] = matches;
+  if (id === undefined) throw noSession(given);
+  if (id === given || matches.length === 1) return id;
+  const some = matches.slice(0, 3).join(', ') + (matches.length > 3 ? ' and more' : '');
+  throw new ShadowError('AMBIGUOUS', `"${given}" begins several ids: ${some}`, 'type more of the id');
+}
+
+export function noSession(given: string): ShadowError {
+  return new ShadowError('NOT_FOUND', `no session's id begins with "${given}"`, 'run `shadow sessions`');
+}
+
 /** Never one of Shadow's own streams, such as that of the tokens. */
 export function findAgentSession(ledger: Ledger, given: string): Session {
   const session = findSession(ledger, given);
   if (sessionOf(ledger, session.streams[0].id) !== undefined) return session;
-  throw new ShadowError('NOT_FOUND', `no session's id begins with "${given}"`, 'run `shadow sessions`');
+  throw noSession(given);
 }
 
 /** The session that a stream counts in. */
@@ -135,13 +143,20 @@ export interface TimelineEvent {
   data: Json;
 }
 
-/** In the order in which things happened, which is not quite the order in which they arrived. */
 export function timelineOf(ledger: Ledger, { streams }: Session): TimelineEvent[] {
+  const parts = streams.map((stream) => ({ stream, events: eventsOf(ledger, stream) }));
+  return checkedTimeline(parts, erasedIn(ledger));
+}
+
+/** In the order in which things happened, which is not quite the order in which they arrived. */
+export function checkedTimeline(
+  parts: { stream: Stream; events: Iterable<StoredEvent> }[],
+  isErased: (leaf: number) => boolean,
+): TimelineEvent[] {
   const timeline: TimelineEvent[] = [];
-  const isErased = erasedIn(ledger);
-  for (const stream of streams) {
+  for (const { stream, events } of parts) {
     const check = new StreamCheck(stream, isErased);
-    for (const event of eventsOf(ledger, stream)) {
+    for (const event of events) {
       check.follow(event);
       const { seq, at, type, actor } = event;
       timeline.push({ seq, at, type, actor, extensions: JSON.parse(event.extensions), data: dataOf(event) });

@@ -4,7 +4,16 @@ import type { Route } from '../route.ts';
 import { ROUTES } from '../routes.ts';
 
 /** The local server's routes whose operations work over a team. */
-const SHARED = ['/api/health', '/api/openapi.json', '/api/attestation-info'];
+const SHARED = [
+  '/api/health',
+  '/api/openapi.json',
+  '/api/attestation-info',
+  '/api/sessions',
+  '/api/sessions/{id}',
+  '/api/sessions/{id}/proof',
+  '/api/search',
+  '/api/cost',
+];
 
 export const TEAM_ROUTES: Route[] = [
   ...ROUTES.filter(({ path }) => SHARED.includes(path)),

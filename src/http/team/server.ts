@@ -1,7 +1,9 @@
 // One replica of a team's server. It keeps nothing that another needs, so any of them may end at any time.
 import { Hono } from 'hono';
+import { messageOf } from '../../error.ts';
 import { fingerprint } from '../../evidence/public-key.ts';
 import { openReplica, type Replica } from '../../operations/team/replica.ts';
+import { keepIndexed } from '../../record/team/indexer.ts';
 import { VERSION } from '../../version.ts';
 import { createApp } from '../app.ts';
 import { EXPOSED, listen } from '../listener.ts';
@@ -48,11 +50,17 @@ async function serve(replica: Replica, options: ReplicaOptions): Promise<Running
   const { url, isExposed, close } = await listen(app, options);
   log.info({ url, version: VERSION, key: fingerprint(replica.signer.publicKey) }, 'listening');
   if (isExposed) warn(`${EXPOSED} Give --tls-cert and --tls-key, or put a proxy with TLS in front of it.`);
+  const stopping = new AbortController();
+  const indexing = keepIndexed(replica.database, stopping.signal, (error) =>
+    warn(`indexing for search: ${messageOf(error)}`),
+  );
   return {
     url,
     async close() {
       log.info('stopping');
+      stopping.abort();
       await close();
+      await indexing;
       await replica.database.close();
     },
   };

@@ -9,7 +9,7 @@ import type { ParsedEvent, Run } from './indexes.ts';
 import { followRotations, keepRevocations, openCheckpointFor } from './log-keys.ts';
 import { type Log, lockRelatives } from './logs.ts';
 import { streamsNamed } from './read.ts';
-import { rootAt } from './tree.ts';
+import { type Node, rootAt } from './tree.ts';
 import { packed } from './values.ts';
 
 export interface AppendOptions {
@@ -18,8 +18,6 @@ export interface AppendOptions {
   /** Signature lines to keep with the checkpoint, which by then is known to extend the last. */
   cosign?(note: string): string;
 }
-
-type Node = [level: number, position: number, hash: string];
 
 /**
  * `locked` is from `lockLog`, in this transaction. Returns the log as it then is; a repeat changes nothing.
@@ -186,7 +184,7 @@ async function storeTree(transaction: Transaction, log: Log, nodes: Node[]): Pro
        first_hash = $11, appended_at = now() WHERE id = $1`,
     ...[log.id, nodes.map(([level]) => level), nodes.map(([, position]) => position)],
     packed(
-      nodes.map(([, , hash]) => hash),
+      nodes.map(([, , hash = '']) => hash),
       'hex',
     ),
     ...[

@@ -78,6 +78,11 @@ export class Database implements Sql {
     return this.#within('BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY', work);
   }
 
+  /** Whether others are at work in it, for a task that can wait. */
+  get isBusy(): boolean {
+    return this.pool.totalCount - this.pool.idleCount > 1;
+  }
+
   close(): Promise<void> {
     return this.pool.end();
   }

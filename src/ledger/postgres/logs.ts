@@ -51,6 +51,10 @@ export async function findLog(sql: Sql, origin: string): Promise<Log | undefined
   return (await sql.query<Log>(`SELECT ${LOG_COLUMNS} FROM logs WHERE origin = $1`, origin))[0];
 }
 
+export async function logById(sql: Sql, id: number): Promise<Log> {
+  return (await sql.query<Log>(`SELECT ${LOG_COLUMNS} FROM logs WHERE id = $1`, id))[0] as Log;
+}
+
 export function listLogs(sql: Sql): Promise<Log[]> {
   return sql.query(`SELECT ${LOG_COLUMNS} FROM logs ORDER BY id`);
 }

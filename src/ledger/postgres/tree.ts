@@ -6,15 +6,22 @@ import { checkedProof, LOWEST_STORED_LEVEL, nodeReader } from '../tree.ts';
 import type { Sql } from './database.ts';
 import type { Log } from './logs.ts';
 
+export type Node = [level: number, position: number, hash?: string];
+
 /** Which nodes a proof needs depends only on sizes, so a dry run names them and one query fetches them. */
 async function withNodes<Result>(sql: Sql, log: number, work: (read: NodeReader) => Result): Promise<Result> {
-  const wanted: [level: number, position: number][] = [];
+  const wanted: Node[] = [];
   work(
     nodeReader((level, position) => {
       wanted.push([level, position]);
       return '';
     }),
   );
+  return work(nodeReader(await storedNodes(sql, log, wanted)));
+}
+
+/** At level 0, the events' hashes. */
+export async function storedNodes(sql: Sql, log: number, wanted: readonly Node[]): Promise<NodeReader> {
   const rows = await sql.query<{ level: number; position: number; hash: string | null }>(
     `SELECT level, position, CASE WHEN level < ${LOWEST_STORED_LEVEL}
        THEN (SELECT hash FROM events WHERE log = $1 AND leaf = position)
@@ -23,7 +30,7 @@ async function withNodes<Result>(sql: Sql, log: number, work: (read: NodeReader)
     ...[log, wanted.map(([level]) => level), wanted.map(([, position]) => position)],
   );
   const hashes = new Map(rows.map(({ level, position, hash }) => [`${level} ${position}`, hash]));
-  return work(nodeReader((level, position) => hashes.get(`${level} ${position}`) ?? ''));
+  return (level, position) => hashes.get(`${level} ${position}`) ?? '';
 }
 
 export async function rootAt(sql: Sql, log: number, size: number): Promise<string> {

@@ -1,11 +1,9 @@
 import * as z from 'zod/mini';
-import { findCheckout, projectIds } from '../../ledger/project.ts';
-import { DIMENSIONS, reportCost } from '../../record/cost/cost.ts';
+import { DIMENSIONS } from '../../record/cost/cost.ts';
 import { Prices } from '../../record/cost/prices.ts';
-import { usageIndex } from '../../record/cost/usage-index.ts';
-import { sessionsIndex } from '../../record/sessions-index.ts';
 import { parsePeriod } from '../days.ts';
 import { operation } from '../operation.ts';
+import { projectChoice, withProject } from './project.ts';
 
 export const cost = operation(
   'Add up tokens and their list price by day, project, host and model.',
@@ -15,14 +13,12 @@ export const cost = operation(
     since: z.optional(z.string()),
     until: z.optional(z.string()),
     host: z.optional(z.string()),
-    /** Any folder of the project. */
-    projectDir: z.optional(z.string()),
+    ...projectChoice,
   }),
-  async ({ by = DIMENSIONS, host, projectDir, ...days }, context) => {
-    const { since, until } = parsePeriod(days);
+  async ({ by = DIMENSIONS, since, until, ...filter }, context) => {
+    const period = parsePeriod({ since, until });
     const prices = new Prices(context.home);
-    const ledger = await context.ledger(sessionsIndex, usageIndex);
-    const projects = projectDir ? projectIds(findCheckout(projectDir), context.home) : undefined;
-    return ledger.read(() => reportCost(ledger, prices, { by, since, until, host, projects }));
+    const store = await context.store();
+    return store.cost(prices, { ...(await withProject(store, filter)), ...period, by });
   },
 );

@@ -1,9 +1,11 @@
 // What a team's operations run on, in place of this machine's ledger.
 import { ShadowError } from '../../error.ts';
-import { Database } from '../../ledger/postgres/database.ts';
+import type { Database } from '../../ledger/postgres/database.ts';
+import { TeamStore } from '../../record/team/store.ts';
 import { checkTeamKey, loadTeamKey, type TeamKey } from '../../team/key.ts';
 import type { Holder } from '../../team/tokens.ts';
 import type { Context } from '../context.ts';
+import { openTeamDatabase } from '../team-database.ts';
 
 /** What all of a process's requests share. */
 export interface Replica extends TeamKey {
@@ -19,7 +21,7 @@ export interface Team extends Replica {
 
 export function openDatabase(url: string): Promise<Database> {
   // The URL may hold a password, so no message repeats it.
-  if (/^postgres(ql)?:\/\//.test(url)) return Database.open(url, []);
+  if (/^postgres(ql)?:\/\//.test(url)) return openTeamDatabase(url);
   const hint = 'write it as postgres://USER:PASSWORD@HOST:PORT/DATABASE';
   throw new ShadowError('USAGE', "the database's address is not a PostgreSQL URL", hint);
 }
@@ -35,6 +37,11 @@ export async function openReplica(url: string): Promise<Replica> {
     await database.close();
     throw error;
   }
+}
+
+/** The database, narrowed to the holder's projects. */
+export function storeOf({ database, holder }: Pick<Team, 'database' | 'holder'>): TeamStore {
+  return new TeamStore(database, holder.projects ?? 'all');
 }
 
 /** For an operation that only a team's server offers. */

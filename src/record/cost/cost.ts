@@ -38,7 +38,7 @@ export interface CostReport {
 }
 
 /** What one model used in a day, in requests of one size. What was not asked for is null. */
-interface Usage extends Tokens {
+export interface Usage extends Tokens {
   id: string | null;
   host: string | null;
   model: string;
@@ -46,12 +46,28 @@ interface Usage extends Tokens {
 }
 
 export function reportCost(ledger: Ledger, prices: Prices, query: CostQuery): CostReport {
+  const folders = ledger
+    .sql<{ id: string; folder: string }>('SELECT project_id AS id, folder FROM project_folders ORDER BY 2, 1')
+    .all();
+  return addUp(usageByDay(ledger, query), folders, prices, query.by);
+}
+
+/** `folders` are those of the projects, in order. */
+export function addUp(
+  days: Iterable<[day: string, usages: Usage[]]>,
+  folders: { id: string | null; folder: string }[],
+  prices: Prices,
+  by: readonly Dimension[],
+): CostReport {
   const rows = new Map<string, CostRow>();
   const total: Amount = { tokens: noTokens(), cost: null, unpricedTokens: 0 };
   const unknown = new Set<string | null>();
-  const [byDay, byProject, byHost, byModel] = DIMENSIONS.map((dimension) => query.by.includes(dimension));
-  const projects = projectsOf(ledger);
-  for (const [day, usages] of usageByDay(ledger, query)) {
+  const [byDay, byProject, byHost, byModel] = DIMENSIONS.map((dimension) => by.includes(dimension));
+  // A rank sorts as the folder does, and tells apart two repositories that have been in one folder.
+  const projects = new Map(
+    folders.map(({ id, folder }, at) => [id, { folder, rank: String(at).padStart(6, '0') }]),
+  );
+  for (const [day, usages] of days) {
     for (const usage of usages) {
       const { id, host, model, over } = usage;
       const project = projects.get(id);
@@ -85,14 +101,6 @@ export function reportCost(ledger: Ledger, prices: Prices, query: CostQuery): Co
     currency: 'USD',
     prices: { ...PRICE_SOURCE, overrides: prices.file },
   };
-}
-
-/** A rank sorts as the folder does, and tells apart two repositories that have been in one folder. */
-function projectsOf(ledger: Ledger): Map<string | null, { folder: string; rank: string }> {
-  const rows = ledger
-    .sql<{ id: string; folder: string }>('SELECT project_id AS id, folder FROM project_folders ORDER BY 2, 1')
-    .all();
-  return new Map(rows.map(({ id, folder }, at) => [id, { folder, rank: String(at).padStart(6, '0') }]));
 }
 
 function noTokens(): Tokens {

@@ -5,11 +5,13 @@ export const QUARTER_MS = 900_000;
 
 const tokens = (kind: string): string => `coalesce(extensions ->> '$.tokens.${kind}', 0)`;
 
-// `over` is the greatest of the sizes past which some model charges more for a request.
+/** The sizes past which some model charges more for a request. `over` is the greatest that one exceeds. */
+export const LARGE_REQUESTS = [272_000, 200_000];
+
 const ADD = `
   INSERT INTO token_usage
   SELECT quarter, stream, model,
-    CASE WHEN input + read + written > 272000 THEN 272000 WHEN input + read + written > 200000 THEN 200000 ELSE 0 END,
+    CASE ${LARGE_REQUESTS.map((size) => `WHEN input + read + written > ${size} THEN ${size}`).join(' ')} ELSE 0 END,
     total(input), total(output), total(read), total(written)
   FROM (
     SELECT coalesce(unixepoch(at), 0) / ${QUARTER_MS / 1000} AS quarter, stream,

@@ -1,6 +1,6 @@
 // Finds the events that hold every word of a query. Call `refresh` with the sessions and words indexes first.
 import { asString, parseObject } from '../../json.ts';
-import { dataOf, eventAt } from '../../ledger/events.ts';
+import { dataOf, eventAt, type StoredEvent } from '../../ledger/events.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { conditionsOf, wordsOf } from '../../words.ts';
 import { findSession } from '../sessions.ts';
@@ -47,17 +47,23 @@ export function searchEvents(ledger: Ledger, { query, host, projects, session, l
     .flatMap((leaf) => {
       const event = eventAt(ledger, leaf);
       const found = event?.payload && origin.get(event.stream);
-      if (!found) return [];
-      const { seq, type, at } = event;
-      const tool = asString(parseObject(event.extensions)?.tool) ?? null;
-      const snippet = snippetOf(textOf(dataOf(event), tool), landmarks);
-      return { ...found, seq, type, at, snippet };
+      return found ? hitOf(event, found, landmarks) : [];
     })
     .sort((one, other) => Date.parse(other.at) - Date.parse(one.at));
 }
 
+export function hitOf(
+  event: StoredEvent,
+  { session, host }: Pick<Hit, 'session' | 'host'>,
+  landmarks: string[],
+): Hit {
+  const { seq, type, at } = event;
+  const tool = asString(parseObject(event.extensions)?.tool) ?? null;
+  return { session, host, seq, type, at, snippet: snippetOf(textOf(dataOf(event), tool), landmarks) };
+}
+
 /** What a snippet should show, best first: the query itself, or else the longest of its words. */
-function landmarksOf(query: string): string[] {
+export function landmarksOf(query: string): string[] {
   const words = [...query.split(/\s+/), ...wordsOf(query)].sort((one, other) => other.length - one.length);
   return [query.trim(), ...words.slice(0, 20)].filter(Boolean).map((word) => word.toLowerCase());
 }

@@ -1,0 +1,125 @@
+// The team's search index. A push only cuts its events into passages; their words are indexed in the background.
+// A passage's terms are one tsvector whose positions are its events, so a word costs one index entry a passage.
+import { asString, parseObject } from '../../json.ts';
+import { dataOf, type StoredEvent } from '../../ledger/events.ts';
+import type { Database, Sql } from '../../ledger/postgres/database.ts';
+import type { Run, TeamIndex } from '../../ledger/postgres/indexes.ts';
+import { selectEvents } from '../../ledger/postgres/read.ts';
+import { termsOf } from '../../words.ts';
+import { textOf } from '../search/words-index.ts';
+import { hostOf, sessionRuns } from './sessions-index.ts';
+
+export interface Passage {
+  id: number;
+  stream: number;
+  first_seq: number;
+  last_seq: number;
+  /** Its latest event's time, in milliseconds. */
+  last_at: number;
+}
+
+/** A tsvector keeps 256 positions for a term. */
+const MOST_EVENTS = 250;
+const MOST_TEXT = 256 * 1024;
+/** Stands for the terms of a passage that has more than a tsvector's megabyte holds. Every search reads it. */
+export const ANYTHING = 'anything';
+const LONGEST_VECTOR = 500_000;
+/** Passages to a transaction. */
+const STEP = 8;
+
+export const passagesIndex: TeamIndex = {
+  async add(transaction, runs) {
+    const passages = sessionRuns(runs).flatMap(cut);
+    if (passages.length === 0) return;
+    await transaction.query(
+      `INSERT INTO passages (stream, first_seq, last_seq, project, host, last_at)
+       SELECT stream, first_seq, last_seq, project, host, last_at FROM json_populate_recordset(NULL::passages, $1)`,
+      JSON.stringify(passages),
+    );
+  },
+
+  // This waits for a replica that is indexing the passage, so what that one read before never stays.
+  async revise(transaction, stream, seqs) {
+    await transaction.query(
+      `UPDATE passages SET terms = NULL
+       WHERE stream = $1 AND width_bucket(last_seq, $2::int[]) > width_bucket(first_seq - 1, $2::int[])`,
+      ...[stream.id, seqs.toSorted((one, other) => one - other)],
+    );
+  },
+};
+
+function cut({ stream, events }: Run): Omit<Passage, 'id'>[] {
+  const origin = { stream: stream.id, project: stream.project, host: hostOf(stream) };
+  const passages: Omit<Passage, 'id'>[] = [];
+  let text = 0;
+  for (const { seq, at, payload } of events) {
+    const last = passages.at(-1);
+    const size = payload?.length ?? 0;
+    text += size;
+    if (last && text <= MOST_TEXT && seq - last.first_seq < MOST_EVENTS) {
+      [last.last_seq, last.last_at] = [seq, Math.max(last.last_at, timeOf(at))];
+    } else {
+      passages.push({ ...origin, first_seq: seq, last_seq: seq, last_at: timeOf(at) });
+      text = size;
+    }
+  }
+  return passages;
+}
+
+/** Indexes a few waiting passages, which no other replica is at. Returns how many. */
+export function indexPassages(database: Database): Promise<number> {
+  return database.transaction(async (transaction) => {
+    const passages = await transaction.query<Passage>(
+      `SELECT stream, first_seq, last_seq FROM passages WHERE terms IS NULL ORDER BY id LIMIT ${STEP} FOR UPDATE SKIP LOCKED`,
+    );
+    for (const passage of passages) {
+      await transaction.query(
+        'UPDATE passages SET terms = $3::tsvector WHERE stream = $1 AND first_seq = $2',
+        ...[passage.stream, passage.first_seq, vectorOf(passage, await eventsIn(transaction, passage))],
+      );
+    }
+    return passages.length;
+  });
+}
+
+export function eventsIn(sql: Sql, { stream, first_seq, last_seq }: Passage): Promise<StoredEvent[]> {
+  const clauses =
+    "WHERE stream = $1 AND seq BETWEEN $2 AND $3 AND payload IS NOT NULL AND type NOT LIKE '%.%' ORDER BY seq";
+  return selectEvents(sql, clauses, stream, first_seq, last_seq);
+}
+
+function vectorOf({ first_seq }: Passage, events: StoredEvent[]): string {
+  const positions = new Map<string, number[]>();
+  for (const event of events) {
+    const position = event.seq - first_seq + 1;
+    for (const term of termsIn(event)) {
+      const found = positions.get(term);
+      if (!found) positions.set(term, [position]);
+      else if (found.at(-1) !== position) found.push(position);
+    }
+  }
+  let vector = '';
+  for (const [term, found] of positions) vector += `${lexemeOf(term)}:${found} `;
+  return vector.length > LONGEST_VECTOR ? ANYTHING : vector;
+}
+
+/** As FTS5's `ascii` tokenizer splits them. */
+export function termsIn(event: StoredEvent): string[] {
+  const tool = event.type === 'tool_call' ? asString(parseObject(event.extensions)?.tool) : undefined;
+  return (
+    termsOf(textOf(dataOf(event), tool ?? null))
+      .toLowerCase()
+      .match(/[a-z0-9\x80-\uffff]+/g) ?? []
+  );
+}
+
+/** GIN never removes a key, so it is given 30 bits of FNV-1a, and never a word that might have to be erased. */
+export function lexemeOf(term: string): string {
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < term.length; i++) hash = Math.imul(hash ^ term.charCodeAt(i), 0x01000193);
+  return (hash >>> 2).toString(36);
+}
+
+export function timeOf(at: string): number {
+  return Date.parse(at) || 0;
+}

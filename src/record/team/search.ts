@@ -1,0 +1,105 @@
+// Finds the team's events that hold every word of a query. A passage that is not indexed yet is read instead.
+import { ShadowError } from '../../error.ts';
+import type { StoredEvent } from '../../ledger/events.ts';
+import type { Scope } from '../../ledger/postgres/scope.ts';
+import { labelOf } from '../../ledger/postgres/values.ts';
+import { type Demand, demandsOf } from '../../words.ts';
+import { type Hit, hitOf, landmarksOf, type Search } from '../search/search.ts';
+import { ANYTHING, eventsIn, lexemeOf, type Passage, termsIn, timeOf } from './passages.ts';
+import { findSession, idOf } from './sessions.ts';
+
+const MOST_HITS = 1000;
+const PATIENCE_MS = 10_000;
+
+// GIN finds the passages that have the words ($1). Only the newest of those are opened, to see whether one
+// event has them all ($2). `OFFSET 0` keeps the steps in that order.
+const CANDIDATES = `
+  SELECT id, stream, first_seq, last_seq, last_at FROM (
+    SELECT * FROM (
+      SELECT * FROM passages WHERE (terms @@ $1::tsquery OR terms IS NULL) AND ($3::text IS NULL OR host = $3)
+        AND ($4::text[] IS NULL OR project = ANY($4)) AND ($5::bigint[] IS NULL OR stream = ANY($5))
+        AND ($6::float8 IS NULL OR (last_at, id) < ($6, $7)) OFFSET 0
+    ) AS found ORDER BY last_at DESC, id DESC OFFSET 0
+  ) AS newest WHERE terms IS NULL OR terms @@ $2::tsquery LIMIT $8`;
+
+/** Newest first. It answers in full or fails. */
+export async function searchEvents(scope: Scope, search: Search): Promise<Hit[]> {
+  const { query, limit } = search;
+  if (limit > MOST_HITS) {
+    throw new ShadowError(
+      'LIMIT_EXCEEDED',
+      `a team server gives at most ${MOST_HITS} hits`,
+      'give a lower limit',
+    );
+  }
+  const demands = demandsOf(query);
+  const deadline = Date.now() + PATIENCE_MS;
+  let found: StoredEvent[] = [];
+  for await (const passage of candidates(scope, demands, search)) {
+    const last = found[limit - 1];
+    if (last && timeOf(last.at) >= passage.last_at) break;
+    if (Date.now() > deadline) {
+      const hint = 'try again shortly, or give a project, a host or a session';
+      throw new ShadowError(
+        'LEDGER_BUSY',
+        'too many events are still waiting to be indexed for search',
+        hint,
+      );
+    }
+    const matching = (await eventsIn(scope, passage)).filter((event) =>
+      meets(new Set(termsIn(event)), demands),
+    );
+    found = newest([...found, ...matching], limit);
+  }
+  const origins = await scope.query<Pick<Hit, 'session' | 'host'> & { stream: number }>(
+    `SELECT stream, ${idOf('hit')} AS session, host FROM session_streams AS hit WHERE stream = ANY($1)`,
+    found.map(({ stream }) => stream),
+  );
+  const landmarks = landmarksOf(query);
+  return found.flatMap((event) => {
+    const origin = origins.find(({ stream }) => stream === event.stream);
+    return origin ? hitOf(event, origin, landmarks) : [];
+  });
+}
+
+async function* candidates(
+  scope: Scope,
+  demands: Demand[],
+  { host, projects, session, limit }: Search,
+): AsyncGenerator<Passage> {
+  const streams = session ? (await findSession(scope, session)).streams.map(({ id }) => id) : null;
+  if (demands.length === 0) return;
+  const terms = [spell(demands, '&'), spell(demands, '<0>')];
+  const filters = [labelOf(host || null), projects?.map(labelOf), streams];
+  let last: Passage | undefined;
+  for (let size = limit + 10; ; size *= 4) {
+    const page: Passage[] = await scope.query(
+      CANDIDATES,
+      ...terms,
+      ...filters,
+      last?.last_at,
+      last?.id,
+      size,
+    );
+    yield* page;
+    if (page.length < size) return;
+    last = page.at(-1);
+  }
+}
+
+function spell(demands: Demand[], and: string): string {
+  const all = (terms: string[]): string => `(${terms.map((term) => lexemeOf(term.toLowerCase())).join(and)})`;
+  return `${demands.map((ways) => `(${ways.map(all).join('|')})`).join(and)} | ${ANYTHING}`;
+}
+
+function meets(held: Set<string>, demands: Demand[]): boolean {
+  return demands.every((ways) => ways.some((terms) => terms.every((term) => held.has(term.toLowerCase()))));
+}
+
+/** An event that a restored log repeats counts once, in the log that had it first. */
+function newest(events: StoredEvent[], limit: number): StoredEvent[] {
+  const byAge = events.sort((one, other) => other.stream - one.stream);
+  return [...new Map(byAge.map((event) => [event.hash, event])).values()]
+    .sort((one, other) => timeOf(other.at) - timeOf(one.at) || other.leaf - one.leaf)
+    .slice(0, limit);
+}

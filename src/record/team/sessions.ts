@@ -1,0 +1,123 @@
+// Lists and finds the team's sessions. Where two machines use one id, each goes by `ID@LOG`.
+import { ShadowError } from '../../error.ts';
+import { STREAM_COLUMNS, type TeamStream } from '../../ledger/postgres/read.ts';
+import type { Scope } from '../../ledger/postgres/scope.ts';
+import { labelOf, storable } from '../../ledger/postgres/values.ts';
+import { noSession, onlyMatch, type Session, type SessionFilter, type SessionSummary } from '../sessions.ts';
+
+export interface TeamSession extends Session {
+  log: number;
+  streams: [TeamStream, ...TeamStream[]];
+  /** The session that its first stream counts in. Null for one of Shadow's own streams. */
+  countsIn: string | null;
+}
+
+export const MOST_LISTED = 10_000;
+
+/** The id by which a caller can find the session of `row`, a row of `session_streams`. */
+export const idOf = (row: string): string => `
+  ${row}.session || CASE WHEN ${row}.session ~ '@[0-9]+$' OR EXISTS (
+    SELECT FROM session_streams AS namesake
+    WHERE namesake.session = ${row}.session AND namesake.log != ${row}.log AND namesake.events > 0 OFFSET 0)
+  THEN '@' || ${row}.log ELSE '' END`;
+
+/** Every clone of a project goes by the folder in which it was first seen. */
+export const folderOf = (project: string): string => `(
+  SELECT folder FROM session_streams AS known WHERE known.project = ${project} AND folder IS NOT NULL
+  ORDER BY known.project, stream LIMIT 1)`;
+
+// A session that only repeats another log's has no events of its own, and is listed only when asked for by id.
+// `OFFSET 0` keeps the planner to one lookup for each row that is listed.
+const LIST = `
+  WITH part AS NOT MATERIALIZED (
+    SELECT * FROM session_streams
+    WHERE CASE WHEN $1::text IS NULL THEN events > 0 ELSE session = $1 AND log = $2 END
+      AND ($3::text IS NULL OR host = $3) AND ($4::text[] IS NULL OR project = ANY($4)))
+  SELECT ${idOf('head')} AS id, (SELECT name FROM logs WHERE id = head.log) AS machine, whole.*,
+    ${folderOf('whole."projectId"')} AS project
+  FROM (
+    SELECT session, log, started_at FROM part AS first WHERE NOT EXISTS (
+      SELECT FROM part WHERE (session, log) = (first.session, first.log)
+        AND (started_at, stream) < (first.started_at, first.stream) OFFSET 0)
+    ORDER BY started_at DESC, session, log LIMIT $5
+  ) AS head, LATERAL (
+    SELECT min(host) AS host, min(project) AS "projectId", min(started_at) AS "startedAt", max(last_at) AS "lastEventAt",
+      CASE WHEN max(ended_at) >= max(active_at) THEN nullif(max(ended_at), '') END AS "endedAt",
+      sum(events) AS events, sum(prompts) AS prompts, sum(tool_calls) AS "toolCalls",
+      sum(failed_calls) AS "failedToolCalls", json_agg(files ORDER BY stream) AS "filesChanged",
+      json_build_object('input', sum(input), 'output', sum(output), 'cacheRead', sum(cache_read),
+        'cacheWrite', sum(cache_write)) AS tokens
+    FROM part WHERE (session, log) = (head.session, head.log)
+  ) AS whole
+  ORDER BY head.started_at DESC, head.session, head.log`;
+
+/** Newest first. `id` is whole, and goes with its `log`. */
+export async function listSessions(
+  scope: Scope,
+  filter: SessionFilter & { log?: number },
+): Promise<SessionSummary[]> {
+  const { id, log, host, projects, limit = Infinity } = filter;
+  const values = [id, log, labelOf(host || null), projects?.map(labelOf), Math.min(limit, MOST_LISTED + 1)];
+  const rows = await scope.query<SessionSummary>(LIST, ...values);
+  if (rows.length > MOST_LISTED) {
+    const cause = `a team server lists at most ${MOST_LISTED} sessions at once`;
+    throw new ShadowError('LIMIT_EXCEEDED', cause, 'give a limit, a host or a project');
+  }
+  return rows.map((row) => ({ ...row, filesChanged: [...new Set(row.filesChanged.flat())] }));
+}
+
+/** By its id or that of one of its streams, or a unique prefix of either. */
+export async function findSession(scope: Scope, given: string): Promise<TeamSession> {
+  const [, name, log] = /^(.+)@(\d{1,9})$/s.exec(given) ?? [];
+  const qualified = name === undefined ? [] : await streamsOf(scope, storable(name), Number(log));
+  const id =
+    qualified.length > 0 ? (name as string) : onlyMatch(given, await idsBeginning(scope, storable(given)));
+  const found = qualified.length > 0 ? qualified : await streamsOf(scope, id);
+  const best = Math.max(...found.map(({ rank }) => rank));
+  const [log1, ...others] = new Set(found.filter(({ rank }) => rank === best).map((stream) => stream.log));
+  if (others.length > 0) {
+    const ids = [log1, ...others].slice(0, 5).map((one) => `${id}@${one}`);
+    throw new ShadowError(
+      'AMBIGUOUS',
+      `several machines have a session ${id}`,
+      `give one of ${ids.join(', ')}`,
+    );
+  }
+  const [first, ...later] = found.filter((stream) => stream.log === log1);
+  if (!first) throw noSession(given);
+  return { id, log: first.log, streams: [first, ...later], countsIn: first.session };
+}
+
+/** Never one of Shadow's own streams. */
+export async function findAgentSession(
+  scope: Scope,
+  given: string,
+): Promise<TeamSession & { countsIn: string }> {
+  const session = await findSession(scope, given);
+  if (session.countsIn === null) throw noSession(given);
+  return { ...session, countsIn: session.countsIn };
+}
+
+async function idsBeginning(scope: Scope, prefix: string): Promise<string[]> {
+  const some = (column: string, table: string): string => `(
+    SELECT DISTINCT ${column} AS id FROM ${table} WHERE ${column} >= $1 AND ${column} < $1 || chr(1114111)
+    ORDER BY 1 LIMIT 4)`;
+  const query = `${some('session', 'session_streams')} UNION ${some('name', 'streams')} ORDER BY 1 LIMIT 4`;
+  return (await scope.query<{ id: string }>(query, prefix)).map(({ id }) => id);
+}
+
+/** A session that is listed under the id outranks a stream of that name, and either outranks a mere repeat. */
+function streamsOf(
+  scope: Scope,
+  id: string,
+  log?: number,
+): Promise<(TeamStream & { session: string | null; rank: number })[]> {
+  return scope.query(
+    `SELECT ${STREAM_COLUMNS}, session, 2 * (length > repeated)::int + (session IS NOT DISTINCT FROM $1)::int AS rank
+     FROM streams LEFT JOIN (SELECT stream, session FROM session_streams) AS summary ON stream = id
+     WHERE id = ANY(ARRAY(SELECT stream FROM session_streams WHERE session = $1 UNION SELECT id FROM streams WHERE name = $1))
+       AND ($2::int IS NULL OR log = $2)
+     ORDER BY id`,
+    ...[id, log],
+  );
+}

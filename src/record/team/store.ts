@@ -1,0 +1,77 @@
+// The team's database as a `Store`, opened for one caller's projects.
+import type { StoredEvent } from '../../ledger/events.ts';
+import type { Database } from '../../ledger/postgres/database.ts';
+import { proveEvent } from '../../ledger/postgres/prove.ts';
+import { eventsOf } from '../../ledger/postgres/read.ts';
+import { type Projects, Scope } from '../../ledger/postgres/scope.ts';
+import { storable } from '../../ledger/postgres/values.ts';
+import type { EventProof } from '../../ledger/prove.ts';
+import type { CostQuery, CostReport } from '../cost/cost.ts';
+import type { Prices } from '../cost/prices.ts';
+import type { Hit, Search } from '../search/search.ts';
+import { checkedTimeline, type SessionFilter, type SessionSummary } from '../sessions.ts';
+import type { SessionRecord, Store } from '../store.ts';
+import { reportCost } from './cost.ts';
+import { searchEvents } from './search.ts';
+import { findAgentSession, listSessions, type TeamSession } from './sessions.ts';
+
+export class TeamStore implements Store {
+  /** For any query on the caller's behalf. */
+  readonly scope: Scope;
+
+  constructor(
+    readonly database: Database,
+    readonly projects: Projects,
+  ) {
+    this.scope = new Scope(database, projects);
+  }
+
+  /** Sees one moment of the caller's projects. */
+  snapshot<Result>(work: (scope: Scope) => Promise<Result>): Promise<Result> {
+    return this.database.snapshot((sql) => work(new Scope(sql, this.projects)));
+  }
+
+  /** The folder is one that a machine recorded, or the project's id. The server's own disk is not looked at. */
+  async projectsAt(folder: string): Promise<string[]> {
+    const query = 'SELECT DISTINCT project FROM session_streams WHERE folder = $1 AND project IS NOT NULL';
+    const known = await this.scope.query<{ project: string }>(query, storable(folder));
+    return [folder, ...known.map(({ project }) => project)];
+  }
+
+  list(filter: SessionFilter): Promise<SessionSummary[]> {
+    return listSessions(this.scope, filter);
+  }
+
+  find(id: string): Promise<TeamSession> {
+    return findAgentSession(this.scope, id);
+  }
+
+  read(given: string): Promise<SessionRecord> {
+    return this.snapshot(async (scope) => {
+      const { streams, log, countsIn } = await findAgentSession(scope, given);
+      const parts = [];
+      for (const stream of streams) {
+        const events: StoredEvent[] = [];
+        for await (const event of eventsOf(scope, stream)) events.push(event);
+        parts.push({ stream, events });
+      }
+      // A machine need not send a payload, so none is ever missing.
+      const timeline = checkedTimeline(parts, () => true);
+      const [summary] = await listSessions(scope, { id: countsIn, log });
+      return { ...(summary as SessionSummary), timeline };
+    });
+  }
+
+  search(search: Search): Promise<Hit[]> {
+    return searchEvents(this.scope, search);
+  }
+
+  cost(prices: Prices, query: CostQuery): Promise<CostReport> {
+    return this.snapshot((scope) => reportCost(scope, prices, query));
+  }
+
+  async prove(id: string, seq: number): Promise<EventProof> {
+    const { streams } = await findAgentSession(this.scope, id);
+    return proveEvent(this.database, streams[0], seq);
+  }
+}

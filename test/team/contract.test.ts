@@ -1,0 +1,151 @@
+// One ledger is kept in SQLite and pushed to PostgreSQL. Both stores must then give the same answers.
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { openCheckpoint } from '../../src/evidence/checkpoint.ts';
+import { checkInclusion, hashLeaf } from '../../src/evidence/merkle.ts';
+import { addPayloads } from '../../src/ledger/postgres/payloads.ts';
+import { verifyLog } from '../../src/ledger/postgres/verify-log.ts';
+import { CWD, claudeSession } from '../support/claude-lines.ts';
+import { scratch } from '../support/needs.ts';
+import { describeWithDatabases, indexAll, newMachine, overTeam } from './machines.ts';
+
+const FIXTURES = join(import.meta.dirname, '../fixtures');
+const QUERIES = [
+  'txt',
+  'a.txt',
+  'CAT src',
+  'bash',
+  'parseInvoice',
+  'invoice',
+  '发票',
+  'café',
+  'zebra',
+  'the',
+  '!',
+  "ls' & !nowhere:*",
+];
+
+function trace(id, conversation, seconds) {
+  const text = (key, stringValue) => ({ key, value: { stringValue } });
+  const attributes = [
+    text('gen_ai.operation.name', 'chat'),
+    text('gen_ai.conversation.id', conversation),
+    text('gen_ai.request.model', 'gpt-4o'),
+    { key: 'gen_ai.usage.input_tokens', value: { intValue: 250_000 } },
+  ];
+  const [start, end] = [seconds, seconds + 1].map((time) => `${1_790_000_000 + time}000000000`);
+  const span = {
+    traceId: id.repeat(32),
+    spanId: id.repeat(16),
+    name: 'chat',
+    startTimeUnixNano: start,
+    endTimeUnixNano: end,
+    attributes,
+  };
+  return { signal: 'traces' as const, body: { resourceSpans: [{ scopeSpans: [{ spans: [span] }] }] } };
+}
+
+async function busyMachine() {
+  const machine = await newMachine();
+  const captures = ['claude-code', 'codex', 'gemini-cli', 'opencode'].flatMap((host) =>
+    readdirSync(join(FIXTURES, host)).map((name) => join(FIXTURES, host, name, 'transcripts')),
+  );
+  const odd = claudeSession('odd-text', { cwd: '/home/dev/books' });
+  const lines = [
+    odd.prompt('Fix parseInvoice for the Café, 发票号码 \0 and half a pair \ud83d'),
+    odd.call('one', 'Write', { file_path: '/home/dev/books/src/invoice.ts', content: 'zebra' }),
+    odd.result('one', 'written'),
+    odd.call('two', 'Write', { file_path: '/home/dev/books/refused.ts', content: '' }),
+    odd.result('two', 'no', true),
+    odd.say(Array.from({ length: 60_000 }, (_, nth) => nth.toString(36)).join(' ')),
+  ];
+  await machine.shadow.import({ paths: [...captures, odd.save(scratch(), lines)] });
+  for (const request of [trace('a', 'talk', 10), trace('b', 'talk', 0)])
+    await machine.shadow.recordTelemetry(request);
+  return machine;
+}
+
+/** What a question gives, or the error that it ends in. */
+const outcome = (answer) => answer.catch(({ code, message }) => ({ code, message }));
+
+async function answersOf(shadow) {
+  const withoutMachine = ({ machine: _, ...rest }) => rest;
+  const sessions = (await shadow.sessions({})).map(withoutMachine);
+  const filters = [{}, { host: 'codex' }, { projectDir: CWD }, { projectId: 'none' }];
+  const ask = (questions, answer) => Promise.all(questions.map((question) => outcome(answer(question))));
+  const ids = [...sessions.map(({ id }) => id), 'odd', 'a'.repeat(32), '01a2d54c', 'shadow/', 'nothing'];
+  const hits = async (search) =>
+    (await shadow.search({ ...search, limit: 1000 })).map((hit) => `${hit.at} ${JSON.stringify(hit)}`).sort();
+  return {
+    sessions,
+    lists: await ask(filters, async (filter) =>
+      (await shadow.sessions({ ...filter, limit: 3 })).map(withoutMachine),
+    ),
+    shown: await ask(ids, async (id) => withoutMachine(await shadow.show({ id }))),
+    found: await ask(QUERIES, (query) => hits({ query })),
+    narrowed: await ask([...filters, { session: ids[3] }], (filter) => hits({ query: 'txt', ...filter })),
+    costs: await ask(
+      [...filters, { by: ['model'] }, { since: '2027-01-02' }, { until: '2026-01-01' }],
+      shadow.cost,
+    ),
+    proofs: await ask([0, 1, 7, 9999], (seq) => shadow.proveEvent({ id: ids[2], seq })),
+  };
+}
+
+describeWithDatabases('SQLite and PostgreSQL', (open) => {
+  let machine: Awaited<ReturnType<typeof newMachine>>;
+  let expected: Awaited<ReturnType<typeof answersOf>>;
+  beforeAll(async () => {
+    machine = await busyMachine();
+    expected = await answersOf(machine.shadow);
+  }, 60_000);
+
+  test('are asked questions that have answers', () => {
+    expect(expected.sessions.length).toBeGreaterThan(15);
+    expect(expected.sessions.find(({ id }) => id === 'odd-text').filesChanged).toEqual(['src/invoice.ts']);
+    expect(QUERIES.filter((_, nth) => expected.found[nth].length === 0)).toEqual(QUERIES.slice(10));
+    expect(expected.costs[0].total.cost).toBeGreaterThan(0);
+    const { hash, leaf_index, proof, checkpoint } = expected.proofs[1];
+    const tree = openCheckpoint(checkpoint, machine.ledger.signer.publicKey);
+    expect(checkInclusion(hashLeaf(hash), leaf_index, proof, tree)).toBe(true);
+  });
+
+  describe.each([1000, 7])('with %i events to a batch', (step) => {
+    test('agree at once, and again when the words are indexed', async () => {
+      const database = await open();
+      const { id } = await machine.push(database, { step });
+      expect(await answersOf(overTeam(database))).toEqual(expected);
+      await indexAll(database);
+      expect(await answersOf(overTeam(database))).toEqual(expected);
+      expect(await verifyLog(database, id)).toMatchObject(machine.tip());
+
+      const newest = await overTeam(database).search({ query: 'txt', limit: 2 });
+      const times = expected.found[0].map((hit) => hit.split(' ')[0]);
+      expect(newest.map(({ at }) => at)).toEqual(times.slice(-2).reverse());
+    });
+  });
+
+  test('agree when the payloads come after their hashes', async () => {
+    const database = await open();
+    await machine.push(database, { payloads: false });
+    await indexAll(database);
+    expect(await overTeam(database).search({ query: 'txt' })).toEqual([]);
+    const { leaves } = machine.batch();
+    expect(await machine.locked(database, (sql, log) => addPayloads(sql, log, leaves))).toBe(leaves.length);
+    await indexAll(database);
+    expect(await answersOf(overTeam(database))).toEqual(expected);
+  });
+
+  test('agree after erasures that came in the log', async () => {
+    const database = await open();
+    await machine.push(database);
+    await indexAll(database);
+    await machine.shadow.erase({ id: 'odd-text' });
+    await machine.shadow.erase({ match: 'a.txt' });
+    await machine.push(database);
+    const after = await answersOf(machine.shadow);
+    expect(after.found[1]).toEqual([]);
+    expect(await answersOf(overTeam(database))).toEqual(after);
+  });
+});
