@@ -15,7 +15,7 @@ export type Secrecy =
 
 /** Every name that `secrecyOf` knows holds one of these. */
 export const NAME_CUES =
-  'pass pwd _pw _pat psk secret token key auth cookie cred mnemonic salt cvv cvc otp pin card'.split(' ');
+  'pass pwd pw: _pw _pat psk secret token key auth cookie cred mnemonic salt cvv cvc otp pin card'.split(' ');
 
 const MAX_NAME_LENGTH = 128;
 

@@ -154,6 +154,13 @@ config/db.yml:7:  password: «hunter»
   password: «c2VjcmV0cGFzcw==»
   password: «Summer2024!»
   password: «pässwörd»
+  password: «letmein!»
+password=«Pa55!»
+password: «my.dog»
+user=bob password=«letmein!» host=db
+{user: bob, password: «p@ss»}
+password=«x9Kq»;
+pw: «hunter2»
   password: «my.long-phrase!»
     token: «${R}»
     oauth_token: «${R}»
@@ -252,6 +259,7 @@ curl -b '«sid=abc»' https://app.example
 use Bearer «${R}» for it`),
   prose: lines(`
 my password is «hunter2»
+my password is «s3cr»
 Generated root password: «hunter»
 The API key is «${R}».
 the admin password is "«hunter»"
@@ -286,6 +294,8 @@ password: string;
 def login(user, password: str = None):
     password = request.form["password"]
     self.password = password
+  password: typed!,
+password=options.password
 connect(password=password, token=args.token)
 { password: hashedPassword, apiKey: config.apiKey }
 const apiKey = process.env.API_KEY;

@@ -1,6 +1,6 @@
 /** Values without quotes, where `password = hunter` in an INI file must be told from `password = typed` in code. */
 import { isSecretData } from '../literals.ts';
-import { secrecyOf, wordsOf } from '../names.ts';
+import { PLAUSIBLE, secrecyOf, wordsOf } from '../names.ts';
 import { looksGenerated, looksRandom, SAMPLE_LENGTH, withoutTechnicalDigits } from '../randomness.ts';
 import { MARKER, matchAt, matchEnd, type Span, searchFrom } from '../spans.ts';
 import { IDENTIFIER, isCodeWord, isExpression } from './code.ts';
@@ -11,6 +11,8 @@ const VALUE_END =
   /\s|["'`](?![A-Za-z\d])|\\{1,7}[nr"']|[;,](?=[\s"'`]|\\n|$)|&["'`]|[;,][\w -]{1,32}[=:]|&&(?=\s)|&[a-z_]{2}[A-Za-z_]{0,30}=|<\/|$/g;
 const PARAMETER_END = /[\s&#"'`<>\\]|$/g;
 const CAPITALS = /^[-+]?[A-Z\d_]+$/;
+/** `s3cr` or `p@ss`: a digit or a sign within a word, as no variable has. */
+const SHORT_PASSWORD = /^(?=.{4})[A-Za-z\d]*[A-Za-z](?:\d+|[!@#%^]+)[A-Za-z][A-Za-z\d]*$/;
 const PROSE =
   /^(?:an?|the|and|or|to|is|are|for|of|in|if|as|be|by|it|with|when|that|from|your|must|can|will|was|not|used?|flags?|options?|arguments?|parameters?|instead)$/i;
 
@@ -47,7 +49,7 @@ function isSecretWord(value: string, rest: string, assignment: Assignment): bool
     return isFlagValue(value, name);
   const isEnvironment =
     CAPITALS.test(name) && (/^(?:=|:-)$/.test(link) || (isSpaced && before.endsWith('ENV ')));
-  if (isExpression(value, value + rest, isEnvironment)) return false;
+  if (isExpression(value, value + rest, isEnvironment)) return isNoExpressionHere(value, rest, assignment);
   if (isEnvironment) return !(/^[A-Z]+_[A-Z_]+$/.test(value) && secrecyOf(value));
   const isTestResult = name === 'PASS' && /^test|[/.]/i.test(value);
   if (isTestResult || isCodeWord(value)) return false;
@@ -56,9 +58,19 @@ function isSecretWord(value: string, rest: string, assignment: Assignment): bool
     return /^\d+$/.test(value) && value.length >= (secrecy === 'secret' || /pin|otp/i.test(name) ? 3 : 6);
   }
   if (isData(value, rest, assignment)) return true;
+  if (secrecy === 'secret' && SHORT_PASSWORD.test(withoutTechnicalDigits(value))) return true;
   if (IDENTIFIER.test(value)) return looksGenerated(value, 6);
   if (secrecy !== 'secret') return looksGenerated(value, 8);
   return value.length >= 6 && /\d|\w[!@#$%^&*]+\w/.test(value);
+}
+
+/** `letmein!` and `my.dog` read as code, but not where only a value can stand. */
+function isNoExpressionHere(value: string, rest: string, assignment: Assignment): boolean {
+  const { secrecy, before, link } = assignment;
+  if (secrecy !== 'secret' || PLAUSIBLE.test(value.replace(/^pass(?:word)?\d*!$/i, ''))) return false;
+  if (/^\w+!$/.test(value)) return isData(value, rest, assignment) || /\d!$/.test(value);
+  const isOwnLine = /^(?:[\w-]+\.)*$/.test(before) && /^(?:=|: +)$/.test(link) && isLineEnd(rest);
+  return isOwnLine && /^(?!(?:process|os|env|self|this|settings|config|args)\.)\w+(?:\.\w+)+!?$/.test(value);
 }
 
 /** Usage texts say `--password PASSWORD`, and prose says "the --password flag". */
@@ -78,7 +90,7 @@ function isSecretAfterSpace(
     name === 'password' && (/\blogin \S+ +$/.test(before) || (/^\s*$/.test(before) && isLineEnd(rest)));
   if (link === ' ' && (isNetrc || name === 'requirepass')) return !PROSE.test(value);
   if (secrecy === 'secret')
-    return !/^0x|\w\(/.test(value) && looksGenerated(withoutTechnicalDigits(value), 7);
+    return !/^0x|\w\(/.test(value) && looksGenerated(withoutTechnicalDigits(value), link === ' is ' ? 4 : 7);
   return secrecy === 'likely' && link !== ' ' ? looksGenerated(value, 16) : isSecretData('faint', value);
 }
 
