@@ -1,7 +1,7 @@
 // What a new chat is told of the board. It parses no Markdown, and asks no origin.
 import { ShadowError } from '../error.ts';
 import { asObject, asString } from '../json.ts';
-import { dataOf, selectEvents } from '../ledger/events.ts';
+import { checkedDataOf, selectEvents } from '../ledger/events.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Board } from './board.ts';
 import { claimsOf, type OwnClaim } from './claims.ts';
@@ -116,7 +116,7 @@ function lastCommands(ledger: Ledger, session: string): HeldRow['commands'] {
       outcomes.set(call, event.type === 'tool_result' ? 'ok' : 'failed');
       continue;
     }
-    const input = asObject(asObject(dataOf(event)).input);
+    const input = asObject(asObject(checkedDataOf(event)).input);
     const command = asString(input.command ?? input.cmd);
     if (command)
       commands.push({

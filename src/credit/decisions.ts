@@ -1,6 +1,6 @@
 // Reads recorded decisions. Call these inside `ledger.read`, with the loans index up to date.
 import { ShadowError } from '../error.ts';
-import { dataOf, eventAt, type StoredEvent, selectEvents } from '../ledger/events.ts';
+import { checkedDataOf, dataOf, eventAt, type StoredEvent, selectEvents } from '../ledger/events.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { proveEvent } from '../ledger/prove.ts';
 import { VERDICTS, type Verdict } from './engine/decide.ts';
@@ -39,9 +39,9 @@ export interface Filter {
   limit: number;
 }
 
-export function entryOf(event: StoredEvent): Entry {
+export function entryOf(event: StoredEvent, read: typeof checkedDataOf = dataOf): Entry {
   const facts = factsOf(event);
-  return { id: idOf(event.seq, facts), at: event.at, facts, exhibit: dataOf(event) as Exhibit | null };
+  return { id: idOf(event.seq, facts), at: event.at, facts, exhibit: read(event) as Exhibit | null };
 }
 
 export function summaryOf({ id, at, facts: { verdict, codes, policy }, exhibit }: Entry): Summary {
@@ -64,7 +64,7 @@ export function listDecisions(ledger: Ledger, { verdict, loanId, before, limit }
     .all(verdict ?? null, loanId ?? null, end, limit + 1);
   const decisions = leaves
     .slice(0, limit)
-    .map(({ leaf }) => summaryOf(entryOf(eventAt(ledger, leaf) as StoredEvent)));
+    .map(({ leaf }) => summaryOf(entryOf(eventAt(ledger, leaf) as StoredEvent, checkedDataOf)));
   const verdicts = noVerdicts();
   const counting = ledger.sql<{ count: number }>(
     'SELECT count(*) AS count FROM credit_loans WHERE verdict = ?',

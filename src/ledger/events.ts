@@ -1,9 +1,11 @@
 // Reads stored events.
 import type { Link } from '../evidence/chain.ts';
+import { matchesPayload } from '../evidence/payloads.ts';
 import type { Json } from '../json.ts';
 import type { Ledger } from './ledger.ts';
 import type { SqlValue } from './sqlite.ts';
 import type { Stream } from './streams.ts';
+import { Tampering } from './tampering.ts';
 
 export interface StoredEvent {
   /** Its place in the whole ledger. */
@@ -48,6 +50,12 @@ export function eventAt(ledger: Ledger, leaf: number): StoredEvent | undefined {
 /** Null where the payload was withheld or erased. */
 export function dataOf({ payload }: Pick<StoredEvent, 'payload'>): Json {
   return payload === null ? null : (JSON.parse(payload) as { data: Json }).data;
+}
+
+/** For text that is shown without a proof. It finds damage or an edit to the payload; `verify` finds the rest. */
+export function checkedDataOf(event: Pick<StoredEvent, 'leaf' | 'payload' | 'payloadHash'>): Json {
+  if (event.payload === null || matchesPayload(event.payload, event.payloadHash)) return dataOf(event);
+  throw new Tampering('payload_changed', `the payload of entry ${event.leaf} was changed`);
 }
 
 export function linkOf({ seq, at, type, actor, payloadHash }: StoredEvent, previous: string): Link {

@@ -1,7 +1,7 @@
 // What a lesson is, and reading lessons from the index.
 import { ShadowError } from '../error.ts';
 import type { Json } from '../json.ts';
-import { dataOf } from '../ledger/events.ts';
+import { checkedDataOf } from '../ledger/events.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { SqlValue } from '../ledger/sqlite.ts';
 import type { Source } from './sources/source.ts';
@@ -80,15 +80,16 @@ export function countLessons(ledger: Ledger, where: string, ...values: SqlValue[
 /** `clauses` follow WHERE. Rows are read one at a time. */
 export function* selectLessons(ledger: Ledger, clauses: string, ...values: SqlValue[]): Generator<Lesson> {
   const query = `
-    SELECT text, json_object(
+    SELECT leaf, text, (SELECT lower(hex(payload_hash)) FROM events WHERE events.leaf = chosen.leaf), json_object(
       'no', no, 'leaf', leaf, 'id', id, 'state', state, 'projectId', project, 'digest', digest, 'agent', agent,
       'session', session, 'createdAt', created_at, 'importance', importance, 'uses', uses,
       'supersedes', supersedes, 'supersededBy', superseded_by, 'corroboratedBy', json((
         SELECT json_group_array(met.agent) FROM lesson_agents AS met
         WHERE lesson = no AND wrote AND met.agent != chosen.agent)))
     FROM (SELECT * FROM lessons WHERE ${clauses}) AS chosen LEFT JOIN payloads USING (leaf)`;
-  for (const [payload, row] of ledger.rows<[string | null, string]>(query, ...values)) {
-    yield Object.assign(JSON.parse(row), dataOf({ payload }) ?? ERASED);
+  type Row = [number, string | null, string, string];
+  for (const [leaf, payload, payloadHash, row] of ledger.rows<Row>(query, ...values)) {
+    yield Object.assign(JSON.parse(row), checkedDataOf({ leaf, payload, payloadHash }) ?? ERASED);
   }
 }
 

@@ -161,6 +161,7 @@ export function checkedTimeline(
       const { seq, at, type, actor } = event;
       timeline.push({ seq, at, type, actor, extensions: JSON.parse(event.extensions), data: dataOf(event) });
     }
+    if (check.length < stream.length) throw check.missing();
   }
   return timeline.sort((one, other) => Number(one.at > other.at) - Number(one.at < other.at));
 }

@@ -18,11 +18,15 @@ interface Props {
   isCurrent?: boolean;
 }
 
+const CHANGED = { tone: 'red', text: 'This text was changed after it was recorded.' } as const;
+
 export function StepView({ step, marks, isCurrent }: Props): VNode {
   const [isRaw, setRaw] = useState(false);
   const { event, outcome } = step;
   const events = eventsOf(step);
-  const marked = events.flatMap(({ position }) => marks?.get(position) ?? []);
+  const marked = events.flatMap(
+    ({ position, isChanged }) => marks?.get(position) ?? (isChanged ? CHANGED : []),
+  );
   const trouble = troubleIn(step);
   const isNested = event.extensions.agent !== undefined;
   const unmade = outcome ? 'Not applied' : 'Not confirmed';

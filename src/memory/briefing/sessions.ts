@@ -1,6 +1,6 @@
 // Where earlier sessions stopped.
 import { asObject, asString } from '../../json.ts';
-import { dataOf, selectEvents } from '../../ledger/events.ts';
+import { checkedDataOf, selectEvents } from '../../ledger/events.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { excerpt, flat } from '../line.ts';
 import { type PastSession, recentSessions } from '../past-sessions.ts';
@@ -34,7 +34,7 @@ function describe(ledger: Ledger, { id, stream, host, at, hasEnded }: PastSessio
          AND extensions ->> 'agent' IS NULL ORDER BY seq DESC LIMIT 1`,
       stream,
     );
-    return event && asString(asObject(dataOf(event)).text);
+    return event && asString(asObject(checkedDataOf(event)).text);
   };
   const files = ledger
     .sql<{ path: string }>(`SELECT path FROM session_files WHERE stream = ? LIMIT ${FILES + 1}`)

@@ -15,6 +15,8 @@ export interface Recorded {
   extensions: JsonObject;
   /** The payload without its salt. Absent when the payload is. */
   data: Json | undefined;
+  /** Its stored payload is not the one that was hashed. */
+  isChanged?: true;
   raw: { event: Json; payload: Json | undefined };
 }
 

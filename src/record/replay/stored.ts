@@ -1,5 +1,6 @@
 // Makes a reel from the ledger. It lists all of a session's events, and reads only a page's payloads.
 // Call `refresh` with the sessions index first, and with the words index to search.
+import { matchesPayload } from '../../evidence/payloads.ts';
 import type { JsonObject } from '../../json.ts';
 import { changesSince, sizeOf } from '../../ledger/changes.ts';
 import { eventAt } from '../../ledger/events.ts';
@@ -120,5 +121,6 @@ export function develop(ledger: Ledger, leaf: number): Stored {
     payload_hash: payloadHash,
     extensions: JSON.parse(extensions),
   };
-  return { ...toRecorded(seq, event, payload), leaf };
+  const isChanged = payload !== null && !matchesPayload(payload, payloadHash);
+  return { ...toRecorded(seq, event, payload), leaf, ...(isChanged && { isChanged }) };
 }

@@ -1,6 +1,6 @@
 // Finds the events that hold every word of a query. Call `refresh` with the sessions and words indexes first.
 import { asString, parseObject } from '../../json.ts';
-import { dataOf, eventAt, type StoredEvent } from '../../ledger/events.ts';
+import { checkedDataOf, eventAt, type StoredEvent } from '../../ledger/events.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { conditionsOf, wordsOf } from '../../words.ts';
 import { findSession } from '../sessions.ts';
@@ -59,7 +59,7 @@ export function hitOf(
 ): Hit {
   const { seq, type, at } = event;
   const tool = asString(parseObject(event.extensions)?.tool) ?? null;
-  return { session, host, seq, type, at, snippet: snippetOf(textOf(dataOf(event), tool), landmarks) };
+  return { session, host, seq, type, at, snippet: snippetOf(textOf(checkedDataOf(event), tool), landmarks) };
 }
 
 /** What a snippet should show, best first: the query itself, or else the longest of its words. */
