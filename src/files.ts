@@ -1,19 +1,26 @@
 // Reading and writing whole files, with errors that name the file and the cause.
 import {
+  accessSync,
   closeSync,
+  constants,
   existsSync,
   fsyncSync,
+  lstatSync,
   openSync,
   readdirSync,
   readFileSync,
+  readlinkSync,
   readSync,
+  realpathSync,
   renameSync,
   rmSync,
   type Stats,
+  statfsSync,
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
+import { isAlive } from './alive.ts';
 import { messageOf, ShadowError } from './error.ts';
 
 export function readInput(path: string): Buffer {
@@ -61,13 +68,34 @@ export function unreadable(path: string, cause: unknown): ShadowError {
   });
 }
 
-/** A reader sees the old file or the new one, never a part, and on return the new one is on disk. */
+export function isLink(path: string): boolean {
+  try {
+    return lstatSync(path).isSymbolicLink();
+  } catch {
+    // Whoever goes on to use the path is told what is wrong with it.
+    return false;
+  }
+}
+
+/** Where the bytes are or will be, even behind a link to a file that does not exist yet. */
+export function followLinks(path: string): string {
+  try {
+    return realpathSync(path);
+  } catch (cause) {
+    if ((cause as NodeJS.ErrnoException).code !== 'ENOENT') throw unreadable(path, cause);
+    const located = join(followLinks(dirname(path)), basename(path));
+    return isLink(located) ? followLinks(resolve(dirname(located), readlinkSync(located))) : located;
+  }
+}
+
+/** A reader sees the old file or the new one, never a part, and on return the new one is on disk. A link stays one. */
 export function replaceFile(
-  path: string,
+  named: string,
   content: string | Uint8Array | Iterable<string>,
   mode = 0o600,
 ): void {
-  const draft = `${path}.${process.pid}.tmp`;
+  const path = isLink(named) ? followLinks(named) : named;
+  const draft = draftFor(path);
   const parts = typeof content === 'string' || content instanceof Uint8Array ? [content] : gathered(content);
   try {
     // Renaming would replace a device such as /dev/null, not write to it.
@@ -88,6 +116,20 @@ export function replaceFile(
   }
 }
 
+/** A name beside `path` for this process to write under. Drafts that killed processes left there are removed. */
+export function draftFor(path: string): string {
+  const [folder, prefix] = [dirname(path), `${basename(path)}.`];
+  try {
+    for (const name of readdirSync(folder)) {
+      const pid = name.startsWith(prefix) && /^(\d+)\.tmp(?:-journal)?$/.exec(name.slice(prefix.length))?.[1];
+      if (pid && !isAlive(Number(pid))) rmSync(join(folder, name));
+    }
+  } catch {
+    // They only take room, and the write itself says what is wrong with the folder.
+  }
+  return `${path}.${process.pid}.tmp`;
+}
+
 function* gathered(pieces: Iterable<string>): Generator<string> {
   let text = '';
   for (const piece of pieces) {
@@ -100,8 +142,42 @@ function* gathered(pieces: Iterable<string>): Generator<string> {
 }
 
 export function unwritable(path: string, cause: unknown): ShadowError {
-  const hint = 'check that the folder exists, that you may write there, and that the disk has room';
-  return new ShadowError('WRITE_FAILED', `cannot write ${path}: ${reasonOf(cause)}`, hint, { cause });
+  const [reason, hint] = obstacleTo(path) ?? [
+    reasonOf(cause),
+    'check that the folder exists, that you may write there, and that the disk has room',
+  ];
+  return new ShadowError('WRITE_FAILED', `cannot write ${path}: ${reason}`, hint, { cause });
+}
+
+/** A failed write gives back the room that it took, so a disk with less than this counts as full. */
+const LEAST_ROOM = 256 * 1024;
+
+/**
+ * What stops writes to `path`, and the next step. The error itself often does not say: SQLite calls a full disk an
+ * I/O error, and Node says of a folder that it cannot make on a read-only disk that it does not exist.
+ */
+export function obstacleTo(path: string): [reason: string, hint: string] | undefined {
+  let place = resolve(path);
+  while (!existsSync(place) && place !== dirname(place)) place = dirname(place);
+  try {
+    for (const part of statSync(place).isFile() ? [dirname(place), place] : [place])
+      accessSync(part, constants.W_OK);
+    const { blocks, bavail, bsize } = statfsSync(place);
+    const isFull = blocks > 0 && bavail * bsize < LEAST_ROOM;
+    return isFull ? ['no space left on device', 'free some space on that disk, and try again'] : undefined;
+  } catch (error) {
+    const { path: refused = place } = error as NodeJS.ErrnoException;
+    return [reasonOf(error), `make ${refused} writable, and try again`];
+  }
+}
+
+/** Gives a failed call to the file system its cause and next step. Any other error is returned as it is. */
+export function explainFileError(error: unknown): unknown {
+  const { syscall, path, code } = (error ?? {}) as NodeJS.ErrnoException;
+  if (path === undefined || syscall === undefined || syscall.startsWith('spawn')) return error;
+  const isWrite =
+    /^(mk|rm|rename|unlink|link|copy|chmod)/.test(syscall) || /^E(NOSPC|ROFS|DQUOT)$/.test(`${code}`);
+  return (isWrite ? unwritable : unreadable)(path, error);
 }
 
 /** Makes a new name durable. Windows cannot open a folder, and journals names by itself. */

@@ -1,4 +1,5 @@
 // Who holds a row, and until when.
+import { isAlive } from '../alive.ts';
 import { ShadowError } from '../error.ts';
 import { readCursor, removeCursor, writeCursor } from '../ledger/cursors.ts';
 import type { Board } from './board.ts';
@@ -110,12 +111,4 @@ function isProving(board: Board, row: string): boolean {
   const [pid = 0, until = 0] =
     readCursor(board.ledger, provingCursor(board, row))?.split(' ').map(Number) ?? [];
   return until > Date.now() && isAlive(pid);
-}
-
-export function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
-  }
 }

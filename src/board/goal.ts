@@ -1,5 +1,5 @@
 // The standing instructions for agents, and the one marked block that holds them in a host's own file.
-import { copyFileSync, existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { ShadowError } from '../error.ts';
@@ -42,8 +42,7 @@ export function setGoal(host: GoalHost, act: 'install' | 'remove' | 'check'): Go
   if (act === 'check' || after === (before ?? '')) return { host, path, change };
   mkdirSync(dirname(path), { recursive: true });
   if (before !== undefined) copyFileSync(path, `${path}.bak-shadow`);
-  const real = before === undefined ? path : realpathSync(path);
-  replaceFile(real, Buffer.from(after, 'latin1'), before === undefined ? 0o666 : statSync(real).mode);
+  replaceFile(path, Buffer.from(after, 'latin1'), before === undefined ? 0o666 : statSync(path).mode);
   return { host, path, change };
 }
 

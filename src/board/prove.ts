@@ -2,8 +2,8 @@
 import { existsSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { devNull, tmpdir } from 'node:os';
 import { delimiter, dirname, isAbsolute, join, sep } from 'node:path';
+import { isAlive } from '../alive.ts';
 import type { ErrorCode } from '../error.ts';
-import { isAlive } from './claims.ts';
 import { git, outsideGit, runGit, tryGit } from './git.ts';
 import { type Run, runToEnd } from './process.ts';
 import { some } from './standing.ts';

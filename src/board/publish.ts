@@ -1,10 +1,10 @@
 // What follows an acceptance: the plan's edit, the receipt's file, their commit, and the origin's ref.
 
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ShadowError } from '../error.ts';
 import type { Envelope, Receipt } from '../evidence/receipt.ts';
-import { replaceFile } from '../files.ts';
+import { isLink, replaceFile } from '../files.ts';
 import type { Board } from './board.ts';
 import { AS_SHADOW, type GitResult, runGit, tryGit } from './git.ts';
 import { DRIVER_NOTICE, useMergeDriver } from './merge.ts';
@@ -65,6 +65,8 @@ function commitPlan(
 
   const file = receiptPath(place, row);
   mkdirSync(dirname(file), { recursive: true });
+  // A link there came with the repository, and may lead anywhere.
+  if (isLink(file)) rmSync(file);
   replaceFile(file, `${JSON.stringify(envelope, null, 2)}\n`, 0o666);
   if (useMergeDriver(place)) warnings.push(DRIVER_NOTICE);
   const subject = `shadow accept: ${row} ${kind === 'cmd' ? 'proven in a clean checkout' : 'observed'}`;

@@ -1,4 +1,6 @@
 // Stores a hook's events, or leaves them in the spool.
+import { messageOf } from '../error.ts';
+import { explainFileError } from '../files.ts';
 import { Ledger } from '../ledger/ledger.ts';
 import type { HookReading } from '../record/hosts/host.ts';
 import { Policy } from '../record/policy.ts';
@@ -24,7 +26,12 @@ export async function record(reading: HookReading, home: string, at: string): Pr
     ledger.write((writer) => recorder.deliver(writer, delivery));
     return true;
   } catch (error) {
-    spool(policy, delivery);
+    try {
+      spool(policy, delivery);
+    } catch (cause) {
+      const both = `${messageOf(error)}; ${messageOf(explainFileError(cause))}`;
+      throw new Error(`an event was not recorded: ${both}`, { cause });
+    }
     throw error;
   } finally {
     ledger?.close();

@@ -54,6 +54,7 @@ const STATUSES: Partial<Record<ErrorCode, number>> = {
   DATABASE_UNAVAILABLE: 503,
   WRITE_FAILED: 503,
   CONFIG_INVALID: 503,
+  LEDGER_TOO_NEW: 503,
 };
 
 export function failureOf(error: unknown): Failure {

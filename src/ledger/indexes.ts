@@ -2,7 +2,7 @@
 // writer may leave it behind, and whoever reads it next brings it up to date.
 import type { StoredEvent } from './events.ts';
 import type { Ledger } from './ledger.ts';
-import { OF_KIND } from './schema.ts';
+import { MIGRATIONS, OF_KIND } from './schema.ts';
 import { Tampering } from './tampering.ts';
 import type { Writer } from './writer.ts';
 
@@ -99,6 +99,24 @@ export function reset(ledger: Ledger, index: Index): 0 {
   create(ledger, index, 'main');
   ledger.sql('INSERT OR REPLACE INTO indexes VALUES (?, ?, 0)').run(index.name, index.version);
   return 0;
+}
+
+/**
+ * Another version of Shadow may keep indexes here that this one does not know. They would outlast an erasure or a
+ * restore, so they go, and that version builds them again.
+ */
+export function dropUnknown(ledger: Ledger, indexes: readonly Index[]): void {
+  const known = JSON.stringify(indexes.map(({ name, version }) => `${name} ${version}`));
+  const others = "DELETE FROM indexes WHERE name || ' ' || version NOT IN (SELECT value FROM json_each(?))";
+  if (ledger.sql(others).run(known).changes === 0) return;
+  const kept = new Set([
+    ...Array.from(MIGRATIONS.join('').matchAll(/CREATE TABLE (\w+)/g), ([, name]) => name),
+    ...indexes.flatMap(({ tables }) => Object.keys(tables)),
+  ]);
+  const tables = ledger.sql<{ name: string }>(`
+    SELECT name FROM pragma_table_list
+    WHERE schema = 'main' AND type IN ('table', 'virtual') AND name NOT GLOB 'sqlite_*'`);
+  for (const { name } of tables.all()) if (!kept.has(name)) ledger.exec(`DROP TABLE main."${name}"`);
 }
 
 function create(ledger: Ledger, { tables, lookups = '' }: Index, schema: 'main' | 'temp'): void {

@@ -13,7 +13,8 @@ import {
   loadSigner,
 } from './keys/files.ts';
 import { logSize, openLedgerFile } from './open.ts';
-import { type Database, explainSqlite, type SqlValue, type Statement } from './sqlite.ts';
+import { MIGRATIONS, tooNew } from './schema.ts';
+import { type Database, damaged, explainSqlite, type SqlValue, type Statement } from './sqlite.ts';
 import { Tampering } from './tampering.ts';
 import { Writer } from './writer.ts';
 
@@ -100,7 +101,12 @@ export class Ledger {
 
   /** A write that checks nothing first, for replacing a ledger that may not verify. */
   locked<Result>(work: () => Result): Result {
-    return this.#transaction('BEGIN IMMEDIATE', work);
+    return this.#transaction('BEGIN IMMEDIATE', () => {
+      // A newer Shadow may have migrated the file since this process opened it.
+      const version = this.sql<{ user_version: number }>('PRAGMA user_version').get()?.user_version ?? 0;
+      if (version > MIGRATIONS.length) throw tooNew(this.path, version);
+      return work();
+    });
   }
 
   tip(): Tip {
@@ -172,6 +178,8 @@ export class Ledger {
     try {
       return work();
     } catch (error) {
+      // Every row was stored as JSON.
+      if (error instanceof SyntaxError) throw damaged(this.path, 'a row is not JSON', { cause: error });
       throw explainSqlite(error, this.path);
     }
   }

@@ -1,13 +1,12 @@
 // Opens the database file, making it on first use.
 import { randomBytes } from 'node:crypto';
 import { existsSync, statSync, writeFileSync } from 'node:fs';
-import { ShadowError } from '../error.ts';
 import { signCheckpoint } from '../evidence/checkpoint.ts';
 import { Edge } from '../evidence/merkle.ts';
 import type { Signer } from '../evidence/public-key.ts';
 import { createOnce } from './keys/files.ts';
 import { MIGRATIONS, migrate, tooNew, versionOf } from './schema.ts';
-import { type Database, openDatabase } from './sqlite.ts';
+import { type Database, damaged, openDatabase } from './sqlite.ts';
 
 // The last two let a bulk import write each page of the key index once, rather than over and over.
 const SETTINGS = `
@@ -55,10 +54,4 @@ function create(path: string, signer: Signer): void {
   } finally {
     db.close();
   }
-}
-
-function damaged(path: string, cause: string): ShadowError {
-  const hint =
-    'run `shadow restore` with a backup, or move the file and its -wal file away to start a new ledger';
-  return new ShadowError('LEDGER_DAMAGED', `${path} is damaged: ${cause}`, hint);
 }

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, ShadowError } from '../error.ts';
+import { unwritable } from '../files.ts';
 
 /** A string is cut at its first NUL, so bind only JSON text, or text known to have none. */
 export type SqlValue = string | number | null | Uint8Array;
@@ -72,7 +73,7 @@ export function driverPath(): string {
 
 /** Turns SQLite's primary result codes (sqlite.org/rescode.html) into a cause and a next step. */
 export function explainSqlite(error: unknown, path: string): unknown {
-  const { errcode } = error as { errcode?: number };
+  const errcode = resultCodeOf(error);
   if (errcode === undefined) return error;
   const options = { cause: error };
   switch (errcode & 255) {
@@ -84,14 +85,13 @@ export function explainSqlite(error: unknown, path: string): unknown {
     case 8:
     case 10:
     case 13:
-    case 14: {
-      const hint = 'check that the disk has room and that you may write there';
-      return new ShadowError('WRITE_FAILED', `cannot write ${path}: ${messageOf(error)}`, hint, options);
-    }
+    case 14:
+      return unwritable(path, error);
     // A statement that fails by itself may be our fault, so the file must not be given up for that.
     case 1:
     case 19: {
-      const hint = 'run `shadow verify` and `shadow reindex`; if both pass, this is a fault in Shadow';
+      const hint =
+        'run `shadow verify` and `shadow reindex`; if both pass, this is a fault in Shadow, and if not, run `shadow backup` and `shadow restore`';
       return new ShadowError(
         'LEDGER_DAMAGED',
         `a query of ${path} failed: ${messageOf(error)}`,
@@ -99,9 +99,28 @@ export function explainSqlite(error: unknown, path: string): unknown {
         options,
       );
     }
-    default: {
-      const hint = 'run `shadow restore` with a backup, or move the file away to start a new ledger';
-      return new ShadowError('LEDGER_DAMAGED', `${path} is damaged: ${messageOf(error)}`, hint, options);
-    }
+    default:
+      return damaged(path, messageOf(error), options);
   }
+}
+
+/** SQLite's own words for the result codes that reading can give. */
+const RESULT_CODES: [RegExp, number][] = [
+  [/is locked$/, 5],
+  [/readonly database|disk I\/O error|disk is full|unable to open/, 10],
+  [/disk image is malformed|corrupt|not a database/, 11],
+];
+
+/** The package gives no code with an error from `all` or `iterate`. */
+function resultCodeOf(error: unknown): number | undefined {
+  const { code, errcode } = (error ?? {}) as { code?: string; errcode?: number };
+  if (errcode !== undefined || code !== 'ERR_SQLITE_ERROR') return errcode;
+  return RESULT_CODES.find(([words]) => words.test(messageOf(error)))?.[1] ?? 1;
+}
+
+/** A backup takes only the events, so one can be made of a ledger whose indexes alone are damaged. */
+export function damaged(path: string, cause: string, options?: ErrorOptions): ShadowError {
+  const hint =
+    'try `shadow backup`, which works if the events are whole, then `shadow restore` with that or an older backup; or move the file and its -wal file away to start a new ledger';
+  return new ShadowError('LEDGER_DAMAGED', `${path} is damaged: ${cause}`, hint, options);
 }

@@ -2,6 +2,9 @@
 import { en } from 'zod/locales';
 import * as z from 'zod/mini';
 import { ShadowError } from '../error.ts';
+import { explainFileError } from '../files.ts';
+import { ledgerPath } from '../ledger/keys/files.ts';
+import { explainSqlite } from '../ledger/sqlite.ts';
 import type { Context } from './context.ts';
 
 z.config(en());
@@ -19,7 +22,14 @@ export function operation<Schema extends z.ZodMiniType, Output>(
   input: Schema,
   handle: (input: z.output<Schema>, context: Context) => Output | Promise<Output>,
 ): Operation<z.input<Schema>, Output> {
-  return { summary, input, run: async (given, context) => handle(parseInput(input, given ?? {}), context) };
+  async function run(given: unknown, context: Context): Promise<Output> {
+    try {
+      return await handle(parseInput(input, given ?? {}), context);
+    } catch (error) {
+      throw explainSqlite(explainFileError(error), ledgerPath(context.home));
+    }
+  }
+  return { summary, input, run };
 }
 
 export function parseInput<Schema extends z.ZodMiniType>(schema: Schema, given: unknown): z.output<Schema> {

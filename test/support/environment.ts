@@ -3,7 +3,7 @@ import { accessSync, constants, mkdirSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
 const PROGRAMS = `
-  sh bash env git npm openssl unshare ip tar script strace
+  sh bash env git npm openssl unshare nsenter mount ip tar script strace
   basename cat dirname echo grep ls mkdir rm sed sleep touch uname`
   .trim()
   .split(/\s+/);

@@ -9,17 +9,20 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { messageOf, ShadowError } from '../../error.ts';
 import { type Checkpoint, openCheckpointOf } from '../../evidence/checkpoint.ts';
 import { checkKeyChain, type KeyLink, keysOf } from '../../evidence/key-chain.ts';
 import type { PublicKey } from '../../evidence/public-key.ts';
-import { readText, syncFolder, unreadable, unwritable } from '../../files.ts';
+import { draftFor, readText, syncFolder, unreadable, unwritable } from '../../files.ts';
 import { digestKeyPath, loadSigner, signingKeyPath } from '../keys/files.ts';
 import type { Ledger } from '../ledger.ts';
 import { MIGRATIONS, tooNew, versionOf } from '../schema.ts';
 import { type Database, explainSqlite, openDatabase } from '../sqlite.ts';
 import { Tampering } from '../tampering.ts';
+
+/** All but the indexes, which a restore builds anew. So damage to those does not stop a backup. */
+export const TABLES = ['log', 'streams', 'events', 'payloads', 'nodes', 'cursors'];
 
 export interface BackupTerms {
   at: string;
@@ -33,11 +36,17 @@ export interface BackupTerms {
 
 /** Takes no lock, so writers go on. The file appears whole or not at all. */
 export function writeBackup(ledger: Ledger, path: string, withKey = false): void {
-  const draft = `${path}.${process.pid}.tmp`;
+  // Backups are often named by their date, so their drafts share a name by which the next finds what a kill left.
+  const draft = draftFor(join(dirname(path), 'shadow-backup'));
   try {
     writeFileSync(draft, '', { mode: 0o600 });
     // A connection of its own lets a restore call this while it holds the lock.
-    using(ledger.path, (db) => db.exec(`VACUUM INTO ${quoted(draft)}`));
+    using(draft, (db) =>
+      db.exec(`
+        ATTACH ${quoted(ledger.path)} AS source; BEGIN;
+        ${TABLES.map((table) => `CREATE TABLE main.${table} AS SELECT * FROM source.${table};`).join('')}
+        PRAGMA user_version = ${MIGRATIONS.length}; COMMIT`),
+    );
     // Read after the copy, so that the chain covers a rotation made meanwhile.
     const { publicKey, chain = [] } = loadSigner(ledger.home);
     const terms: BackupTerms = {

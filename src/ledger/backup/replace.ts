@@ -3,16 +3,15 @@ import { existsSync, renameSync, rmSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { ShadowError } from '../../error.ts';
 import { sweep } from '../erasure/sweep.ts';
-import { type Index, type Progress, refresh, reset } from '../indexes.ts';
+import { dropUnknown, type Index, type Progress, refresh, reset } from '../indexes.ts';
 import { currentSigner, keyEvents } from '../keys/events.ts';
 import { ledgerPath } from '../keys/files.ts';
 import { keepRevocation } from '../keys/trusted.ts';
 import { Ledger } from '../ledger.ts';
 import { checkLookups } from '../verify-ledger.ts';
-import { quoted, writeBackup } from './backup.ts';
+import { quoted, TABLES, writeBackup } from './backup.ts';
 import type { RestoreKeys } from './restore-keys.ts';
 
-const TABLES = ['log', 'streams', 'events', 'payloads', 'nodes', 'cursors'];
 /** The endings of a database's files. */
 export const FILES = ['-shm', '-wal', ''];
 
@@ -39,6 +38,7 @@ export function putInPlace(
       }
       if (keepAt) writeBackup(target, keepAt);
       copyRows(target);
+      dropUnknown(target, indexes);
       for (const index of indexes) reset(target, index);
     });
     return target;

@@ -81,7 +81,7 @@ export function restore(home: string, path: string, options: RestoreOptions): Re
     const doubtful = validTokens(draft).filter((id) => !present?.validTokens.includes(id));
     for (const id of doubtful) revokeToken(draft, id);
 
-    const keeps = hasRecord && !(present && stillHeld(present.ledger, known).length > 0);
+    const keeps = hasRecord && !(present && unlessBroken(() => stillHeld(present.ledger, known).length > 0));
     if (!dryRun) {
       const live = keys.isSameLedger && keys.key === 'same' ? present?.ledger : undefined;
       putInPlace(draft, keys, { live, keptPath: keeps ? keptPath : undefined, indexes, progress });

@@ -5,7 +5,7 @@ import { type Ranges, toRanges } from '../../evidence/ranges.ts';
 import type { JsonObject } from '../../json.ts';
 import { type Lineage, lineageOf } from '../backup/lineage.ts';
 import { selectEvents } from '../events.ts';
-import { advance, type Index, type Progress, refresh, reset } from '../indexes.ts';
+import { advance, dropUnknown, type Index, type Progress, refresh, reset } from '../indexes.ts';
 import { replacedFolder } from '../keys/files.ts';
 import type { Ledger } from '../ledger.ts';
 import { addNote } from '../notes.ts';
@@ -41,8 +41,10 @@ export const erasuresPath = (home: string): string => join(home, 'erasures.jsonl
 
 /** All or nothing. Returns how many payloads there were. Throws if a copy may be left, and can then be repeated. */
 export function erasePayloads(ledger: Ledger, { leaves, indexes, because, progress }: Erasure): number {
+  ledger.write(() => dropUnknown(ledger, indexes));
   refresh(ledger, indexes, progress);
   const count = ledger.write((writer) => {
+    dropUnknown(ledger, indexes);
     for (const index of indexes) while (advance(writer, index) < writer.size);
     const erased: number[] = [];
     const sorted = [...new Set(leaves)].sort((a, b) => a - b);

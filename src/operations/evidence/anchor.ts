@@ -1,4 +1,3 @@
-import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { messageOf, ShadowError } from '../../error.ts';
@@ -86,9 +85,7 @@ export const anchorFile = operation(
     const gathered = await gatherForRoot(await witnessesWith(context), root);
     const had = Array.isArray(bundle.external_anchors) ? bundle.external_anchors : [];
     const external_anchors = [...had, ...gathered.anchors.map((added) => added.anchor)];
-    // A symlink stays, and its target gets the anchors.
-    const target = existsSync(output) ? realpathSync(output) : output;
-    if (gathered.anchors.length > 0) replaceFile(target, spell({ ...bundle, external_anchors }));
+    if (gathered.anchors.length > 0) replaceFile(output, spell({ ...bundle, external_anchors }));
     return { ...outcomeOf(gathered), root, path: resolve(output) };
   },
 );

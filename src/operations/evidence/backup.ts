@@ -4,7 +4,7 @@ import { join, resolve, sep } from 'node:path';
 import * as z from 'zod/mini';
 import { ShadowError } from '../../error.ts';
 import { parsePublicKey } from '../../evidence/public-key.ts';
-import { readText } from '../../files.ts';
+import { followLinks, readText } from '../../files.ts';
 import { isBackup, readBackup, writeBackup } from '../../ledger/backup/backup.ts';
 import { restore as restoreLedger } from '../../ledger/backup/restore.ts';
 import { noteCopy } from '../../ledger/erasure/copies.ts';
@@ -43,8 +43,8 @@ export const backup = operation(
 function destination(output: string, home: string): string {
   const name = `shadow-backup-${new Date().toISOString().slice(0, 19).replaceAll(':', '')}Z.db`;
   const isFolder = /[\\/]$/.test(output) || statSync(output, { throwIfNoEntry: false })?.isDirectory();
-  const file = resolve(isFolder ? join(output, name) : output);
-  if (file.startsWith(home + sep)) {
+  const file = followLinks(resolve(isFolder ? join(output, name) : output));
+  if (file.startsWith(followLinks(home) + sep)) {
     throw new ShadowError(
       'USAGE',
       `a backup in ${home} would be lost with the ledger`,

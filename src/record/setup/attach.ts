@@ -1,9 +1,10 @@
 // Which attachments `attach` and `detach` mean.
 import { existsSync } from 'node:fs';
+import { followLinks } from '../../files.ts';
 import { type Attachment, isSameScope } from './attachments.ts';
 import type { Change, HostSetup, Machine } from './contract.ts';
 import { Plan, placeOf } from './plan.ts';
-import { followLinks, SettingsFile } from './settings-file.ts';
+import { SettingsFile } from './settings-file.ts';
 
 export const isInstalled = (host: HostSetup, machine: Machine): boolean =>
   host.traces(machine).some((path) => existsSync(path));

@@ -1,10 +1,11 @@
 // Which hosts are attached, and whether their settings still hold what attach would write.
 import { messageOf } from '../../error.ts';
+import { followLinks } from '../../files.ts';
 import { isInstalled, unrecorded } from './attach.ts';
 import { readAttachments } from './attachments.ts';
 import type { Change, HostSetup, Machine } from './contract.ts';
 import type { Presence } from './editor.ts';
-import { followLinks, SettingsFile } from './settings-file.ts';
+import { SettingsFile } from './settings-file.ts';
 
 export interface FileAudit {
   file: string;

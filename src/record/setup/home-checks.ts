@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readdirSync, rmdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { readText, unwritable } from '../../files.ts';
+import { obstacleTo, readText, unwritable } from '../../files.ts';
 import { ledgerPath, loadSigner, ownPublicKey } from '../../ledger/keys/files.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { VERSION } from '../../version.ts';
@@ -38,6 +38,8 @@ function folder({ shadowHome: home, platform }: Machine): Verdict {
   } catch (cause) {
     throw unwritable(home, cause);
   }
+  const [reason, next = ''] = obstacleTo(home) ?? [];
+  if (reason) return failed(`cannot write ${home}: ${reason}`, next);
   const isOpen = platform !== 'win32' && (statSync(home).mode & 0o077) !== 0;
   return isOpen
     ? failed(`other users can look into ${home}`, `chmod 700 ${quote(home)}`)

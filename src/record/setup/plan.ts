@@ -1,6 +1,7 @@
 // Goes from one set of attachments to another. Every file is read, edited and checked before any is written.
 import { existsSync, readdirSync, rmdirSync } from 'node:fs';
 import { ShadowError } from '../../error.ts';
+import { followLinks } from '../../files.ts';
 import {
   type Attachment,
   type Attachments,
@@ -9,7 +10,7 @@ import {
   writeAttachments,
 } from './attachments.ts';
 import type { Change, Machine } from './contract.ts';
-import { followLinks, SettingsFile } from './settings-file.ts';
+import { SettingsFile } from './settings-file.ts';
 
 export interface FileEdit {
   host: string;

@@ -1,19 +1,8 @@
 // One of a host's files: read exactly, edited in memory, and written back with its mode and links intact.
-import {
-  accessSync,
-  chmodSync,
-  constants,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readlinkSync,
-  realpathSync,
-  rmSync,
-  statSync,
-} from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { accessSync, chmodSync, constants, existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { messageOf, ShadowError } from '../../error.ts';
-import { readInput, replaceFile, unreadable, unwritable } from '../../files.ts';
+import { readInput, replaceFile, unwritable } from '../../files.ts';
 import type { Change } from './contract.ts';
 import type { Editor, Presence, Undo } from './editor.ts';
 import { JsonEditor } from './json-editor.ts';
@@ -109,18 +98,6 @@ export class SettingsFile {
     } catch (cause) {
       throw invalid(change.file, cause instanceof RangeError ? 'it is nested too deeply' : messageOf(cause));
     }
-  }
-}
-
-/** Where the bytes are or will be, even behind a link to a file that does not exist yet. */
-export function followLinks(path: string): string {
-  try {
-    return realpathSync(path);
-  } catch (cause) {
-    if ((cause as NodeJS.ErrnoException).code !== 'ENOENT') throw unreadable(path, cause);
-    const located = join(followLinks(dirname(path)), basename(path));
-    const isLink = lstatSync(located, { throwIfNoEntry: false })?.isSymbolicLink();
-    return isLink ? followLinks(resolve(dirname(located), readlinkSync(located))) : located;
   }
 }
 

@@ -4,10 +4,9 @@ import { basename, dirname, join } from 'node:path';
 import { parse } from '@decimalturn/toml-patch';
 import { sha256 } from '#crypto';
 import { messageOf } from '../../../error.ts';
-import { readText } from '../../../files.ts';
+import { followLinks, readText } from '../../../files.ts';
 import { asObject, asObjects, asString, type JsonObject, parseObject } from '../../../json.ts';
 import type { Check, Machine } from '../../setup/contract.ts';
-import { followLinks } from '../../setup/settings-file.ts';
 
 export const REVIEW = "start codex, and trust Shadow's hooks when it asks or under /hooks";
 const NAME = 'Codex review';
