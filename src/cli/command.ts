@@ -13,6 +13,8 @@ export interface Command {
   lists?: string[];
   /** Its arguments are free text, so one that begins with a dash is not an unknown option. */
   takesAnyText?: boolean;
+  /** It runs when its parent is named alone. */
+  isDefault?: boolean;
   load(): Promise<Handler>;
 }
 

@@ -3,6 +3,7 @@ import { BOARD_COMMANDS } from './board/commands.ts';
 import { type Command, DATABASE } from './command.ts';
 import { CREDIT_COMMANDS } from './credit/commands.ts';
 import { MEMORY_COMMANDS } from './memory/commands.ts';
+import { SYNC_COMMANDS } from './sync-commands.ts';
 import { TEACH_COMMANDS } from './teach/commands.ts';
 
 /** Commands that only hold others. */
@@ -12,6 +13,7 @@ export const PARENTS: Record<string, string> = {
   memory: 'Look after the lessons that agents share',
   keys: 'Manage the signing key, and the keys that you trust',
   teach: 'Show a web task once, and have an agent repeat it',
+  sync: "Keep this machine's ledger on a team's server",
   token: "Manage the server's bearer tokens",
 };
 
@@ -358,6 +360,7 @@ export const COMMANDS: Record<string, Command[]> = {
       options: DATABASE,
       load: async () => (await import('./tokens.ts')).revoke,
     },
+    ...SYNC_COMMANDS,
     {
       usage: 'mcp',
       summary: "Serve Shadow's tools to an AI host over stdio",

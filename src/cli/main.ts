@@ -18,7 +18,7 @@ function declare(program: Program, group: string, command: Command): void {
       program.command(first).description(about).helpGroup(group))
     : program;
   const declared = parent
-    .command(about ? rest.join(' ') : command.usage)
+    .command(about ? rest.join(' ') : command.usage, { isDefault: command.isDefault })
     .description(command.summary)
     .allowUnknownOption(command.takesAnyText === true)
     .helpGroup(group)

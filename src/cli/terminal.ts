@@ -78,6 +78,21 @@ export async function confirm(question: string, isYesByDefault = true): Promise<
   }
 }
 
+/** What is typed is not shown. Away from a terminal, the answer is undefined. */
+export async function askSecret(question: string): Promise<string | undefined> {
+  if (!process.stdin.isTTY) return undefined;
+  const { createInterface } = await import('node:readline/promises');
+  const prompt = createInterface({ input: process.stdin, terminal: true });
+  process.stderr.write(`${question} `);
+  try {
+    // As in `confirm`.
+    return await prompt.question('').catch(() => '');
+  } finally {
+    prompt.close();
+    process.stderr.write('\n');
+  }
+}
+
 /** Quick work shows nothing. A terminal gets one line that is rewritten, and a log a line every few seconds. */
 export class Progress {
   #next = performance.now() + (process.stderr.isTTY ? 500 : 5000);

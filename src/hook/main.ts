@@ -7,6 +7,7 @@ import { loadPrecompiled } from '../precompiled.ts';
 import { HOOKS } from '../record/hosts/hooks.ts';
 import type { Answer, HookReading, Hooks } from '../record/hosts/host.ts';
 import { noteKeptLines } from '../record/why/kept.ts';
+import { syncInBackground } from '../team/sync/follow-up.ts';
 import { applyGuard } from './guard.ts';
 import { logFailure } from './log.ts';
 import { record } from './record.ts';
@@ -32,15 +33,24 @@ export async function runHook([host = '', event]: string[]): Promise<boolean> {
     answer(denial ? hooks.deny(denial) : (briefed ?? hooks.allow));
     if (!reading)
       throw new Error(payload ? 'the payload names no session or event' : 'stdin is not a JSON object');
-    if ((await record(reading, home, startedAt)) && reading.endsTurn) {
-      const turn = loadPrecompiled<typeof import('./turn.ts')>('turn-main', reading.host);
-      await turn.exports.endTurn(home, reading.session);
-      turn.keep();
-    }
+    if (await record(reading, home, startedAt)) await followUp(reading, home);
     return true;
   } catch (error) {
     logFailure(home, host, error);
     return false;
+  }
+}
+
+/** At the end of a turn or a session, the transcript is read, and then the team is told. */
+async function followUp({ endsTurn, drafts, host, session }: HookReading, home: string): Promise<void> {
+  try {
+    if (!endsTurn) return;
+    const turn = loadPrecompiled<typeof import('./turn.ts')>('turn-main', host);
+    await turn.exports.endTurn(home, session);
+    turn.keep();
+  } finally {
+    if (endsTurn || drafts.some(({ type }) => type === 'turn_end' || type === 'session_end'))
+      syncInBackground(home);
   }
 }
 

@@ -35,6 +35,7 @@ export interface Service {
 }
 
 const JSON_TYPE = 'application/json';
+const MAX_TEXT = 64 * 1024;
 
 export async function createApp(service: Service): Promise<Hono<Env>> {
   const { attempt = async (work) => work(), readApart, observe } = service;
@@ -60,6 +61,7 @@ export async function createApp(service: Service): Promise<Hono<Env>> {
       });
     }
     if (route.method === 'GET') return run();
+    if (route.takesText) return bodies.read(incoming, run, MAX_TEXT);
 
     const [type, types] = [mediaTypeOf(incoming), typesOf(route)];
     if (!types.includes(type)) {

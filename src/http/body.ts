@@ -18,13 +18,17 @@ export class Bodies {
   #inFlight = 0;
 
   /** The body counts against the limit until `use` is done with it. */
-  async read<Result>(incoming: IncomingMessage, use: (body: Buffer) => Promise<Result>): Promise<Result> {
-    if (Number(incoming.headers['content-length']) > MAX_BODY) throw tooLarge();
+  async read<Result>(
+    incoming: IncomingMessage,
+    use: (body: Buffer) => Promise<Result>,
+    most = MAX_BODY,
+  ): Promise<Result> {
+    if (Number(incoming.headers['content-length']) > most) throw tooLarge(most);
     let size = 0;
     const admit = (bytes: number): Refused | undefined => {
       size += bytes;
       this.#inFlight += bytes;
-      if (size > MAX_BODY) return tooLarge();
+      if (size > most) return tooLarge(most);
       return this.#inFlight > MAX_IN_FLIGHT ? overloaded() : undefined;
     };
     try {
@@ -104,8 +108,9 @@ function countOf(character: string, body: Buffer): number {
   return count;
 }
 
-function tooLarge(): Refused {
-  return new Refused(413, 'LIMIT_EXCEEDED', `the body is over ${MAX_BODY / MIB} MiB`, 'send smaller batches');
+function tooLarge(most: number): Refused {
+  const limit = most < MIB ? `${most / 1024} KiB` : `${most / MIB} MiB`;
+  return new Refused(413, 'LIMIT_EXCEEDED', `the body is over ${limit}`, 'send smaller batches');
 }
 
 function invalid(cause: string): Refused {

@@ -33,7 +33,8 @@ export async function describe(route: Route): Promise<Described> {
 }
 
 /** The media types of the bodies that it takes. */
-export function typesOf({ isOtlp, takesBytes }: Route): string[] {
+export function typesOf({ isOtlp, takesBytes, takesText }: Route): string[] {
+  if (takesText) return ['text/plain'];
   return takesBytes ? ['application/octet-stream'] : ['application/json', ...(isOtlp ? [PROTOBUF] : [])];
 }
 
@@ -55,7 +56,8 @@ function operationOf(route: Described): object {
     'application/json': { schema },
     ...(isOtlp && { [PROTOBUF]: {} }),
   });
-  const taken = route.takesBytes ? { 'application/octet-stream': {} } : content(bodyOf(route));
+  const taken =
+    route.takesBytes || route.takesText ? { [String(typesOf(route))]: {} } : content(bodyOf(route));
   const failure = content({ $ref: `#/components/schemas/${isOtlp ? 'Status' : 'Error'}` });
   const failures = statusesOf(route).map((status) => [
     status,

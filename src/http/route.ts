@@ -23,6 +23,8 @@ export interface Route {
   isOtlp?: boolean;
   /** Its body is `application/octet-stream`, which `handle` gets as it came. */
   takesBytes?: boolean;
+  /** Its body is a short text, whatever its Content-Type, and `handle` gets its bytes. */
+  takesText?: boolean;
   /** The operation's, if there is none. */
   summary?: string;
   /** What a 200 holds. */

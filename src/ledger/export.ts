@@ -4,7 +4,7 @@ import { sha256 } from '#crypto';
 import type { LogAnchor } from '../evidence/anchors.ts';
 import { Chain, toEvent } from '../evidence/chain.ts';
 import { type Header, REOPENING_TYPES, SPEC_VERSION } from '../evidence/format.ts';
-import { fingerprint } from '../evidence/public-key.ts';
+import { fingerprint, type PublicKey, type Signer } from '../evidence/public-key.ts';
 import { addToRanges, type Ranges, within } from '../evidence/ranges.ts';
 import { anchorsCovering } from './anchoring/kept-anchors.ts';
 import { erasedIn } from './erasure/erasures.ts';
@@ -27,7 +27,7 @@ export interface Export {
   parts: Parts;
 }
 
-interface Options {
+export interface Options {
   payloads: boolean;
   /** By `seq`, the payloads to leave out when the others go in. */
   withheld?: Ranges;
@@ -38,79 +38,98 @@ interface Options {
 /** Call it, and take all of `text`, inside one `ledger.read`. */
 export function exportStream(ledger: Ledger, stream: Stream, options: Options): Export {
   const { note, checkpoint } = ledger.tip();
-  const header = JSON.parse(stream.header) as Header;
-  const { payloads } = options;
-  const { chain, lastLeaf, omitted, ...found } = survey(ledger, stream, header, options);
-  const endedAt = options.endedAt ?? found.endedAt;
-  const proof = proveLeaf(ledger, lastLeaf, chain.head, checkpoint);
+  const survey = new Survey(stream, erasedIn(ledger), options);
+  for (const event of eventsOf(ledger, stream)) survey.follow(event);
+  const { leaf, hash } = survey.last();
+  const proof = proveLeaf(ledger, leaf, hash, checkpoint);
   const later = ledger
     .sql<{ count: number }>('SELECT count(*) AS count FROM events WHERE leaf >= ?')
-    .get(lastLeaf);
-  if (later?.count !== checkpoint.size - lastLeaf) {
-    throw new Tampering('event_missing', `later events are gone, and may have been part of ${stream.name}`);
-  }
+    .get(leaf);
+  survey.checkLater(later?.count, checkpoint.size);
 
-  const keyId = fingerprint(ledger.signer.publicKey);
-  const terms = { ended_at_utc: endedAt, key_id: keyId, omitted, payload_refs: {} };
-  const sealed = seal(chain, header, terms, ledger.signer);
-  const { batchRoot } = sealed;
-  const anchor: LogAnchor = {
-    kind: 'custom',
-    type: 'shadow-log-inclusion',
-    batch_root: batchRoot,
-    checkpoint: note,
-    leaf_index: lastLeaf,
-    proof,
-  };
-  const witnessed = anchorsCovering(ledger, anchor, chain.head);
-  const parts = {
-    header: { ...header, session_ended_at_utc: endedAt },
-    sealed,
-    anchor,
-    witnessed,
-    payloads,
-    omitted,
-  };
+  const sealed = survey.seal(ledger.signer, note, proof);
+  const parts = { ...sealed, witnessed: anchorsCovering(ledger, sealed.anchor, hash) };
   return {
-    complete: endedAt !== null,
-    events: chain.length + 1,
-    batchRoot,
+    complete: parts.header.session_ended_at_utc !== null,
+    events: stream.length + 1,
+    batchRoot: parts.sealed.batchRoot,
     text: spell(ledger, stream, parts),
     parts,
   };
 }
 
-interface Survey {
-  chain: Chain;
-  lastLeaf: number;
-  omitted: [number, number][];
-  endedAt: string | null;
-}
+/** Checks a stream's events as they are read, from either store, and gathers what its seal must say. */
+export class Survey {
+  readonly #check: StreamCheck;
+  readonly #header: Header;
+  readonly #chain: Chain;
+  readonly #omitted: Ranges = [];
+  #lastLeaf = -1;
+  #endedAt = '';
+  #activeAt = '';
 
-function survey(
-  ledger: Ledger,
-  stream: Stream,
-  header: Header,
-  { payloads, withheld = [] }: Options,
-): Survey {
-  const check = new StreamCheck(stream, erasedIn(ledger));
-  const chain = new Chain(header);
-  const omitted: [number, number][] = [];
-  let [lastLeaf, endedAt, activeAt] = [-1, '', ''];
-  for (const event of eventsOf(ledger, stream)) {
-    check.follow(event);
-    if (event.leaf < lastLeaf) throw check.missing();
-    lastLeaf = event.leaf;
-    chain.push(event.hash);
-    if (event.payload === null || !payloads || within(withheld, event.seq)) {
-      addToRanges(omitted, event.seq);
-    }
-    if (event.type === 'session_end' && event.at > endedAt) endedAt = event.at;
-    if (REOPENING_TYPES.includes(event.type) && event.at > activeAt) activeAt = event.at;
+  constructor(
+    private readonly stream: Stream,
+    isErased: (leaf: number) => boolean,
+    private readonly options: Options,
+  ) {
+    this.#check = new StreamCheck(stream, isErased);
+    this.#header = JSON.parse(stream.header) as Header;
+    this.#chain = new Chain(this.#header);
   }
-  if (check.length < stream.length) throw check.missing();
-  if (check.head !== stream.head) throw changedStream(stream.name);
-  return { chain, lastLeaf, omitted, endedAt: endedAt && endedAt >= activeAt ? endedAt : null };
+
+  follow(event: StoredEvent): void {
+    const { payloads, withheld = [] } = this.options;
+    this.#check.follow(event);
+    if (event.leaf < this.#lastLeaf) throw this.#check.missing();
+    this.#lastLeaf = event.leaf;
+    this.#chain.push(event.hash);
+    if (event.payload === null || !payloads || within(withheld, event.seq))
+      addToRanges(this.#omitted, event.seq);
+    if (event.type === 'session_end' && event.at > this.#endedAt) this.#endedAt = event.at;
+    if (REOPENING_TYPES.includes(event.type) && event.at > this.#activeAt) this.#activeAt = event.at;
+  }
+
+  /** The event whose place in the tree proves them all. Throws unless it is the stream's last. */
+  last(): { leaf: number; hash: string } {
+    const { length, head, name } = this.stream;
+    if (this.#check.length < length) throw this.#check.missing();
+    if (this.#check.head !== head) throw changedStream(name);
+    return { leaf: this.#lastLeaf, hash: head };
+  }
+
+  /** `count` is how many events the log of `size` still has, from that one on. */
+  checkLater(count: number | undefined, size: number): void {
+    if (count === size - this.#lastLeaf) return;
+    throw new Tampering(
+      'event_missing',
+      `later events are gone, and may have been part of ${this.stream.name}`,
+    );
+  }
+
+  /** `proof` leads from the last event to `checkpoint`, which the last of `recorders` signed if `signer` did not. */
+  seal(signer: Signer, checkpoint: string, proof: string[], recorders?: PublicKey[]): Parts {
+    const hasEnded = this.#endedAt !== '' && this.#endedAt >= this.#activeAt;
+    const { payloads, endedAt = hasEnded ? this.#endedAt : null } = this.options;
+    const terms = {
+      ended_at_utc: endedAt,
+      key_id: fingerprint(signer.publicKey),
+      omitted: this.#omitted,
+      payload_refs: {},
+      ...(recorders && { recorded_by: recorders }),
+    };
+    const sealed = seal(this.#chain, this.#header, terms, signer);
+    const anchor: LogAnchor = {
+      kind: 'custom',
+      type: 'shadow-log-inclusion',
+      batch_root: sealed.batchRoot,
+      checkpoint,
+      leaf_index: this.#lastLeaf,
+      proof,
+    };
+    const header = { ...this.#header, session_ended_at_utc: endedAt };
+    return { header, sealed, anchor, payloads, omitted: this.#omitted };
+  }
 }
 
 export interface Parts {
@@ -123,27 +142,34 @@ export interface Parts {
   omitted: Ranges;
 }
 
-/** One event or payload to a line, so that the file can be searched and compared. */
-export function* spell(
-  ledger: Ledger,
+export function* spell(ledger: Ledger, stream: Stream, parts: Parts): Generator<string> {
+  const clauses = 'WHERE stream = ? AND seq < ? ORDER BY seq';
+  for (const section of sectionsOf(stream, parts)) {
+    if (typeof section === 'string') yield section;
+    else
+      for (const event of selectEvents(ledger, clauses, stream.id, parts.sealed.event.seq))
+        yield section(event);
+  }
+}
+
+/** A function spells each event before the seal in turn: one to a line, so that the file can be searched and compared. */
+export function sectionsOf(
   stream: Stream,
   { header, sealed, anchor, witnessed = [], payloads, omitted }: Parts,
-): Generator<string> {
+): (string | ((event: StoredEvent) => string))[] {
   const json = JSON.stringify;
-  const { seq: length } = sealed.event;
-  const events = (): Iterable<StoredEvent> =>
-    selectEvents(ledger, 'WHERE stream = ? AND seq < ? ORDER BY seq', stream.id, length);
   const shown = ({ seq, payload }: StoredEvent): string | null => (within(omitted, seq) ? null : payload);
-  yield `{"bundle_version":1,"spec_version":"${SPEC_VERSION}",\n"header":${json(header)},\n"events":[\n`;
   let previous = sha256(stream.header);
-  for (const event of events()) {
-    const ref = shown(event) === null ? null : undefined;
-    yield `${json(toEvent(linkOf(event, previous), JSON.parse(event.extensions), ref))},\n`;
-    previous = event.hash;
-  }
-  yield `${json(sealed.event)}\n],\n"payloads":[\n`;
-  if (payloads) for (const event of events()) yield `${json(shown(event))},\n`;
-  else yield 'null,\n'.repeat(length);
-  yield `${json(sealed.payload)}\n],\n"batch_root":"${sealed.batchRoot}",\n`;
-  yield `"signatures":${json([sealed.signature])},\n"external_anchors":${json([anchor, ...witnessed])}}\n`;
+  return [
+    `{"bundle_version":1,"spec_version":"${SPEC_VERSION}",\n"header":${json(header)},\n"events":[\n`,
+    (event) => {
+      const link = linkOf(event, previous);
+      previous = event.hash;
+      return `${json(toEvent(link, JSON.parse(event.extensions), shown(event) === null ? null : undefined))},\n`;
+    },
+    `${json(sealed.event)}\n],\n"payloads":[\n`,
+    payloads ? (event) => `${json(shown(event))},\n` : 'null,\n'.repeat(sealed.event.seq),
+    `${json(sealed.payload)}\n],\n"batch_root":"${sealed.batchRoot}",\n`,
+    `"signatures":${json([sealed.signature])},\n"external_anchors":${json([anchor, ...witnessed])}}\n`,
+  ];
 }

@@ -1,5 +1,6 @@
 import type { Observer, ObserverOptions } from '../record/observer/api.ts';
 import type { Observatory } from '../record/observer/observatory.ts';
+import { syncInBackground } from '../team/sync/follow-up.ts';
 import { Context } from './context.ts';
 import { bindOperations, type Operations } from './index.ts';
 
@@ -27,6 +28,7 @@ export async function openShadow({ home }: { home?: string } = {}): Promise<Shad
       observatory = undefined;
       try {
         await closing;
+        if (closing) syncInBackground(context.home);
       } finally {
         await context.close();
       }

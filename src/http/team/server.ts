@@ -12,6 +12,7 @@ import { Gate } from './gate.ts';
 import { Monitor } from './monitor.ts';
 import { probesOf } from './probes.ts';
 import { TEAM_ROUTES } from './routes.ts';
+import { syncRoutes } from './sync.ts';
 
 export interface ReplicaOptions extends Door {
   /** Its URL. */
@@ -41,7 +42,11 @@ async function serve(replica: Replica, options: ReplicaOptions): Promise<Running
   const { log, warn } = monitor;
   const gate = new Gate(replica, { ...options, warn });
   const app = await createApp({
-    routes: [...probesOf(replica.database, monitor.registry), ...TEAM_ROUTES],
+    routes: [
+      ...probesOf(replica.database, monitor.registry),
+      ...syncRoutes(replica, monitor),
+      ...TEAM_ROUTES,
+    ],
     pages: new Hono(),
     hosts: [options.host, ...options.allowedHosts],
     admit: (incoming, access) => gate.admit(incoming, access),

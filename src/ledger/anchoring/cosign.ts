@@ -28,9 +28,8 @@ export async function requestCosignature(ledger: Ledger, cosigner: Cosigner): Pr
     const { note, checkpoint, proof } = ledger.read(() => {
       const tip = ledger.tip();
       const { size } = tip.checkpoint;
-      if (old > size)
-        throw new Error(`it has seen ${old} events of this log, and the ledger has only ${size}`);
-      return { ...tip, proof: proveExtension(ledger, old, size) };
+      // A ledger that went back still asks, so that the witness learns of it.
+      return { ...tip, proof: old > size ? [] : proveExtension(ledger, old, size) };
     });
     const lines = proof.map((hash) => `${toBase64(fromHex(hash))}\n`).join('');
     const answer = await post(url, 'text/plain; charset=utf-8', `old ${old}\n${lines}\n${note}`, timeoutMs);
@@ -40,8 +39,8 @@ export async function requestCosignature(ledger: Ledger, cosigner: Cosigner): Pr
     } else if (answer.status === 404 || answer.status === 403) {
       const own = formatVerifierKey(noteKey(checkpoint.origin, ledger.signer.publicKey));
       throw new Error(`it does not know this log's key (HTTP ${answer.status}); give its operator ${own}`);
-    } else if (answer.status === 422) {
-      throw new Error(`the ledger does not extend the ${old} events that it saw before (HTTP 422)`);
+    } else if (answer.status === 422 || old > checkpoint.size) {
+      throw new Error(`the ledger does not extend the ${old} events that it saw before`);
     } else {
       return keep(ledger, note, accepted(answer).toString(), key);
     }

@@ -89,6 +89,19 @@ const FEEDS = `
   CREATE INDEX arrivals_by_project ON arrivals (project, no);
   CREATE INDEX arrivals_by_kind ON arrivals (kind, no) WHERE kind != 'session';`;
 
+/** Of src/team/witness.ts and alarms.ts. */
+const WITNESS = `
+  -- The server's keyed hash of the log's key and checkpoint, which no one can write with the database alone.
+  ALTER TABLE logs ADD mac text;
+
+  -- The last checkpoint that came without its events.
+  CREATE TABLE witnessed (log integer PRIMARY KEY, size bigint NOT NULL, checkpoint text NOT NULL);
+
+  CREATE TABLE alarms (
+    log integer, size bigint, kind text, via text, cause text NOT NULL, seen text, offered text NOT NULL,
+    times integer NOT NULL DEFAULT 1, first_at timestamptz NOT NULL DEFAULT now(),
+    last_at timestamptz NOT NULL DEFAULT now(), PRIMARY KEY (log, size, kind, via));`;
+
 /** Entry n leads from version n to n + 1. A released entry never changes. */
 export const MIGRATIONS: readonly string[] = [
   [
@@ -96,6 +109,7 @@ export const MIGRATIONS: readonly string[] = [
     RECORD,
     SERVER,
     FEEDS,
+    WITNESS,
     // Further tables of the first version go here.
   ].join('\n'),
 ];

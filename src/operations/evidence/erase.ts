@@ -17,6 +17,7 @@ import { forgetTranscripts, leftoverFiles } from '../../record/leftovers.ts';
 import { findSession } from '../../record/sessions.ts';
 import { sessionsIndex } from '../../record/sessions-index.ts';
 import { takeInSpool } from '../../record/spool.ts';
+import { syncInBackground } from '../../team/sync/follow-up.ts';
 import { parseMoment } from '../days.ts';
 import { INDEXES } from '../indexes.ts';
 import { renewBriefingFiles } from '../memory/briefing-files.ts';
@@ -89,6 +90,7 @@ export const erase = operation(
     );
     erasePayloads(ledger, { leaves, indexes: INDEXES, because: { by, ...(before && { before }) }, progress });
     if (pattern) dropLines(copiesPath(home), pattern);
+    syncInBackground(context.home);
     await renewBriefingFiles(context);
     return report;
   },

@@ -7,6 +7,7 @@ import { replacedFolder } from '../../ledger/keys/files.ts';
 import { findCopies } from '../../memory/copies.ts';
 import { findLesson } from '../../memory/lesson.ts';
 import { projectAt } from '../../memory/project.ts';
+import { syncInBackground } from '../../team/sync/follow-up.ts';
 import { INDEXES } from '../indexes.ts';
 import { operation } from '../operation.ts';
 import { renewBriefingFiles } from './briefing-files.ts';
@@ -30,6 +31,7 @@ export const forget = operation(
         because: { lesson: lesson.id },
         progress: context.progress,
       });
+      syncInBackground(context.home);
       await renewBriefingFiles(context);
     }
     return {

@@ -5,12 +5,13 @@ import { checkSlots } from '../../board/slots.ts';
 import { ledgerPath } from '../../ledger/keys/files.ts';
 import { lastHookAt } from '../../record/recorder.ts';
 import { auditHost } from '../../record/setup/audit.ts';
-import { check, failed, failure, ok, warning } from '../../record/setup/check.ts';
+import { check, failed, failure, ok, type Verdict, warning } from '../../record/setup/check.ts';
 import type { Check, Machine } from '../../record/setup/contract.ts';
 import { checkHome, checkLaunchers } from '../../record/setup/home-checks.ts';
 import { checkHost } from '../../record/setup/host-checks.ts';
 import { HOSTS } from '../../record/setup/hosts.ts';
 import { projectRoot, thisMachine } from '../../record/setup/machine.ts';
+import { enrolmentPath } from '../../team/sync/follow-up.ts';
 import type { Context } from '../context.ts';
 import { operation } from '../operation.ts';
 
@@ -24,6 +25,7 @@ export const doctor = operation(
       ...(await checkHome(machine, () => context.ledger())),
       ...(await checkHosts(machine, context).catch((error) => [failure('hosts', error)])),
       ...(await checkBoard()),
+      ...(existsSync(enrolmentPath(context.home)) ? [await check('sync', () => checkSync(context))] : []),
     ];
     return { ok: checks.every(({ status }) => status !== 'failed'), checks };
   },
@@ -42,6 +44,16 @@ async function checkHosts(machine: Machine, context: Context): Promise<Check[]> 
     checks.push(...(await checkHost(machine, host, audit, lastHook)));
   }
   return checks;
+}
+
+/** It asks nothing of the server. Being offline is only a warning, since the next turn catches up. */
+async function checkSync(context: Context): Promise<Verdict> {
+  const status = await (await import('../team/enrolment.ts')).syncStatus.run({}, context);
+  if (!status.enrolled) return ok('not enrolled');
+  const { failure: last, waiting, server, syncedAt } = status;
+  if (!last) return ok(`${server}, last at ${syncedAt ?? 'no time yet'}; events waiting: ${waiting}`);
+  const report = last.code === 'TEAM_UNREACHABLE' ? warning : failed;
+  return report(`at ${last.at}, ${last.cause}; events waiting: ${waiting}`, last.hint);
 }
 
 /** The standing goal and the slots are optional, so only one that is set wrongly is reported. */

@@ -26,11 +26,18 @@ export interface Enrolment extends Server {
   /** The server's key, pinned when the machine enrolled. */
   key: PublicKey;
   sharing: Sharing;
+  /** New with each choice, which tells the next sync to look for earlier payloads. */
+  revision: string;
   /** NODE_EXTRA_CA_CERTS, as it was then. */
   certificates?: string;
 }
 
 export const SHARING_NOTHING: Sharing = { projects: [], all: false, own: false };
+
+/** Any other would fail as a header, with an error that quotes it. */
+export function isToken(value: unknown): boolean {
+  return typeof value === 'string' && /^[!-~]{1,4096}$/.test(value);
+}
 
 export function readEnrolment(home: string): Enrolment | undefined {
   const path = enrolmentPath(home);
@@ -39,7 +46,8 @@ export function readEnrolment(home: string): Enrolment | undefined {
   const { projects, all, own } = asObject(stored.sharing);
   const isWhole =
     URL.canParse(String(stored.url)) &&
-    typeof stored.token === 'string' &&
+    isToken(stored.token) &&
+    typeof stored.revision === 'string' &&
     isPublicKey(stored.key) &&
     Array.isArray(projects) &&
     [all, own].every((choice) => typeof choice === 'boolean');

@@ -1,0 +1,61 @@
+// What the server saw of logs that went back or forked. Each alarm keeps the signed checkpoints that show it.
+import type { Sql } from '../ledger/postgres/database.ts';
+import type { Log } from '../ledger/postgres/logs.ts';
+import { storable } from '../ledger/postgres/values.ts';
+
+export interface Finding {
+  /** A restore is accepted, as a new log beside the old one. It is an alarm if it leaves out events of that. */
+  kind: 'fork' | 'rollback' | 'restore';
+  cause: string;
+}
+
+export interface Alarm extends Finding {
+  origin: string;
+  machine: string;
+  /** `witness` needs no token, so whoever has a copy of a checkpoint can raise one that way. */
+  via: 'sync' | 'witness';
+  /** Signed checkpoints: the last that the server accepted, and the first that it was then offered. */
+  seen: string | null;
+  offered: string;
+  /** How often it happened while the server was at `seen`. */
+  times: number;
+  firstAt: string;
+  lastAt: string;
+}
+
+type Row = Omit<Alarm, 'firstAt' | 'lastAt'> & { firstAt: Date; lastAt: Date };
+
+const COLUMNS = 'kind, cause, via, seen, offered, times, first_at AS "firstAt", last_at AS "lastAt"';
+const MAX_LISTED = 1000;
+
+export async function raise(
+  sql: Sql,
+  log: Log,
+  {
+    kind,
+    cause,
+    via,
+    seen,
+    offered,
+  }: Finding & Pick<Alarm, 'via' | 'offered'> & { seen: { size: number; note: string | null } },
+): Promise<Alarm> {
+  const [row] = await sql.query<Row>(
+    `INSERT INTO alarms (log, size, kind, via, cause, seen, offered) VALUES ($1, $2, $3, $4, $5, $6, $7)
+     ON CONFLICT (log, size, kind, via) DO UPDATE SET times = alarms.times + 1, last_at = now() RETURNING ${COLUMNS}`,
+    ...[log.id, seen.size, kind, via, storable(cause), seen.note, offered],
+  );
+  return alarmOf({ ...(row as Row), origin: log.origin, machine: log.name });
+}
+
+/** The latest first. */
+export async function listAlarms(sql: Sql): Promise<Alarm[]> {
+  const rows = await sql.query<Row>(
+    `SELECT origin, name AS machine, ${COLUMNS} FROM alarms JOIN logs ON logs.id = log
+     ORDER BY last_at DESC LIMIT ${MAX_LISTED}`,
+  );
+  return rows.map(alarmOf);
+}
+
+function alarmOf(row: Row): Alarm {
+  return { ...row, firstAt: row.firstAt.toISOString(), lastAt: row.lastAt.toISOString() };
+}

@@ -1,0 +1,76 @@
+// Turns a stream of any log into a bundle that the server seals. As on a machine, it is checked against the tree first.
+import type { Checkpoint } from '../evidence/checkpoint.ts';
+import { keysOf } from '../evidence/key-chain.ts';
+import { type Options, type Parts, Survey, sectionsOf } from '../ledger/export.ts';
+import type { Database, Sql } from '../ledger/postgres/database.ts';
+import { signedBy } from '../ledger/postgres/log-keys.ts';
+import { LOG_COLUMNS, type Log } from '../ledger/postgres/logs.ts';
+import { eventsOf, selectStreams, type TeamStream } from '../ledger/postgres/read.ts';
+import { proveLeaf } from '../ledger/postgres/tree.ts';
+import { changedStream } from '../ledger/streams.ts';
+import { Tampering } from '../ledger/tampering.ts';
+import type { TeamKey } from './key.ts';
+import { macOf } from './witness.ts';
+
+export interface TeamExport {
+  stream: TeamStream;
+  log: Log;
+  parts: Parts;
+}
+
+/** The caller must already have found `stream` in its own scope. Its memory does not grow with the stream. */
+export function sealStream(
+  server: TeamKey & { database: Database },
+  { id, name }: Pick<TeamStream, 'id' | 'name'>,
+  options: Options,
+): Promise<TeamExport> {
+  return server.database.snapshot(async (sql) => {
+    const [stream] = await selectStreams(sql, 'WHERE id = $1', id);
+    const [log] = await sql.query<Log & { mac: string | null }>(
+      `SELECT ${LOG_COLUMNS}, mac FROM logs WHERE id = $1`,
+      stream?.log,
+    );
+    if (!stream || !log) throw changedStream(name);
+    const isOwn = log.key === server.signer.publicKey;
+    const checkpoint = checkpointOf(log, isOwn || log.mac === macOf(server, log));
+
+    // A machine need not send a payload, so none is ever missing.
+    const survey = new Survey(stream, () => true, options);
+    for await (const event of eventsOf(sql, stream)) survey.follow(event);
+    const last = survey.last();
+    const proof = await proveLeaf(sql, log, last, checkpoint);
+    const [later] = await sql.query<{ count: number }>(
+      'SELECT count(*) FROM events WHERE log = $1 AND leaf >= $2',
+      log.id,
+      last.leaf,
+    );
+    survey.checkLater(later?.count, checkpoint.size);
+    const recorders = isOwn ? undefined : keysOf({ publicKey: log.key, chain: log.chain });
+    const note = `${log.checkpoint}${log.cosignature ?? ''}`;
+    return { stream, log, parts: survey.seal(server.signer, note, proof, recorders) };
+  });
+}
+
+function checkpointOf(log: Log, wasAccepted: boolean): Checkpoint {
+  let cause: unknown;
+  try {
+    if (wasAccepted) return signedBy(log, log.checkpoint ?? '');
+  } catch (error) {
+    cause = error;
+  }
+  throw new Tampering(
+    'checkpoint_invalid',
+    `the key or the checkpoint of ${log.origin} is not what the server accepted`,
+    { cause },
+  );
+}
+
+/** Holds no connection between pages, so a slow reader holds up no one. */
+export async function* spellStream(sql: Sql, stream: TeamStream, parts: Parts): AsyncGenerator<string> {
+  for (const section of sectionsOf(stream, parts)) {
+    if (typeof section === 'string') yield section;
+    else
+      for await (const event of eventsOf(sql, { id: stream.id, length: parts.sealed.event.seq }))
+        yield section(event);
+  }
+}
