@@ -39,7 +39,7 @@ const common = {
 const APART = {
   asn1: 'src/evidence/outside/asn1.ts',
   'mcp-sdk': 'src/mcp/mcp-sdk.ts',
-  'model-sdk': 'src/credit/model-sdk.ts',
+  'model-sdk': 'src/model-sdk.ts',
   'pg-driver': 'src/ledger/postgres/pg-driver.ts',
   pino: 'pino',
   'prom-client': 'prom-client',

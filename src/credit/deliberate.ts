@@ -1,10 +1,10 @@
 // Five personas put a decision into words. It is made before they are asked, and nothing they say is read back.
 import { messageOf } from '../error.ts';
+import { loadModel, type Model, type ModelChoice } from '../model.ts';
 import type { Redactor } from '../redact/index.ts';
 import type { Decision, Verdict } from './engine/decide.ts';
 import type { Refusal } from './engine/gate.ts';
 import { type Persona, VOICES } from './engine/voices.ts';
-import { loadModel, type Model, type ModelChoice } from './model.ts';
 
 /** The prose, or the cause of its absence. */
 export type Rationale = { persona: Persona; voice: string; text: string | null; cause: string | null };

@@ -4,9 +4,9 @@ import { sha256 } from '#crypto';
 import { ShadowError } from '../error.ts';
 import { readText } from '../files.ts';
 import type { Redactor } from '../redact/index.ts';
+import { parseTypedJson } from '../typed-json.ts';
 import { nameOf, SECTORS } from './engine/loan.ts';
 import { CODES, type Code, DEFAULT_POLICY, LANGUAGES, type Policy, type Rules } from './engine/policy.ts';
-import { parseTypedJson } from './typed-json.ts';
 
 const MAX_LENGTH = 1_000_000;
 

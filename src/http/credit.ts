@@ -1,5 +1,5 @@
 // Credit's routes. A caller chooses neither the policy nor the model.
-import { chosenModel } from '../credit/model.ts';
+import { chosenModel } from '../model.ts';
 import type { Call, Route } from './route.ts';
 
 const KEYS = ['public_key', 'hmac_key'];

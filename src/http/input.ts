@@ -1,6 +1,7 @@
 // Gathers an operation's input from a request: only the members that its route lists.
-import { named, refuseRepeats } from '../credit/typed-json.ts';
+
 import { asObject, isObject } from '../json.ts';
+import { named, refuseRepeats } from '../typed-json.ts';
 import { parseJson } from './body.ts';
 import { Refused } from './failure.ts';
 import type { Described } from './route.ts';

@@ -1,11 +1,11 @@
 import { statSync } from 'node:fs';
 import { decideLoan } from '../../credit/engine/decide.ts';
 import { InvalidLoan } from '../../credit/engine/loan.ts';
-import { parseTypedJson } from '../../credit/typed-json.ts';
 import { readHead } from '../../csv/table.ts';
 import { ShadowError } from '../../error.ts';
 import { readText } from '../../files.ts';
 import { isObject } from '../../json.ts';
+import { parseTypedJson } from '../../typed-json.ts';
 import type { Handler, Outcome } from '../command.ts';
 import { oneLine, paint } from '../terminal.ts';
 import { describeDecision, describeRationales } from './describe.ts';

@@ -1,5 +1,5 @@
 // The model that the user chose, if any. A key in the environment is no such choice.
-import { ShadowError } from '../error.ts';
+import { ShadowError } from './error.ts';
 
 export interface ModelChoice {
   model?: string;

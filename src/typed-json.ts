@@ -1,6 +1,6 @@
 // JSON that a person wrote, so it may have comments and trailing commas.
 import { type ParseError, parse, printParseErrorCode, visit } from 'jsonc-parser';
-import { ShadowError } from '../error.ts';
+import { ShadowError } from './error.ts';
 
 /** A fault is named by its line and never quoted, since the text may hold a secret. */
 export function parseTypedJson(text: string, path: string): unknown {
