@@ -1,8 +1,10 @@
 // Feeds a team's database from local ledgers, with no server between.
+import { join } from 'node:path';
 import { afterAll, beforeAll } from 'vitest';
 import { signCheckpoint } from '../../src/evidence/checkpoint.ts';
 import { rootOf } from '../../src/evidence/merkle.ts';
 import { selectEvents } from '../../src/ledger/events.ts';
+import { revoke } from '../../src/ledger/keys/changes.ts';
 import { appendBatch } from '../../src/ledger/postgres/append.ts';
 import { enrolLog, lockLog } from '../../src/ledger/postgres/logs.ts';
 import { readNode } from '../../src/ledger/tree.ts';
@@ -10,6 +12,7 @@ import { Context } from '../../src/operations/context.ts';
 import { bindOperations } from '../../src/operations/index.ts';
 import { openTeamDatabase } from '../../src/operations/team-database.ts';
 import { indexPassages } from '../../src/record/team/passages.ts';
+import { claudeSession } from '../support/claude-lines.ts';
 import { describeWith, scratch } from '../support/needs.ts';
 import { POSTGRES_REMEDY, type Postgres, postgresBin, startPostgres } from '../support/postgres.ts';
 
@@ -70,7 +73,15 @@ export async function newMachine(home = scratch()) {
     }
     return log;
   }
+  /** Records a session in which the user says `text`, and is answered. */
+  function chat(id, text, { prompts = 1, ...place } = {}) {
+    const session = claudeSession(id, place);
+    const lines = [...Array.from({ length: prompts }, () => session.prompt(text)), session.say('done')];
+    return bindOperations(context).import({ paths: [session.save(scratch(), lines)] });
+  }
   return {
+    chat,
+    revoke: (key) => revoke(ledger, key, new Date().toISOString(), join(scratch(), 'revocation.json')),
     home,
     ledger,
     shadow: bindOperations(context),

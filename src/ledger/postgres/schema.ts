@@ -26,6 +26,8 @@ const LEDGER = `
     PRIMARY KEY (log, leaf), UNIQUE (stream, seq));
   -- The planner's statistics would otherwise keep samples of text that is later erased.
   ALTER TABLE events ALTER payload SET STATISTICS 0, ALTER extensions SET STATISTICS 0;
+  -- Only erasure and late payloads leave dead rows here, and by default those would stay until they were a fifth of all.
+  ALTER TABLE events SET (autovacuum_vacuum_threshold = 0, autovacuum_vacuum_scale_factor = 0);
 
   CREATE TABLE nodes (
     position bigint, log integer, level smallint, hash bytea NOT NULL, PRIMARY KEY (log, level, position));
