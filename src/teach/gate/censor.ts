@@ -1,8 +1,9 @@
 // Takes the secrets out of responses, and leaves their scripts able to run.
 import { parseObject } from '../../json.ts';
 import type { Redactor } from '../../redact/index.ts';
+import { looksGenerated } from '../../redact/randomness.ts';
 import { scrubber } from '../agent/scrub.ts';
-import { headerOf } from './capture.ts';
+import { type Captured, headerOf } from './capture.ts';
 import type { Exchange } from './responses.ts';
 
 /** By the name of its environment variable. */
@@ -18,7 +19,7 @@ const TOKEN_FIELD =
 const slotOf = (name: string): string => `{{secret:${name}}}`;
 
 /** A typed secret leaves a slot, so that a page which shows or checks it behaves the same in the gate. */
-export function censor(exchanges: Exchange[], secrets: Secrets, redact: Redactor): Exchange[] {
+export function censor(exchanges: Captured[], secrets: Secrets, redact: Redactor): Exchange[] {
   const scrubs = [
     ...Object.entries(secrets)
       .sort(([, one], [, other]) => other.length - one.length)
@@ -43,7 +44,8 @@ export function censor(exchanges: Exchange[], secrets: Secrets, redact: Redactor
   }
 
   return exchanges.map((exchange) => ({
-    ...exchange,
+    method: exchange.method,
+    status: exchange.status,
     url: prose(scrub(exchange.url)),
     headers: exchange.headers
       .filter(({ name }) => KEPT_HEADERS.test(name))
@@ -61,11 +63,10 @@ export function restore(exchanges: Exchange[], secrets: Secrets): Exchange[] {
   return exchanges.map((exchange) => ({ ...exchange, body: filled(exchange.body) }));
 }
 
-/** What the site gave this session: its cookies, and the tokens of its forms. */
-function tokensOf({ headers, body }: Exchange): string[] {
-  const cookies = headers.filter(({ name }) => /^set-cookie$/i.test(name));
-  return [
-    ...cookies.flatMap(({ value }) => /^[^=]*=([^;\s]{16,})/.exec(value)?.[1] ?? []),
-    ...[...body.matchAll(TOKEN_FIELD)].map(([, token]) => token as string),
-  ].filter((token) => /\d/.test(token) && !token.includes('://'));
+/** What the site gave this session: its cookies, its bearer tokens and those of its forms. */
+function tokensOf({ credentials, body }: Captured): string[] {
+  const inForms = [...body.matchAll(TOKEN_FIELD)].map(([, token]) => token as string);
+  return [...credentials.flatMap((header) => header.split(/[\s;=]/)), ...inForms].filter(
+    (token) => looksGenerated(token, 16),
+  );
 }

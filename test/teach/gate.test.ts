@@ -1,0 +1,146 @@
+import { hash } from 'node:crypto';
+import { appendFileSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Script } from 'node:vm';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { redact } from '../../src/redact/index.ts';
+import { ANYWHERE, openContext } from '../../src/teach/browser/context.ts';
+import { withBrowser } from '../../src/teach/browser/launch.ts';
+import { captureResponses } from '../../src/teach/gate/capture.ts';
+import { censor, restore } from '../../src/teach/gate/censor.ts';
+import { Playback } from '../../src/teach/gate/replay.ts';
+import { writeResponses } from '../../src/teach/gate/responses.ts';
+import { perform } from '../../src/teach/perform/perform.ts';
+import { describeWithBrowser } from '../web/support.ts';
+import { agentFor, newTeacher, openClinic, PASSWORD, SESSION } from './clinic.ts';
+
+describeWithBrowser('the gate', () => {
+  const given = {};
+  beforeAll(async () => {
+    given.clinic = await openClinic();
+    const secrets = { CLINIC_PASSWORD: PASSWORD };
+    given.exchanges = await withBrowser({ browser: process.env.SHADOW_TEST_BROWSER }, async (browser) => {
+      const captured = await captureResponses(browser);
+      await perform((await openContext(browser, ANYWHERE)).context, agentFor(given.clinic), { secrets });
+      return censor(captured, secrets, redact);
+    });
+  });
+  afterAll(() => given.clinic.close());
+
+  function taught(edit = () => undefined, secrets = undefined) {
+    const user = newTeacher(secrets);
+    const responses = writeResponses(join(user.folder, 'recording.json'), given.exchanges);
+    const agent = { ...agentFor(given.clinic), responses };
+    edit(agent);
+    user.saveAgent(agent);
+    return user;
+  }
+
+  test('responses hold neither the password nor the session, though the site repeated both', () => {
+    const kept = JSON.stringify(given.exchanges);
+    expect(kept).toContain('Booked for Rex');
+    for (const secret of ['made-up', SESSION]) expect(kept).not.toContain(secret);
+  });
+
+  test('passes on recorded responses, with no secret and no request to the site', async () => {
+    const [user, before] = [taught(undefined, {}), given.clinic.requests];
+    expect(await user.teachJson('gate', 'agent.yaml')).toMatchObject({
+      ok: true,
+      collected: { ticket: 'T1' },
+    });
+    expect(given.clinic.requests).toBe(before);
+    const unset = await user.teachJson('run', 'agent.yaml');
+    expect(unset.reason).toMatch(/not in the environment: CLINIC_PASSWORD/);
+    expect(user.json('verify').ok).toBe(true);
+  });
+
+  test.each([
+    ['never appears', /did not appear/, (agent) => Object.assign(agent.invariants, { outcome: 'Cancelled' })],
+    ['was there before', /there already/, (agent) => Object.assign(agent.invariants, { outcome: 'Book' })],
+    ['is not reached by the steps', /did not appear/, (agent) => agent.steps.splice(4)],
+  ])('fails if the outcome %s, and the agent cannot run', async (_, reason, edit) => {
+    const user = taught(edit);
+    const verdict = await user.teachJson('gate', 'agent.yaml', '--timeout', '3');
+    expect(verdict).toMatchObject({ ok: false, reason: expect.stringMatching(reason) });
+    expect((await user.teachJson('run', 'agent.yaml')).reason).toMatch(/failed the gate/);
+  });
+
+  test('run and scale refuse an agent with no receipt, an edited one, and a forged receipt', async () => {
+    const [user, before] = [taught(), given.clinic.requests];
+    const path = join(user.folder, 'agent.yaml');
+    user.save('rows.csv', 'pet,size\nAda,Small\n');
+    async function expectRefusal(cause) {
+      for (const command of [['run'], ['scale', '--rows', 'rows.csv']])
+        expect(await user.teach(...command, 'agent.yaml')).toMatchObject({
+          status: 1,
+          stderr: expect.stringMatching(cause),
+        });
+    }
+    await expectRefusal(/has not passed the gate/);
+    await user.teach('gate', 'agent.yaml');
+    appendFileSync(path, '# edited\n');
+    await expectRefusal(/edited after it passed/);
+    const edited = hash('sha256', readFileSync(path));
+    user.tamper(
+      `UPDATE events SET extensions = json_set(extensions, '$.hash', '${edited}') WHERE type = 'teach.gate'`,
+    );
+    await expectRefusal(/changed|tamper|not the one/);
+    expect(given.clinic.requests).toBe(before);
+  });
+
+  test.each([
+    ['responses', /--url/, (agent) => delete agent.responses],
+    ['an outcome', /--outcome/, (agent) => delete agent.invariants.outcome],
+    ['its own responses', /synthesize/, (agent) => Object.assign(agent.responses, { sha256: '0' })],
+  ])('an agent without %s is told what to do', async (_, hint, edit) => {
+    expect((await taught(edit).teachJson('gate', 'agent.yaml')).hint).toMatch(hint);
+  });
+});
+
+const exchange = (method, path, body, type = 'text/html') => ({
+  method,
+  url: `http://site.test${path}`,
+  status: 200,
+  credentials: [],
+  headers: [{ name: 'Content-Type', value: type }],
+  body,
+});
+
+test('a page reads as it did before a write until that write is made, and a write is answered once', () => {
+  const playback = new Playback([
+    exchange('GET', '/list?at=1', 'empty'),
+    exchange('POST', '/add', 'added'),
+    exchange('GET', '/list?at=2', 'full'),
+  ]);
+  const ask = (method, path) => playback.answer(exchange(method, path))?.body;
+  expect([ask('GET', '/list?at=8'), ask('GET', '/list?at=9')]).toEqual(['empty', 'empty']);
+  expect([ask('POST', '/add'), ask('GET', '/list?at=9'), ask('POST', '/add')]).toEqual([
+    'added',
+    'full',
+    undefined,
+  ]);
+  expect(playback.strays).toEqual(['POST http://site.test/add']);
+});
+
+test('redacted scripts and JSON still parse, and a script that checks the password accepts a stand-in', () => {
+  const key = ['ghp', 'a1B2c3D4e5'.repeat(4).slice(0, 36)].join('_');
+  const code = `var suppressKeyPress=!0,k="${key}";(given)=>given===${JSON.stringify(PASSWORD)}`;
+  const kept = censor(
+    [
+      exchange('GET', '/a.js', code, 'text/javascript'),
+      exchange('GET', '/me', '[{"password":123456,"name":"Ann"}]', 'application/json'),
+      exchange(
+        'GET',
+        '/',
+        `<meta name="csrf-token" content="${SESSION}"><a href="/out?t=${SESSION}">Out</a>`,
+      ),
+    ],
+    { PASSWORD },
+    redact,
+  );
+  for (const secret of [key, 'made-up', '123456', SESSION])
+    expect(JSON.stringify(kept)).not.toContain(secret);
+  expect(JSON.parse(kept[1].body)[0].name).toBe('Ann');
+  const accepts = new Script(restore(kept, { PASSWORD: 'stand-in' })[0].body).runInNewContext();
+  expect([accepts('stand-in'), accepts('other')]).toEqual([true, false]);
+});

@@ -1,0 +1,146 @@
+import { once } from 'node:events';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'csv-parse/sync';
+import { afterEach, beforeEach, expect, test } from 'vitest';
+import { openShadow } from '../../src/index.ts';
+import { describeWithBrowser } from '../web/support.ts';
+import { gatedTeacher, openClinic } from './clinic.ts';
+
+const SCALE = ['scale', 'agent.yaml', '--rows', 'rows.csv'];
+const sheet = (...pets) => `pet,size\n${pets.map((pet) => `${pet},Small\n`).join('')}`;
+
+/** Linux only. A process that has ended has no environment. */
+function processesOf({ folder }) {
+  return readdirSync('/proc').filter((pid) => {
+    try {
+      return /^\d+$/.test(pid) && readFileSync(`/proc/${pid}/environ`, 'latin1').includes(`HOME=${folder}\0`);
+    } catch {
+      return false;
+    }
+  });
+}
+
+describeWithBrowser('running a taught agent', () => {
+  const given = {};
+  beforeEach(async () => {
+    given.clinic = await openClinic();
+    given.user = await gatedTeacher(given.clinic);
+  });
+  afterEach(() => given.clinic.close());
+
+  test('a run is recorded, a dry one submits nothing, and a failed one says where and leaks no secret', async () => {
+    const { clinic, user } = given;
+    const run = (...args) => user.teachJson('run', 'agent.yaml', '--set', 'pet=Ada', ...args);
+    expect(await run('--dry-run')).toMatchObject({ ok: true, status: 'stopped', step: 5 });
+    const failed = await run('--set', 'size=Huge', '--timeout', '3');
+    expect(failed).toMatchObject({ ok: false, status: 'escalated', step: 4 });
+    expect(existsSync(failed.screenshot)).toBe(true);
+    expect(clinic.bookings).toEqual([]);
+    const tracker = await openClinic();
+    clinic.banner = `<script src="${tracker.url}"></script>`;
+    const done = await run().finally(tracker.close);
+    expect(tracker.requests).toBe(0);
+    expect(done).toMatchObject({ status: 'done', collected: { ticket: 'T1' }, refused: [tracker.host] });
+    expect(clinic.bookings).toEqual([{ pet: 'Ada', size: 'Large' }]);
+    expect(user.json('teach', 'runs').map(({ status }) => status)).toEqual(['done', 'escalated', 'stopped']);
+    expect(user.run('teach', 'runs', done.id.slice(0, 6)).stdout).toContain('5. click button "Book"');
+    expect(user.stored()).not.toContain('made-up');
+    expect(user.json('verify').ok).toBe(true);
+  });
+
+  test('each row runs once, identical ones too, however the file is sorted or extended later', async () => {
+    const { clinic, user } = given;
+    user.save('rows.csv', sheet('Ada', '=1+1', 'Ada'));
+    expect(await user.teachJson(...SCALE, '--dry-run')).toMatchObject({ ok: true, stopped: 3 });
+    expect(await user.teachJson(...SCALE)).toMatchObject({ ok: true, done: 3 });
+    user.save(
+      'rows.csv',
+      '\ufeffNote;Size;PET\r\nx;Small;Bo\r\n;Small;Ada \r\n\r\n;Small;Ada\r\n;Small;=1+1\r\n',
+    );
+    expect((await user.teach(...SCALE, '-o', 'out.csv')).stdout).toMatch(/4 rows: 4 done.*\n.*3 rows/);
+    expect(clinic.pets()).toEqual(['=1+1', 'Ada', 'Ada', 'Bo']);
+    const results = parse(readFileSync(join(user.folder, 'out.csv')), { bom: true, columns: true });
+    expect(results.map(({ row, pet, status }) => `${row} ${pet} ${status}`)).toEqual(
+      ['2 Bo', '3 Ada', '5 Ada', "6 '=1+1"].map((start) => `${start} done`),
+    );
+    expect(results.map(({ ticket }) => ticket).sort()).toEqual(['T1', 'T2', 'T3', 'T4']);
+    expect((await user.teachJson(...SCALE, '--var', 'pet')).code).toBe('CONFLICT');
+    user.save('rows.csv', sheet('Bo'));
+    await user.teach(...SCALE, '--job', 'february');
+    expect(clinic.bookings).toHaveLength(5);
+  });
+
+  test('after a kill no browser is left, and a row that may have gone out waits for a person', async () => {
+    const { clinic, user } = given;
+    user.save('rows.csv', sheet('Ada', 'Held', 'Bo'));
+    const { child, done } = user.start(...SCALE, '--concurrency', '1', '--timeout', '60');
+    await once(clinic, 'held');
+    expect((await user.teachJson(...SCALE)).reason).toMatch(/another `shadow teach scale`/);
+    if (process.platform === 'linux') expect(processesOf(user).length).toBeGreaterThan(1);
+    child.kill('SIGKILL');
+    await done;
+    if (process.platform === 'linux')
+      await expect.poll(() => processesOf(user), { timeout: 20_000 }).toEqual([]);
+
+    // Erasing the text of every event must not make a row new again.
+    user.json('erase', '--match', 'Held', '--yes');
+    const { ok, results } = await user.teachJson(...SCALE);
+    expect([ok, ...results.map(({ status }) => status)]).toEqual([false, 'done', 'uncertain', 'done']);
+    expect(clinic.pets()).toEqual(['Ada', 'Bo', 'Held']);
+    const { id } = results[1];
+    expect(user.json('teach', 'runs', '--uncertain')).toMatchObject([{ id }]);
+    expect((await user.teachJson('resolve', id, '--submitted')).code).toBe('PERSON_ONLY');
+    const shadow = await openShadow({ home: user.home });
+    await shadow.teachResolve({ id, submitted: true }).finally(() => shadow.close());
+    expect(await user.teachJson(...SCALE)).toMatchObject({ ok: true, done: 3 });
+    expect(clinic.bookings).toHaveLength(3);
+    expect(user.json('verify').ok).toBe(true);
+  });
+
+  test('a repaired agent runs only the rows that submitted nothing, or that a person released', async () => {
+    const { clinic, user } = given;
+    user.save('rows.csv', 'pet,size\nRefused,Small\nAda,Huge\nBo,Large\n');
+    const scale = async () => (await user.teachJson(...SCALE, '--timeout', '4')).results;
+    const first = await scale();
+    expect(first.map(({ status }) => status)).toEqual(['uncertain', 'escalated', 'done']);
+    user.save('agent.yaml', `${readFileSync(join(user.folder, 'agent.yaml'))}# repaired\n`);
+    await user.teach('gate', 'agent.yaml', '--url', clinic.url);
+    user.save('rows.csv', 'pet,size\nRefused,Small\nAda,Small\nBo,Large\n');
+    await scale();
+    expect(clinic.pets()).toEqual(['Ada', 'Bo', 'Refused', 'Rex']);
+    const shadow = await openShadow({ home: user.home });
+    await shadow.teachResolve({ id: first[0].id, submitted: false }).finally(() => shadow.close());
+    await scale();
+    expect(clinic.pets()).toEqual(['Ada', 'Bo', 'Refused', 'Refused', 'Rex']);
+  });
+
+  test('an interrupt lets the rows under way finish', async () => {
+    const { clinic, user } = given;
+    user.save('rows.csv', sheet(...Array.from({ length: 30 }, (_, at) => `Pet ${at}`)));
+    const { child, done } = user.start(...SCALE, '--concurrency', '2', '--json');
+    await expect.poll(() => clinic.bookings.length, { timeout: 30_000 }).toBeGreaterThan(0);
+    child.kill('SIGINT');
+    const { length: sent } = await done.then(() => clinic.bookings);
+    expect(JSON.parse((await done).stdout)).toMatchObject({ ok: false, done: sent, skipped: 30 - sent });
+  });
+
+  test('a fault in the file or the options stops the job before any request', async () => {
+    const { clinic, user } = given;
+    const before = clinic.requests;
+    for (const [rows, cause, ...options] of [
+      ['pet\nAda\n', /no column "size"/],
+      ['pet,size,Pet \n', /no row below/],
+      ['pet,size,pet\nAda,Small,Bo\n', /more than one column "pet"/],
+      [`${sheet('Ada')}Lee, Bo,Small\n`, /row 3 .* 3 cells/],
+      [Buffer.from(sheet('Ada', 'Zoë'), 'latin1'), /row 3 .* UTF-8/],
+      [sheet('Ada'), /no parameter "colour"/, '--var', 'colour'],
+      [sheet('Ada'), /no column "Animal"/, '--var', 'pet=Animal'],
+      [sheet('Ada'), /would overwrite rows.csv/, '-o', 'rows.csv'],
+    ]) {
+      user.save('rows.csv', rows);
+      expect((await user.teachJson(...SCALE, ...options)).reason).toMatch(cause);
+    }
+    expect(clinic.requests).toBe(before);
+  });
+});
