@@ -34,7 +34,9 @@ export async function captureResponses(browser: Browser): Promise<Captured[]> {
     // The page may drop a request at any moment. The gate then has no body for it, and the page is not held up.
     const dropped = (): void => undefined;
     const { method, url } = request;
-    const credentials = Object.entries(request.headers).flatMap(([name, value]) => (CREDENTIAL.test(name) ? value : []));
+    const credentials = Object.entries(request.headers).flatMap(([name, value]) =>
+      CREDENTIAL.test(name) ? value : [],
+    );
     if (status) await keep(requestId, { method, url, status, headers, body: '', credentials }).catch(dropped);
     await session.send('Fetch.continueRequest', { requestId }).catch(dropped);
   });

@@ -66,7 +66,7 @@ export function restore(exchanges: Exchange[], secrets: Secrets): Exchange[] {
 /** What the site gave this session: its cookies, its bearer tokens and those of its forms. */
 function tokensOf({ credentials, body }: Captured): string[] {
   const inForms = [...body.matchAll(TOKEN_FIELD)].map(([, token]) => token as string);
-  return [...credentials.flatMap((header) => header.split(/[\s;=]/)), ...inForms].filter(
-    (token) => looksGenerated(token, 16),
+  return [...credentials.flatMap((header) => header.split(/[\s;=]/)), ...inForms].filter((token) =>
+    looksGenerated(token, 16),
   );
 }
