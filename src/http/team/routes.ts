@@ -1,7 +1,9 @@
 // Every route of a team's server but the dashboard's. A handler finds its caller in `teamOf(context)`.
+import { teamBundle } from '../../operations/team/bundle.ts';
 import { teamOf } from '../../operations/team/replica.ts';
 import type { Route } from '../route.ts';
 import { ROUTES } from '../routes.ts';
+import { streamed } from './streamed.ts';
 
 /** The local server's routes whose operations work over a team. */
 const SHARED = [
@@ -11,12 +13,19 @@ const SHARED = [
   '/api/sessions',
   '/api/sessions/{id}',
   '/api/sessions/{id}/proof',
+  '/api/sessions/{id}/verify',
   '/api/search',
   '/api/cost',
 ];
 
 export const TEAM_ROUTES: Route[] = [
   ...ROUTES.filter(({ path }) => SHARED.includes(path)),
+  {
+    ...(ROUTES.find(({ operation }) => operation === 'bundle') as Route),
+    gives: "A bundle that the server seals, with the recording machine's own cosigned checkpoint",
+    handle: async ({ input, context }) =>
+      streamed(await teamBundle(teamOf(context), input), 'application/json'),
+  },
   {
     method: 'GET',
     path: '/api/token',

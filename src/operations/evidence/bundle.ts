@@ -2,7 +2,8 @@ import * as z from 'zod/mini';
 import { DetailedError } from '../../error.ts';
 import type { Bundle } from '../../evidence/format.ts';
 import { exportStream } from '../../ledger/export.ts';
-import { findAgentSession } from '../../record/sessions.ts';
+import type { Stream } from '../../ledger/streams.ts';
+import { findAgentSession, type Session } from '../../record/sessions.ts';
 import { sessionsIndex } from '../../record/sessions-index.ts';
 import { operation } from '../operation.ts';
 import { sessionId } from '../record/sessions.ts';
@@ -13,13 +14,15 @@ export const bundle = operation(
   async ({ id, payloads = true }, context) => {
     const ledger = await context.ledger(sessionsIndex);
     return ledger.read(() => {
-      const session = findAgentSession(ledger, id);
-      if (session.streams.length > 1) {
-        const traces = session.streams.map(({ name }) => name);
-        const cause = `the session ${session.id} has ${traces.length} traces, each with its own bundle`;
-        throw new DetailedError('AMBIGUOUS', cause, 'ask for each by the id of its trace', { traces });
-      }
-      return JSON.parse([...exportStream(ledger, session.streams[0], { payloads }).text].join('')) as Bundle;
+      const stream = onlyTrace(findAgentSession(ledger, id));
+      return JSON.parse([...exportStream(ledger, stream, { payloads }).text].join('')) as Bundle;
     });
   },
 );
+
+export function onlyTrace({ id, streams }: Session): Stream {
+  if (streams.length === 1) return streams[0];
+  const traces = streams.map(({ name }) => name);
+  const cause = `the session ${id} has ${traces.length} traces, each with its own bundle`;
+  throw new DetailedError('AMBIGUOUS', cause, 'ask for each by the id of its trace', { traces });
+}

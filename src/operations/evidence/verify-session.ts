@@ -9,8 +9,17 @@ import { sessionsIndex } from '../../record/sessions-index.ts';
 import { operation } from '../operation.ts';
 import { sessionId } from '../record/sessions.ts';
 
+/** On a team's server, the machine whose own signed checkpoint covers the session. The server only seals it. */
+export interface Recorder {
+  machine: string;
+  key: string;
+  origin: string;
+  size: number;
+  cosigned: boolean;
+}
+
 export type SessionReport =
-  | { ok: true; id: string; events: number; complete: boolean; signer: string }
+  | { ok: true; id: string; events: number; complete: boolean; signer: string; recorder?: Recorder }
   | { ok: false; reason: Reason | LedgerReason; failedSeq: number | null; cause: string };
 
 export const verifySession = operation(
@@ -18,6 +27,7 @@ export const verifySession = operation(
   z.strictObject({ id: sessionId }),
   async ({ id }, context): Promise<SessionReport> => {
     try {
+      if (context.team) return await (await import('../team/bundle.ts')).verifyTeamSession(context.team, id);
       const ledger = await context.ledger(sessionsIndex);
       return ledger.read(() => {
         const key = currentSigner(ledger).publicKey;
