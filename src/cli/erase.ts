@@ -1,4 +1,5 @@
 import { ShadowError } from '../error.ts';
+import type { Ranges } from '../evidence/ranges.ts';
 import type { ErasureReport } from '../operations/evidence/erase.ts';
 import { DECLINED, type Handler } from './command.ts';
 import { bounded, confirm, count, localTime, oneLine, paint, printable, table } from './terminal.ts';
@@ -56,7 +57,7 @@ function describe({ dryRun, payloads, sessions, files, unreachable, remaining }:
   const headline = dryRun ? `This would erase ${what}:` : `${paint('green', '✓')} Erased ${what}:`;
   const rows = sessions.map(({ id, events }) => [
     `  ${oneLine(id, 70)}`,
-    oneLine(`events ${events.map(([from, to]) => (from === to ? from : `${from}-${to}`)).join(',')}`, 50),
+    oneLine(describeEvents(events), 50),
   ]);
   return [
     ...(payloads > 0 ? [headline, ...bounded(table(rows).split('\n'))] : ['No stored payload matches.']),
@@ -71,4 +72,9 @@ function describe({ dryRun, payloads, sessions, files, unreachable, remaining }:
     ),
     ...(payloads > 0 ? ["The agent's own transcripts and your project's files are not touched."] : []),
   ].join('\n');
+}
+
+function describeEvents(events: Ranges): string {
+  const list = events.map(([from, to]) => (from === to ? from : `${from}-${to}`)).join(',');
+  return `${/\D/.test(list) ? 'events' : 'event'} ${list}`;
 }

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Handler } from './command.ts';
 import { count, oneLine, paint } from './terminal.ts';
 
@@ -25,6 +26,7 @@ export const exportSession: Handler<ExportOptions> = async ({ args: [id = ''], o
       (bundle) => `${paint('green', '✓')} Wrote ${oneLine(bundle.path, 400)} (${describe(bundle)})`,
     ),
     'Next: give the reader your public key by another route: shadow keys show --pem',
+    `A reader without Shadow needs only a browser, and ${join(import.meta.dirname, 'verify.html')}`,
   ];
   return { data, text: () => lines.join('\n') };
 };

@@ -1,7 +1,7 @@
 import type { Imported } from '../memory/import.ts';
 import type { OutputOf } from '../operations/index.ts';
 import type { Handler } from './command.ts';
-import { count, oneLine, paint, printable, shortIds } from './terminal.ts';
+import { count, oneLine, paint, printable } from './terminal.ts';
 
 export const importFiles: Handler<{ publicKey?: string }> = async ({ args: paths, options, shadow }) => {
   const result = await shadow.import({ paths, publicKey: options.publicKey });
@@ -40,7 +40,7 @@ function describeLessons({ added, corroborated, known, problems }: Imported): st
 export function describeImport({ files, sessions, events, skippedWhilePaused }: OutputOf<'import'>): string {
   const [only, ...others] = sessions;
   const source = `${count(sessions.length, 'session')} in ${count(files, 'file')}`;
-  const next = only && others.length === 0 ? `show ${printable(shortIds([only])(only))}` : 'sessions';
+  const next = only && others.length === 0 ? `show ${printable(only)}` : 'sessions';
   return [
     `${paint('green', '✓')} ${events > 0 ? `Recorded ${count(events, 'new event')}` : 'Nothing new'} from ${source}`,
     ...(skippedWhilePaused > 0

@@ -11,9 +11,10 @@ export const why: Handler = async ({ args: [place = ''], shadow }) => {
   if (!file)
     throw new ShadowError('USAGE', `"${place}" names no line`, 'give FILE:LINE, as in src/cart.js:6');
   const found = await shadow.why({ file, line: Number(numbers.find(Boolean)) });
+  const missing = found.promptSeq === null ? 'none recorded' : 'erased, or kept only as a hash';
   const text = (): string =>
     table([
-      ['Prompt', found.prompt === null ? 'none recorded' : paint('bold', oneLine(found.prompt, 600))],
+      ['Prompt', found.prompt === null ? missing : paint('bold', oneLine(found.prompt, 600))],
       ['Model', oneLine(`${found.model ?? 'unknown'}, in ${found.host}`)],
       ['Time', localTime(found.at)],
       ['Edit', `${oneLine(found.tool ?? 'edit')} of ${oneLine(found.path, 300)}`],

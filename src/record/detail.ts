@@ -4,7 +4,7 @@ import type { TimelineEvent } from './sessions.ts';
 
 export function detailOf({ type, extensions, data }: TimelineEvent): string {
   const tool = type === 'tool_call' ? `${extensions.tool ?? ''} ` : '';
-  if (data === null) return `${tool}(only its hash was kept)`;
+  if (data === null) return `${tool}(${extensions.withheld ? 'only its hash was kept' : 'erased'})`;
   if (extensions.kind && type !== 'prompt') return tool + observedIn(asObject(data));
   const { telemetry, ...told } = asObject(data);
   const { text, edits, input, cwd, output } = told;

@@ -26,7 +26,7 @@ export function Particulars({ header, totals }: { header: JsonObject; totals: To
   return (
     <Facts
       facts={{
-        Agent: `${oneLine(name)} ${oneLine(version)}`.trim(),
+        Agent: `${oneLine(name)} ${version === 'unknown' ? '' : oneLine(version)}`.trim(),
         Model: oneLine(models.map(oneLine).join(', ')),
         Project: oneLine(totals.project),
         Time: from !== undefined && to !== undefined && `${moment(from)}, for ${duration(to - from)}`,

@@ -21,7 +21,7 @@ function describe({ row, seat, text, returnBy, isStale, filesChanged, commands, 
   const facts = {
     Changed: excerpt(filesChanged.join(', '), 400),
     Ran: commands.map(({ command, outcome }) => `\`${excerpt(command, 120)}\` (${outcome})`).join(', '),
-    'Finished by': flat(finish),
+    'To finish': flat(finish),
   };
   return [
     flat(
