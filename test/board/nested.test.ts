@@ -2,6 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { globsIn } from '../../src/board/plan/globs.ts';
+import { claudeSession } from '../support/claude-lines.ts';
 import { checkout, newProject, planOf, row } from './support.ts';
 
 const declaring = (globs) => planOf(row('a001')).replace('- Mode', `- Plans: ${globs}\n- Mode`);
@@ -57,6 +58,21 @@ test("a nested row is claimed from its folder, and finished from a worktree by i
     'apps/api/PLAN.receipts/a001.json',
   ]);
   expect((await project.row('a001')).state).toBe('pending');
+});
+
+test('why names the nested row that a line was written for', () => {
+  const { root, user, write, run } = newMonorepo();
+  const session = claudeSession('3b0861a9', { cwd: root });
+  user.hook(session.bash('c1', 'shadow throw a001 --by dev --repo apps/api'));
+  const { entity } = JSON.parse(run('throw', 'a001', '--by', 'dev', '--repo', 'apps/api', '--json').stdout);
+  const [file_path, content] = [join(root, 'tax.js'), 'export const TAX_RATE = 0.2;\n'];
+  const call = { tool_name: 'Write', tool_use_id: 'c2', tool_input: { file_path, content } };
+  user.hook(session.hook('PreToolUse', call));
+  write({ 'tax.js': content });
+  user.hook(session.hook('PostToolUse', { ...call, tool_response: { type: 'create', content } }));
+  expect(JSON.parse(run('why', 'tax.js:1', '--json').stdout).row).toMatchObject({
+    command: `shadow receipt '~a001' --entity ${entity.slice(0, 12)}`,
+  });
 });
 
 test('a folder whose plan is not declared belongs to the top plan', async () => {
