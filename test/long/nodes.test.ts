@@ -11,7 +11,8 @@ import { ROOT } from '../support/shadow.ts';
 const nodes = process.env.SHADOW_TEST_NODES?.split(delimiter).filter(Boolean) ?? [];
 if (nodes.length === 0) test.skip('other versions of Node (set SHADOW_TEST_NODES)');
 
-describe.each(nodes.flatMap((node) => Object.keys(SOURCES).map((source) => [node, source])))(
+// An install takes a minute, so the sources take turns.
+describe.each(nodes.map((node, nth) => [node, Object.keys(SOURCES)[nth % 2]]))(
   'on %s, from %s',
   (node, source) => {
     const [folder, prefix] = [scratch(), join(scratch(), 'a spaced name')];
