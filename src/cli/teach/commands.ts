@@ -1,4 +1,3 @@
-import { ShadowError } from '../../error.ts';
 import type { Command } from '../command.ts';
 
 const BROWSER = {
@@ -16,10 +15,6 @@ const RUNNING = {
   ...TRYING,
 };
 
-const unbuilt = (): never => {
-  throw new ShadowError('USAGE', 'this command is not available yet', 'use another');
-};
-
 export const TEACH_COMMANDS: Command[] = [
   {
     usage: 'teach record [stream]',
@@ -30,29 +25,39 @@ export const TEACH_COMMANDS: Command[] = [
       '--site <address>': "with a stream file: the task's site",
       '--outcome <text>': 'what the page shows when the task is done',
       '-o, --output <file>': 'write the recording here (default: recording.json)',
+      '--seconds <count>': 'end the recording after this long',
+      '--port <number>': "open the browser's debugging port, so that a program can give the demonstration",
+      '--headless': 'with --port: show no window',
       ...BROWSER,
     },
-    load: unbuilt,
+    load: async () => (await import('./record.ts')).record,
   },
   {
     usage: 'teach import <flow>',
     summary: 'Replay a Chrome Recorder flow once, and record it',
     example: 'shadow teach import flow.json -o recording.json',
-    options: { '-o, --output <file>': 'write the recording here (default: recording.json)', ...HEADED },
-    load: unbuilt,
+    options: {
+      '--url <address>': 'start here, on another copy of the site',
+      '--outcome <text>': 'what the page shows when the task is done',
+      '-o, --output <file>': 'write the recording here (default: recording.json)',
+      ...HEADED,
+    },
+    load: async () => (await import('./record.ts')).importFlow,
   },
   {
     usage: 'teach synthesize <recording>',
     summary: 'Turn a recording into an agent that you can read and edit',
     example: 'shadow teach synthesize recording.json --instruction "Book a visit for {pet}" --param pet=Rex',
     options: {
-      '--instruction <text>': 'what the agent is for',
+      '-i, --instruction <text>': 'what the agent is for',
       '--param <name=value>': 'name the parameter that held this value; may be repeated',
       '--outcome <text>': 'what the page shows when the task is done',
       '-o, --output <file>': 'write the agent here (default: agent.yaml)',
+      '--name <name>': "the agent's name (default: from the instruction)",
+      '--model <id>': 'have this model word the goal and the prompt',
     },
     lists: ['param'],
-    load: unbuilt,
+    load: async () => (await import('./record.ts')).synthesize,
   },
   {
     usage: 'teach gate <agent>',

@@ -5,7 +5,7 @@ import { ShadowError } from '../../error.ts';
 import { readInput, replaceFile } from '../../files.ts';
 import { AGENT, type Agent, type Step } from './agent.ts';
 import { type Action, isWebAddress } from './step.ts';
-import { mapTexts, parametersIn } from './template.ts';
+import { mapStrings, parametersIn } from './template.ts';
 
 const MAX_BYTES = 5_000_000;
 const HEADER = ' Edit freely, then run `shadow teach gate` again. The format is in docs/teach-agents.md.';
@@ -42,7 +42,10 @@ export function writeAgent(path: string, agent: Agent): void {
       if (node.has('role') || node.has('src')) node.flow = true;
     },
   });
-  replaceFile(path, document.toString({ lineWidth: 0 }));
+  const source = document.toString({ lineWidth: 0 });
+  // What is written can be read.
+  parseAgent(source, 'what the recording gives');
+  replaceFile(path, source);
 }
 
 function parseYaml(source: string, path: string): unknown {
@@ -88,7 +91,7 @@ function faultsOf(agent: Agent): string[] {
       faults.push(`${place}: ${step.secret} is not in secrets`);
     if (step.url && !/^https?:\/\//i.test(step.url))
       faults.push(`${place}: url must begin with http:// or https://`);
-    mapTexts(step, (text) => checkParameters(place, text));
+    mapStrings(step, (text) => checkParameters(place, text));
   });
   checkParameters('outcome', agent.invariants.outcome ?? '');
   return faults;

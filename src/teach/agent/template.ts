@@ -1,9 +1,17 @@
 // The texts of an agent: `{name}` is a parameter, `{#}` any number, and `{{` a brace.
 import { ANY_NUMBER } from '../page/phrases.ts';
-import type { Step } from './agent.ts';
 
 const SLOT = /\{\{|\{(#|[\p{L}_][\p{L}\p{N}_-]*)\}/gu;
-const LITERAL_FIELDS = new Set(['action', 'role', 'secret', 'key', 'as']);
+const LITERAL_FIELDS = new Set([
+  'action',
+  'role',
+  'secret',
+  'key',
+  'as',
+  'kind',
+  'input_type',
+  'autocomplete',
+]);
 
 export function literal(text: string): string {
   return text.replaceAll('{', '{{');
@@ -25,13 +33,13 @@ export function fill(
   });
 }
 
-/** A copy of the step with each of its templates changed. */
-export function mapTexts(step: Step, change: (text: string, field: string) => string): Step {
+/** A copy with each free text changed. Roles, keys and the like are not free text. */
+export function mapStrings<Value>(whole: Value, change: (text: string) => string): Value {
   const map = (value: unknown, field: string): unknown => {
-    if (typeof value === 'string') return LITERAL_FIELDS.has(field) ? value : change(value, field);
+    if (typeof value === 'string') return LITERAL_FIELDS.has(field) ? value : change(value);
     if (Array.isArray(value)) return value.map((item) => map(item, field));
     if (typeof value !== 'object' || value === null) return value;
     return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, map(inner, name)]));
   };
-  return map(step, '') as Step;
+  return map(whole, '') as Value;
 }

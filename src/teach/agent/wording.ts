@@ -29,3 +29,20 @@ export function stepInWords({
     { type: 'type in', select: 'select in', navigate: 'go to' }[action as string] ?? action.replace('_', '-');
   return [verb, key, url, key && target && 'on', target && targetInWords(target)].filter(Boolean).join(' ');
 }
+
+/** "Pet's name *" becomes `pet_s_name`. Whole words only, and it begins with a letter. */
+export function slugOf(text: string): string {
+  const slug = (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join('_').replace(/^[\p{N}_]+/u, '');
+  return slug.length <= 40
+    ? slug
+    : slug
+        .slice(0, 41)
+        .replace(/_[^_]*$/, '')
+        .toWellFormed();
+}
+
+export function unusedName(name: string, taken: string[]): string {
+  let unused = name;
+  for (let count = 2; taken.includes(unused); count++) unused = `${name}_${count}`;
+  return unused;
+}

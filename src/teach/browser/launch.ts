@@ -7,6 +7,8 @@ export interface BrowserOptions {
   /** The browser's program. By default SHADOW_BROWSER, or else the installed Chrome or Chromium. */
   browser?: string;
   headed?: boolean;
+  /** Lets other programs on this machine drive it, through this debugging port. */
+  port?: number;
 }
 
 /** Chromium reads only the last such list, so this one repeats what matters of Playwright's. */
@@ -32,14 +34,14 @@ const SWITCHES = [
   '--webrtc-ip-handling-policy=disable_non_proxied_udp',
 ];
 
-export async function launchBrowser({ browser, headed }: BrowserOptions = {}): Promise<Browser> {
+export async function launchBrowser({ browser, headed, port }: BrowserOptions = {}): Promise<Browser> {
   const executablePath = findBrowser(browser);
   const { chromium } = await import('playwright-core');
   try {
     return await chromium.launch({
       executablePath,
       headless: !headed,
-      args: SWITCHES,
+      args: port ? [...SWITCHES, `--remote-debugging-port=${port}`] : SWITCHES,
       // Signals are the command's to handle. The browser ends by itself when its pipe closes.
       ...{ handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false },
       // Chromium refuses to start as root with its sandbox on.
@@ -48,7 +50,7 @@ export async function launchBrowser({ browser, headed }: BrowserOptions = {}): P
   } catch (cause) {
     const said = messageOf(cause);
     const [reason, hint] = /X ?server|\$DISPLAY/i.test(said)
-      ? ['there is no display', 'run this on a desktop, or without --headed']
+      ? ['there is no display', 'run this on a desktop, or headless']
       : /sandbox(ing)? failed|No usable sandbox/i.test(said)
         ? [
             'its sandbox is not available',

@@ -78,7 +78,7 @@ function approach(
   if (element.matches(':disabled') || closest(element, '[aria-disabled=true]'))
     return { problem: 'it is disabled' };
   if (action === 'upload' && element.matches('input[type=file]')) return { by: 'file' };
-  if (action === 'select') {
+  if (action === 'select' || (action === 'type' && element instanceof HTMLSelectElement)) {
     if (!(element instanceof HTMLSelectElement)) return { problem: 'it is not a list' };
     const unclear = labelsIn(value, element).find((label) => optionsCalled(label, element).length !== 1);
     const candidates = Array.from(element.options, ({ label }) => ({ role: 'option', name: label }));

@@ -1,7 +1,7 @@
 // Notices which hover brought a control into view, since replay must hover there too.
 import { meantBy } from './describe.ts';
 import { controlRole, hasText, wordingsIn } from './names.ts';
-import { ancestry, contains, elementsIn, isDrawn } from './tree.ts';
+import { ancestry, contains, elementsIn, isDrawn, linesIn } from './tree.ts';
 
 /** Menus open within this long of the pointer's arrival. */
 const OPENS_MS = 700;
@@ -33,7 +33,7 @@ export function noteDrawn(): void {
 }
 
 /** The hovers that led to the element, outermost first. What appears after this is the doing of the next step. */
-export function takeHovers(element: Element): Element[] {
+export function takeHovers(element: Element): { triggers: Element[]; opened: string[] } {
   const chain: Element[] = [];
   const openerOf = (at: Element): Element | undefined =>
     ancestry(at)
@@ -41,6 +41,8 @@ export function takeHovers(element: Element): Element[] {
       .map((holder) => openers.get(holder))
       .find(Boolean);
   for (let at = openerOf(element); at && !chain.includes(at); at = openerOf(at)) chain.unshift(at);
+  const triggers = chain.filter((trigger) => isDrawn(trigger) && !contains(element, trigger));
+  const opened = [...drawn].filter((at) => triggers.includes(openers.get(at) as Element)).flatMap(linesIn);
   [hovered, openers] = [undefined, new WeakMap()];
-  return chain.filter((trigger) => isDrawn(trigger) && !contains(element, trigger));
+  return { triggers, opened };
 }

@@ -14,8 +14,9 @@ import {
   wordsOf,
 } from './names.ts';
 import { Overlay, point } from './overlay.ts';
+import { surplus } from './phrases.ts';
 import { notePasswords, secrecyOf } from './secrets.ts';
-import { ancestry, isDrawn, pageLines, textOf } from './tree.ts';
+import { ancestry, isDrawn, linesIn, pageLines } from './tree.ts';
 
 const NATIVE_TOGGLE = 'input[type=checkbox],input[type=radio]';
 const EDITING_KEY =
@@ -43,8 +44,16 @@ export function snapshot(): Snapshot {
 }
 
 function report(element: Element, step: Demonstrated, before = snapshot()): void {
-  for (const trigger of takeHovers(element))
-    send({ is: 'step', step: { action: 'hover', ...describe(trigger) }, element: idOf(trigger), before });
+  const { triggers, opened } = takeHovers(element);
+  // What a hover opened is no effect of the step before it.
+  const shut = { ...before, lines: surplus(before.lines, opened) };
+  for (const trigger of triggers)
+    send({
+      is: 'step',
+      step: { action: 'hover', ...describe(trigger) },
+      element: idOf(trigger),
+      before: shut,
+    });
   send({ is: 'step', step, element: idOf(element), before, opensChooser });
   [filling, last, opensChooser] = [undefined, element, false];
 }
@@ -129,7 +138,7 @@ function onSubmit(form: Element): void {
 function onPointed(hit: Element): void {
   const words = ancestry(hit).slice(0, 3).find(isWording);
   if (pointing.at === 'outcome') {
-    const text = words && hasText(hit) ? wordsOf(words) : textOf(hit);
+    const text = words && hasText(hit) ? wordsOf(words) : (linesIn(hit)[0] ?? '');
     if (text) send({ is: 'outcome', text });
   } else if (pointing.at === 'value') {
     const element = hasText(hit) || hit.matches('input,textarea,select') ? hit : (meantBy(hit) ?? hit);

@@ -116,6 +116,10 @@ export class Documents extends EventEmitter<Events> {
     this.emit('change');
   }
 
+  isTop(frameId: string): boolean {
+    return [...this.#tops.values()].includes(frameId);
+  }
+
   all(): Document[] {
     return [...this.#byFrame.values()];
   }

@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { ShadowError } from '../../error.ts';
 import type { Agent, Step } from '../agent/agent.ts';
 import { isWebAddress } from '../agent/step.ts';
-import { fill, mapTexts } from '../agent/template.ts';
+import { fill, mapStrings } from '../agent/template.ts';
 import type { PerformOptions } from './perform.ts';
 
 export interface Prepared {
@@ -33,7 +33,7 @@ export function prepare(agent: Agent, { values = {}, secrets = {}, url }: Perfor
     fill(template, all, (value) => encodeURIComponent(value.toWellFormed()));
   const start = addressOf(agent.url);
   const steps = agent.steps.map((template) => {
-    const step = mapTexts(template, (text) => fill(text, all));
+    const step = mapStrings(template, (text) => fill(text, all));
     if (template.url) step.url = moved(addressOf(template.url), start, url);
     if (step.secret) step.value = secrets[step.secret];
     if (step.action === 'upload') step.value = existingFile(step.value as string);
@@ -49,7 +49,7 @@ export function prepare(agent: Agent, { values = {}, secrets = {}, url }: Perfor
 }
 
 /** An address under the demonstrated start moves under the new one; another on that site changes only its origin. */
-function moved(address: string, from: string, to: string | undefined): string {
+export function moved(address: string, from: string, to: string | undefined): string {
   if (to === undefined || URL.parse(address)?.origin !== new URL(from).origin) return address;
   if (address === from) return to;
   const [folder, newFolder] = [new URL('.', from), new URL('.', to)];

@@ -1,0 +1,65 @@
+// Which steps may change something that cannot be taken back. In doubt, a step is taken for one.
+import type { Demonstrated } from '../record/recording.ts';
+
+const SIGNS_IN = /\b(?:log|sign) ?(?:in|on)\b|\banmelden\b/i;
+const SIGNS_UP = /\b(?:sign ?up|register|create|change|update|set)\b/i;
+/** A link usually only leads to a form, but one with such a name may act at once. */
+const DESTROYS = /^(?:delete|remove|clear|approve|reject|archive|unsubscribe|revoke)\b/i;
+const SUBMITS = /^(?:save|submit|send|confirm|pay|buy|place|book|publish|post)\b/i;
+
+const isPress = ({ action, key }: Demonstrated): boolean =>
+  action === 'click' || key?.endsWith('Enter') === true;
+const nameOf = ({ target }: Demonstrated): string => target?.name ?? '';
+const hasEffect = (step: Demonstrated): boolean =>
+  step.kind === 'submit' || Boolean(step.effect?.url ?? step.effect?.writes);
+
+/** From the user's name to the press that sends the password, and any one-time code after it. */
+export function signingIn(steps: Demonstrated[]): Set<Demonstrated> {
+  const typed = steps.filter(({ action }) => action === 'type');
+  const sendOf = (step: Demonstrated): Demonstrated | undefined => {
+    const presses = steps.slice(steps.indexOf(step), steps.indexOf(step) + 4).filter(isPress);
+    return presses.find(hasEffect) ?? presses[0];
+  };
+  const found = typed.flatMap((password, at) => {
+    const [user, next, send] = [typed[at - 1], typed[at + 1], sendOf(password)];
+    if (password.kind !== 'password' || !send || (next && steps.indexOf(next) < steps.indexOf(send)))
+      return [];
+    const hasUser =
+      user && steps.indexOf(password) - steps.indexOf(user) <= 3 && (!user.secret || !user.kind);
+    const namesTask = [SIGNS_UP, DESTROYS, /^(?:save|confirm|pay)\b/i].some((words) =>
+      words.test(nameOf(send)),
+    );
+    const opensTask = at === 1 && hasUser && send !== steps.at(-1) && !namesTask;
+    if (!opensTask && !SIGNS_IN.test(nameOf(send))) return [];
+    const isCodeNext = next?.kind === 'code' && steps.indexOf(next) === steps.indexOf(send) + 1;
+    const end = (isCodeNext && sendOf(next) !== steps.at(-1) && sendOf(next)) || send;
+    return steps.slice(steps.indexOf(hasUser ? user : password), steps.indexOf(end) + 1);
+  });
+  return new Set(found);
+}
+
+export interface Evidence {
+  /** Whether the step sent the site a request other than a read. */
+  writes(step: Demonstrated): boolean;
+  /** Whether what had just been typed appeared on the page. */
+  echoes(step: Demonstrated): boolean;
+}
+
+export function commitsIn(task: Demonstrated[], { writes, echoes }: Evidence): Set<Demonstrated> {
+  // Without such requests the page keeps its own data, or changes it by a GET.
+  const isQuiet = !task.some(writes);
+  const found = task.filter((step) => {
+    if (writes(step)) return true;
+    if (step.kind === 'search' || !(isPress(step) || step.key === 'Tab')) return false;
+    if (step.kind === 'submit' && (isQuiet || !step.effect?.loads)) return true;
+    if (DESTROYS.test(nameOf(step)) || (step.target?.role === 'button' && SUBMITS.test(nameOf(step))))
+      return true;
+    return step.dialogs?.some(({ accept }) => accept) || (isQuiet && !step.effect?.loads && echoes(step));
+  });
+  const last = task.findLast((step) =>
+    /^(click|double_click|press|check|uncheck|select|upload)$/.test(step.action),
+  );
+  const onlyReads =
+    last?.kind === 'search' || (last?.target?.role === 'link' && task.at(-1)?.action === 'collect');
+  return new Set(found.length > 0 || !last || onlyReads ? found : [last]);
+}

@@ -1,0 +1,125 @@
+// Picks, from all that followed a step, what must follow it in every run.
+import { affirms, countIn, tidy } from '../page/phrases.ts';
+import type { Demonstrated } from '../record/recording.ts';
+import type { Effect } from './agent.ts';
+import { anyNumbers, isDistinctive, type Parameters } from './parameters.ts';
+import { REDACTED } from './scrub.ts';
+import { parametersIn } from './template.ts';
+
+const MAX_SIGNS = 6;
+const MAX_SIGN = 100;
+const SUCCESS =
+  'saved created added updated deleted removed sent submitted confirmed booked received thanks thank success successful successfully complete'.split(
+    ' ',
+  );
+
+const isSign = (line: string): boolean =>
+  line.length <= MAX_SIGN && !line.includes(REDACTED) && /[\p{L}\d]/u.test(line);
+/** A page may shorten or format a longer text. */
+const isQuotable = (value: string): boolean =>
+  isDistinctive(value) && value.length <= MAX_SIGN && !value.includes('\n');
+
+export class Effects {
+  /** The step's own data that came, and that went. */
+  readonly #data = new Map<Demonstrated, { came?: string; went?: string; isFresh: boolean }>();
+
+  constructor(
+    private readonly steps: Demonstrated[],
+    private readonly parameters: Parameters,
+  ) {
+    const earlier: string[] = [];
+    let fresh: string[] = [];
+    for (const step of steps) {
+      const { shows = [], hides = [], loads } = step.effect ?? {};
+      if (step.action === 'type' && isQuotable(step.value ?? '')) fresh.push(tidy(step.value as string));
+      if (!/click|press/.test(step.action)) continue;
+      const own = [step.target?.row, step.target?.name].filter(
+        (text): text is string =>
+          text !== undefined && isQuotable(text) && /^\{[^{}]+\}$/.test(parameters.textAt(step, text)),
+      );
+      // Words survive better than numbers, which a page formats. On another page, an older value recurs by chance.
+      const hasLetters = (value: string): number => Number(/\p{L}/u.test(value));
+      const values = [
+        ...fresh.toSorted((one, other) => hasLetters(other) - hasLetters(one)),
+        ...own,
+        ...(loads ? [] : earlier),
+      ];
+      const growth = (value: string): number => countIn(shows, value) - countIn(hides, value);
+      const came = values.find((value) => growth(value) > 0);
+      const went = came ? undefined : values.find((value) => growth(value) < 0);
+      this.#data.set(step, { came, went, isFresh: came !== undefined && fresh.includes(came) });
+      if (!came && !loads) continue;
+      earlier.unshift(...fresh);
+      fresh = [];
+    }
+  }
+
+  echoes(step: Demonstrated): boolean {
+    return this.#data.get(step)?.isFresh === true;
+  }
+
+  of(step: Demonstrated, writes: boolean): Effect | undefined {
+    const { url, loads, shows, hides, opens_tab, downloads } = step.effect ?? {};
+    if (/^(navigate|hover|collect)$/.test(step.action)) return undefined;
+    // A field's effect is its own state, which every run reads back.
+    const { came, went } = this.#data.get(step) ?? {};
+    const isJudged = this.#data.has(step) && !came && !opens_tab && !downloads && !(went && !loads);
+    const signs = (lines: string[] = []): string[] | undefined => {
+      const all = isJudged
+        ? lines.filter(isSign).map((line) => anyNumbers(this.parameters.textAt(step, line)))
+        : [];
+      return all.length > 0 ? [...new Set(all)].slice(0, MAX_SIGNS) : undefined;
+    };
+    const bound = (value?: string): string[] | undefined =>
+      value ? [this.parameters.textAt(step, value)] : undefined;
+    const texts = {
+      shows: bound(came),
+      hides: bound(loads && shows ? undefined : went),
+      shows_any: signs(shows),
+      // Any page, an error page too, lacks the lines of the one before.
+      hides_any: loads && shows ? undefined : signs(hides),
+    };
+    const isTyping = step.action === 'type';
+    const navigates = loads || (url !== undefined && !isTyping && !Object.values(texts).some(Boolean));
+    const effect = {
+      navigates: navigates || undefined,
+      ...texts,
+      writes: (writes && !isTyping) || undefined,
+      opens_tab,
+      downloads,
+    };
+    return Object.values(effect).some(Boolean) ? effect : undefined;
+  }
+
+  /** When nobody said what success looks like: something that came with the last commit or after it, and stayed. */
+  outcome(commits: Set<Demonstrated>): string | undefined {
+    const stays = (step: Demonstrated, text: string): boolean => {
+      const later = this.steps.slice(this.steps.indexOf(step) + 1).map(({ effect }) => effect ?? {});
+      return (
+        later.reduce(
+          (sum, { shows = [], hides = [] }) => sum + countIn(shows, text) - countIn(hides, text),
+          0,
+        ) >= 0
+      );
+    };
+    const deciding = commits.size > 0 ? [...commits].reverse() : [];
+    const tail = this.steps.slice(Math.max(0, this.steps.indexOf(deciding[0] as Demonstrated))).reverse();
+    for (const step of [...deciding.slice(0, 1), ...tail, ...deciding]) {
+      const { shows = [], hides = [] } = step.effect ?? {};
+      const bind = (line: string): string => anyNumbers(this.parameters.textAt(step, line));
+      const wasThere = new Set(hides.map(bind));
+      const lines = shows.filter(
+        (line) => isSign(line) && /\p{L}{2}/u.test(line) && !wasThere.has(bind(line)) && stays(step, line),
+      );
+      const { came } = this.#data.get(step) ?? {};
+      const found =
+        lines.find((line) => SUCCESS.some((word) => affirms([line], word))) ??
+        (came && stays(step, came) && this.echoes(step) ? came : undefined) ??
+        (step === deciding[0] || commits.size === 0
+          ? (lines.find((line) => parametersIn(bind(line)).length > 0) ?? lines[0])
+          : undefined);
+      if (found) return found === came ? this.parameters.textAt(step, came) : bind(found);
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,186 @@
+// Decides which demonstrated values are parameters, and where each one recurs.
+import { basename } from 'node:path';
+import * as z from 'zod/mini';
+import { ShadowError } from '../../error.ts';
+import { ANY_NUMBER, NUMBER, phrase, tidy } from '../page/phrases.ts';
+import type { Demonstrated } from '../record/recording.ts';
+import type { Agent } from './agent.ts';
+import { identifier } from './step.ts';
+import { literal } from './template.ts';
+import { slugOf, titleOf, unusedName } from './wording.ts';
+
+interface Parameter {
+  name: string;
+  /** As the page had it: for a file, only its name. */
+  value: string;
+  example: string;
+  /** The steps that enter it. With none, it only identifies something, or is part of a longer text. */
+  entries: Demonstrated[];
+}
+
+/** A value such as "1" or "on" recurs by chance. */
+export const isDistinctive = (value: string): boolean => tidy(value).length >= 3;
+
+const fieldOf = ({ target }: Demonstrated): string =>
+  slugOf((target && titleOf({ ...target, holding: undefined, icon: undefined })) ?? '');
+
+export class Parameters {
+  readonly #all: Parameter[] = [];
+  readonly #used = new Set<string>();
+
+  /** With none `named`, every value entered is a parameter, apart from those in `fixed`. */
+  constructor(
+    private readonly steps: Demonstrated[],
+    named: Record<string, string>,
+    slots: string[],
+    fixed: Set<Demonstrated>,
+  ) {
+    const entries = steps.filter(({ value }) => value);
+    for (const [name, example] of Object.entries(named)) this.#name(name, example, entries, named);
+    const isAutomatic = this.#all.length === 0;
+    const rest = entries.filter(
+      (step) => !this.#entered(step) && (step.action === 'upload' || (isAutomatic && !fixed.has(step))),
+    );
+    for (const step of rest) {
+      const value = step.value as string;
+      const same = this.#all.find(
+        (other) => other.value === value && isDistinctive(value) && /\p{L}/u.test(value),
+      );
+      if (same) same.entries.push(step);
+      else {
+        const name = unusedName(
+          fieldOf(step) || 'text',
+          this.#all.map(({ name }) => name),
+        );
+        this.#all.push({ name, value, example: value, entries: [step] });
+      }
+    }
+    // "Book a visit for {pet}" names the value of the field "Pet name".
+    for (const slot of isAutomatic ? slots.filter((name) => !this.has(name)) : []) {
+      const free = this.#all.filter(({ name }) => !slots.includes(name));
+      const [only, other] =
+        this.#all.length === 1
+          ? free
+          : free.filter(({ name }) => name.split('_').includes(slot.toLowerCase()));
+      if (only && !other) only.name = slot;
+    }
+  }
+
+  #name(name: string, example: string, entries: Demonstrated[], named: Record<string, string>): void {
+    if (!z.safeParse(identifier, name).success || !example.trim())
+      throw new ShadowError(
+        'USAGE',
+        'a parameter needs a name such as first_name, and a value',
+        'write --param NAME=VALUE',
+      );
+    let holders = entries.filter(
+      ({ action, value }) => value === (action === 'upload' ? basename(example) : example),
+    );
+    const isShared = Object.values(named).filter((value) => value === example).length > 1;
+    const fields = new Set(holders.map(fieldOf));
+    if (isShared || (fields.size > 1 && !(isDistinctive(example) && /\p{L}/u.test(example)))) {
+      holders = holders.filter((step) => `_${fieldOf(step)}_`.includes(`_${slugOf(name)}_`));
+      if (holders.length === 0) {
+        const hint = `name it after its field (${[...fields].join(', ')}), or demonstrate with a different value in each`;
+        throw new ShadowError(
+          'AMBIGUOUS',
+          `it is not clear which field the value of ${name} belongs to`,
+          hint,
+        );
+      }
+    }
+    this.#all.push({ name, example, value: holders[0]?.value ?? example, entries: holders });
+  }
+
+  #entered(step: Demonstrated): Parameter | undefined {
+    return this.#all.find(({ entries }) => entries.includes(step));
+  }
+
+  has(name: string): boolean {
+    return this.#all.some((parameter) => parameter.name === name);
+  }
+
+  /** What a step types, selects or uploads. */
+  valueOf(step: Demonstrated): string {
+    const parameter = this.#entered(step);
+    if (parameter) this.#used.add(parameter.name);
+    return parameter
+      ? `{${parameter.name}}`
+      : this.#bind(
+          step.value ?? '',
+          this.#all.filter(({ entries, value }) => entries.length === 0 && isDistinctive(value)),
+        );
+  }
+
+  /** A text on the page at a step. A value that has yet to be entered counts only as the whole of it. */
+  textAt(step: Demonstrated, text: string): string {
+    const at = this.steps.indexOf(step);
+    const known = this.#all.filter(({ value, entries: [first] }) => {
+      if (!first) return isDistinctive(value) || tidy(value) === text || /^\d+$/.test(value);
+      return (
+        isDistinctive(value) &&
+        (this.steps.indexOf(first) < at || (tidy(value) === text && step.target?.row === text))
+      );
+    });
+    return this.#bind(
+      text,
+      known.map((parameter) => ({ ...parameter, value: tidy(parameter.value) })),
+    );
+  }
+
+  outcome(text: string): string {
+    return this.#bind(text, this.#all);
+  }
+
+  /** Only a whole part of the path, or a whole value of the query. */
+  address(url: string): string {
+    return literal(url).replace(/(?<=[^/]\/|=)[^/?&=#]+(?=$|[/?&#])/g, (part) => {
+      const spells = ({ value }: Parameter): boolean =>
+        [
+          value,
+          encodeURIComponent(value.toWellFormed()),
+          encodeURIComponent(value.toWellFormed()).replaceAll('%20', '+'),
+        ].includes(part);
+      const found = this.#all.find(
+        (each) => spells(each) && (each.entries.length === 0 || isDistinctive(each.value)),
+      );
+      if (found) this.#used.add(found.name);
+      return found ? `{${found.name}}` : part;
+    });
+  }
+
+  /** Longer values first, so that "pay rent today" is not taken for "pay rent". */
+  #bind(text: string, parameters: Parameter[]): string {
+    const longest = parameters
+      .toSorted((one, other) => other.value.length - one.value.length)
+      .find(({ value }) => phrase(value, '').test(text));
+    if (!longest) return literal(text).replaceAll(ANY_NUMBER, '{#}');
+    this.#used.add(longest.name);
+    return text
+      .split(phrase(longest.value, ''))
+      .map((rest) => this.#bind(rest, parameters))
+      .join(`{${longest.name}}`);
+  }
+
+  /** Call it once the steps are bound. */
+  declared(): Agent['parameters'] {
+    const unused = this.#all.find(({ name }) => !this.#used.has(name));
+    if (unused) {
+      const hint = 'give the value exactly as it was typed, or as it stood in the row';
+      throw new ShadowError('NOT_FOUND', `the value of ${unused.name} is nowhere in the demonstration`, hint);
+    }
+    return Object.fromEntries(
+      this.#all.map(({ name, example, entries }) => [
+        name,
+        { example, file: entries[0]?.action === 'upload' || undefined },
+      ]),
+    );
+  }
+}
+
+/** The next run will have another order number, total and time. */
+export function anyNumbers(template: string): string {
+  return template.replace(new RegExp(`\\{\\{|\\{[^{}]*\\}|${NUMBER.source}`, 'g'), (found) =>
+    found.startsWith('{') ? found : '{#}',
+  );
+}

@@ -1,0 +1,195 @@
+// Turns a recording into an agent. The same recording and options always give the same agent.
+import { ShadowError } from '../../error.ts';
+import { asString } from '../../json.ts';
+import { stepsOf } from '../record/file.ts';
+import type { Demonstrated, Recording } from '../record/recording.ts';
+import { AGENT_FORMAT, type Agent, type Step } from './agent.ts';
+import { commitsIn, signingIn } from './commits.ts';
+import { Effects } from './effects.ts';
+import { hostsOf } from './egress.ts';
+import { machineOf } from './machine.ts';
+import { anyNumbers, Parameters } from './parameters.ts';
+import { REDACTED } from './scrub.ts';
+import type { Target } from './step.ts';
+import { mapStrings, parametersIn } from './template.ts';
+import { slugOf, stepInWords } from './wording.ts';
+
+export interface SynthesisOptions {
+  instruction: string;
+  name?: string;
+  /** The demonstrated value of each parameter. */
+  parameters?: Record<string, string>;
+  outcome?: string;
+}
+
+export interface Synthesis {
+  agent: Agent;
+  /** What a person should look at before the gate. */
+  warnings: string[];
+}
+
+export function synthesize(recording: Recording, options: SynthesisOptions): Synthesis {
+  const { instruction } = options;
+  const all = stepsOf(recording);
+  const start = all[0]?.action === 'navigate' ? all.shift() : undefined;
+  const shown = essential(all);
+  if (shown.length === 0)
+    throw new ShadowError('INPUT_INVALID', 'the recording has no steps', 'record the task again');
+
+  const signIn = signingIn(shown);
+  const task = shown.filter((step) => !signIn.has(step));
+  const slots = parametersIn(instruction);
+  const parameters = new Parameters(
+    shown,
+    options.parameters ?? {},
+    slots,
+    task.length > 0 ? signIn : new Set(),
+  );
+  const { allowed, others } = hostsOf(recording);
+  const writes = ({ effect }: Demonstrated): boolean =>
+    effect?.writes?.some((host) => allowed.includes(host)) === true;
+  const effects = new Effects(shown, parameters);
+  const commits = commitsIn(task, { writes, echoes: (step) => effects.echoes(step) });
+
+  const url = parameters.address(start?.url ?? recording.site);
+  const steps = shown.map(
+    (step): Step => ({
+      ...bound(step, parameters),
+      commit: commits.has(step) || undefined,
+      effect: effects.of(step, writes(step)),
+    }),
+  );
+  const declared = parameters.declared();
+  const stated = options.outcome ?? recording.outcome;
+  const outcome = stated
+    ? statedOutcome(stated, parameters)
+    : (effects.outcome(commits) ?? lastTitle(recording));
+  const name = options.name ?? nameFor(instruction);
+  const agent: Agent = {
+    format: AGENT_FORMAT,
+    name,
+    goal: instruction,
+    prompt: instruction,
+    url,
+    parameters: declared,
+    secrets: [...new Set(steps.flatMap(({ secret }) => secret ?? []))],
+    steps,
+    invariants: { outcome, egress: allowed },
+    machine: machineOf(steps),
+    review: [start, ...shown].flatMap((step, at) => (step?.intent ? { step: at, why: step.intent } : [])),
+    responses: recording.responses,
+  };
+  const warnings = [
+    ...slots
+      .filter((slot) => !parameters.has(slot))
+      .map((slot) => `{${slot}} is not a parameter: name its value with --param ${slot}=VALUE`),
+    ...shown.flatMap((step, at) =>
+      doubtsAbout(step, steps[at] as Step).map((doubt) => `step ${at + 1}, ${stepInWords(step)}: ${doubt}`),
+    ),
+    ...(stated
+      ? []
+      : [
+          outcome
+            ? 'the outcome is a guess: check it, or give --outcome'
+            : 'there is no outcome, which the gate needs: give --outcome',
+        ]),
+    ...(others.length > 0
+      ? [`not in invariants.egress, as they belong to other sites: ${others.join(', ')}`]
+      : []),
+  ];
+  return { agent, warnings };
+}
+
+/** Leaves out what only moved the focus, and typing that was typed over. A "why" passes to the step that remains. */
+function essential(steps: Demonstrated[]): Demonstrated[] {
+  const kept: Demonstrated[] = [];
+  for (const step of steps.toReversed()) {
+    const [next] = kept;
+    const isIdle = !step.effect?.loads && !step.effect?.writes && !step.dialogs;
+    const isSameField =
+      next?.action === 'type' &&
+      JSON.stringify([next.target, next.tab]) === JSON.stringify([step.target, step.tab]);
+    const onlyFocuses =
+      /^(Shift\+)?Tab$/.test(step.key ?? '') &&
+      /^(type|select|check|uncheck|press)$/.test(next?.action ?? '') &&
+      next?.target &&
+      !step.effect?.shows;
+    if (
+      !next ||
+      !isIdle ||
+      !(onlyFocuses || (isSameField && /^(click|double_click|type)$/.test(step.action)))
+    )
+      kept.unshift(step);
+    else if (step.intent) next.intent = [step.intent, next.intent ?? []].flat().join(' ');
+  }
+  return kept;
+}
+
+function bound(step: Demonstrated, parameters: Parameters): Step {
+  const { action, url, secret, key, as, tab, dialogs } = step;
+  const bind = (text: string): string => parameters.textAt(step, text);
+  return {
+    action,
+    tab,
+    target: step.target && boundTarget(step.target, step.cells ?? [], bind),
+    url: url && parameters.address(url),
+    value: secret || !/^(type|select|upload)$/.test(action) ? undefined : parameters.valueOf(step),
+    secret,
+    key,
+    as,
+    dialogs: dialogs?.map(({ message, accept, value }) => ({
+      message: anyNumbers(bind(message)),
+      accept,
+      value: value && bind(value),
+    })),
+  };
+}
+
+/** A parameter identifies a row better than any cell that merely stood beside it in the demonstration. */
+function boundTarget(
+  target: Target,
+  cells: NonNullable<Demonstrated['cells']>,
+  bind: (text: string) => string,
+): Target {
+  const varies = (text?: string): boolean => text !== undefined && parametersIn(bind(text)).length > 0;
+  const isWhole = (text?: string): boolean => text !== undefined && /^\{[^{}]+\}$/.test(bind(text));
+  const cell = cells.find(({ row }) => isWhole(row)) ?? cells.find(({ row }) => varies(row));
+  let chosen = target;
+  if (!isWhole(target.row) && !isWhole(target.within) && (cell || varies(target.name))) {
+    const isOwnHeading = cells.some(({ row }) => row === target.within);
+    const within = isOwnHeading ? undefined : target.within;
+    chosen = { ...target, row: cell?.row, column: cell?.column, within };
+  }
+  return mapStrings(chosen, bind);
+}
+
+/** What was pointed at, or typed as `--outcome`. It may name parameters itself. */
+function statedOutcome(text: string, parameters: Parameters): string {
+  return text
+    .split(/(\{[^{}]+\})/)
+    .map((part) =>
+      part === '{#}' || (part[0] === '{' && parameters.has(part.slice(1, -1)))
+        ? part
+        : parameters.outcome(part),
+    )
+    .join('');
+}
+
+/** All that zu-shadow keeps of the last page. */
+function lastTitle({ events }: Recording): string | undefined {
+  const last = events.findLast(({ type }) => /\.(page\.loaded|user\.(?!scroll)\w+)$/.test(type));
+  return asString(last?.payload.title)?.replaceAll('{', '{{') || undefined;
+}
+
+function nameFor(instruction: string): string {
+  const name = slugOf(instruction.replace(/\{[^{}]*\}/g, ' '))
+    .replace(/[^a-z0-9_]/g, '')
+    .replace(/^[^a-z]+/, '');
+  return name || 'agent';
+}
+
+function doubtsAbout({ matches }: Demonstrated, { target }: Step): string[] {
+  if (JSON.stringify(target ?? '').includes(REDACTED))
+    return ['its target held a secret, so it will not be found'];
+  return matches === undefined ? [] : ['nothing tells this control from others, so a run will stop here'];
+}

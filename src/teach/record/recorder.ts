@@ -1,0 +1,153 @@
+// Records what is done in a browser context, in every tab and frame.
+import { EventEmitter } from 'node:events';
+import type { BrowserContext, Request, Response } from 'playwright-core';
+import { isWebAddress } from '../agent/step.ts';
+import type { Message } from '../page/messages.ts';
+import { tidy } from '../page/phrases.ts';
+import { call, type Document, Documents, gone, type Tab } from '../perform/documents.ts';
+import { isWrite } from '../perform/happenings.ts';
+import { Demonstration, type Entry, type Place, withoutQueryValues } from './demonstration.ts';
+import type { Demonstrated, Observed } from './recording.ts';
+
+/** What was seen, with secrets still in it: see `seal`. */
+export interface Take {
+  steps: Demonstrated[];
+  outcome?: string;
+  /** One for each host. `visited` if a tab went there, or a step was taken there. */
+  hosts: { host: string; url: string; status?: number; visited?: true }[];
+  secrets: Set<string>;
+}
+
+/** How long the last step's effect may take to arrive once the recording is told to end. */
+const LINGER_MS = 500;
+
+export class Recorder extends EventEmitter<{ done: [] }> {
+  readonly documents: Documents;
+  readonly #demonstration = new Demonstration();
+  readonly #hosts = new Map<string, Take['hosts'][number]>();
+  readonly #places = new WeakMap<Document, Promise<Place>>();
+  readonly #causes = new WeakMap<Request, Entry | undefined>();
+  /** Finding a message's frame takes time, and nothing may overtake it. */
+  #queue: Promise<void> = Promise.resolve();
+  #failure: unknown;
+
+  /** `isDriven`: a program gives the input. */
+  constructor(context: BrowserContext, isDriven: boolean) {
+    super();
+    this.documents = new Documents(context, `shadowTeach.watch(${isDriven})`);
+    this.documents.on('message', (message, document) => this.#hear(message, document));
+    this.documents.on('tab', (tab) => this.#watchTab(tab));
+    context.on('page', (page) => this.documents.follow(page).catch(gone));
+    // With no listener, Playwright would answer each dialog before the person could.
+    context.on('dialog', gone);
+    context.on('request', (request) =>
+      this.#next(() => void this.#causes.set(request, this.#demonstration.current)),
+    );
+    context.on('response', (response) => this.#next(() => this.#noteResponse(response)));
+  }
+
+  #next(work: () => void | Promise<void>): void {
+    this.#queue = this.#queue.then(work).catch((error) => {
+      this.#failure ??= error;
+      this.emit('done');
+    });
+  }
+
+  #placeOf(document: Document): Promise<Place> {
+    const known = this.#places.get(document);
+    if (known) return known;
+    const place = this.documents
+      .pathOf(document)
+      .catch(gone)
+      .then((frame) => {
+        // A hidden frame may be shown later.
+        if (!frame) this.#places.delete(document);
+        return { tab: document.tab.index, frame: frame ?? [document.frameId] };
+      });
+    this.#places.set(document, place);
+    return place;
+  }
+
+  #hear(message: Message, document: Document): void {
+    if (message.is === 'done') this.emit('done');
+    if (message.is === 'pointing')
+      for (const each of this.documents.all()) call(each, 'setPointing', message.pointing).catch(gone);
+    const place = this.#placeOf(document);
+    this.#next(async () => {
+      if (message.is === 'step') this.#noteHost(message.before.url, { visited: true });
+      this.#demonstration.hear(message, await place);
+    });
+  }
+
+  #noteEffect(effect: Observed): void {
+    this.#next(() => void Object.assign(this.#demonstration.current?.step.effect ?? {}, effect));
+  }
+
+  #watchTab({ index, page, session }: Tab): void {
+    page.on('popup', () => this.#noteEffect({ opens_tab: true }));
+    page.on('download', () => this.#noteEffect({ downloads: true }));
+
+    let question: { message: string; type: string } | undefined;
+    session.on('Page.javascriptDialogOpening', (opened) => (question = opened));
+    session.on('Page.javascriptDialogClosed', ({ result: accept, userInput }) => {
+      const { message = '', type = 'beforeunload' } = question ?? {};
+      const value = type === 'prompt' && accept ? userInput : undefined;
+      if (type !== 'beforeunload')
+        this.#next(() => this.#demonstration.addDialog({ message: tidy(message), accept, value }));
+    });
+
+    // A navigation that no page asked for was made with the address bar or the browser's buttons.
+    const [asked, started] = [new Set<string>(), new Map<string, string>()];
+    const arrive = (frameId: string): void => {
+      const url = started.get(frameId);
+      const isByPage = asked.has(frameId);
+      if (!started.delete(frameId)) return;
+      asked.delete(frameId);
+      if (url && !isByPage && isWebAddress(url) && this.documents.isTop(frameId))
+        this.#next(() => this.#demonstration.add({ action: 'navigate', url }, { tab: index, frame: [] }));
+    };
+    session.on('Page.frameRequestedNavigation', ({ frameId, disposition }) => {
+      if (disposition === 'currentTab') asked.add(frameId);
+    });
+    session.on('Page.frameStartedNavigating', ({ frameId, url }) => started.set(frameId, url));
+    session.on('Page.frameNavigated', ({ frame }) => arrive(frame.id));
+    session.on('Page.navigatedWithinDocument', ({ frameId, url }) => {
+      if (started.get(frameId) === url) arrive(frameId);
+      else if (!started.has(frameId)) asked.delete(frameId);
+    });
+    page.on('download', () => [asked.clear(), started.clear()]);
+  }
+
+  #noteResponse(response: Response): void {
+    const request = response.request();
+    const visited = isTabNavigation(request) || undefined;
+    this.#noteHost(response.url(), { status: response.status(), ...(visited && { visited }) });
+    const effect = this.#causes.get(request)?.step.effect;
+    if (effect && isWrite(request) && response.status() < 400)
+      effect.writes = [...new Set([...(effect.writes ?? []), new URL(response.url()).host])];
+  }
+
+  #noteHost(url: string, facts: { status?: number; visited?: true }): void {
+    if (!isWebAddress(url)) return;
+    const { host } = new URL(url);
+    this.#hosts.set(host, { host, url: withoutQueryValues(url), ...facts, ...this.#hosts.get(host) });
+  }
+
+  async finish(): Promise<Take> {
+    // Each page reports its changes as they come.
+    if (this.documents.all().length > 0) await new Promise((resolve) => setTimeout(resolve, LINGER_MS));
+    await this.#queue;
+    if (this.#failure) throw this.#failure;
+    const { outcome, secrets } = this.#demonstration;
+    return { steps: this.#demonstration.steps(), outcome, hosts: [...this.#hosts.values()], secrets };
+  }
+}
+
+function isTabNavigation(request: Request): boolean {
+  try {
+    return request.isNavigationRequest() && !request.frame().parentFrame();
+  } catch {
+    // Only a new tab's first request has no frame yet.
+    return true;
+  }
+}
