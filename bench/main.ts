@@ -1,4 +1,4 @@
-// npm run bench -- [--peer DIR] [--data DIR] [SUITE...]
+// npm run bench -- [--peer DIR] [--data DIR] [SUITE...] [--todomvc DIR...]
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -20,6 +20,7 @@ const SUITES: Record<string, () => Promise<Suite>> = {
   'memory-quality': () => import('./memory-quality.ts'),
   observer: () => import('./observer.ts'),
   queries: () => import('./queries.ts'),
+  'teach-quality': () => import('./teach-quality.ts'),
   dashboard: () => import('./dashboard.ts'),
   width: () => import('./width/index.ts'),
 };
@@ -28,6 +29,7 @@ program
   .name('npm run bench --')
   .option('--peer <DIR>', 'a checkout of the reference implementation, to measure beside Shadow')
   .option('--data <DIR>', 'a folder of retrieval sets, each with docs.jsonl and queries.jsonl')
+  .option('--todomvc <DIR...>', 'folders of TodoMVC implementations, one of them named vanillajs')
   .addArgument(new Argument('[SUITE...]', 'all by default').choices(Object.keys(SUITES)))
   .parse();
 
@@ -40,6 +42,10 @@ if (peer && !existsSync(join(peer, 'packages/attest-core/session.js'))) {
 
 const dataOption = program.opts<{ data?: string }>().data;
 const data = dataOption && resolve(process.env.INIT_CWD ?? '', dataOption);
+
+const todomvc = program
+  .opts<{ todomvc?: string[] }>()
+  .todomvc?.map((folder) => resolve(process.env.INIT_CWD ?? '', folder));
 
 const root = mkdtempSync(join(tmpdir(), 'shadow-bench-'));
 process.on('exit', () => rmSync(root, { recursive: true, force: true }));
@@ -55,7 +61,9 @@ for (const [name, load] of Object.entries(SUITES)) {
   Object.assign(process.env, { HOME: home, USERPROFILE: home });
   try {
     rows.push(
-      ...(await (await load()).run({ home, dist: resolve(import.meta.dirname, '../dist'), peer, data })),
+      ...(await (
+        await load()
+      ).run({ home, dist: resolve(import.meta.dirname, '../dist'), peer, data, todomvc })),
     );
   } finally {
     rmSync(home, { recursive: true, force: true });

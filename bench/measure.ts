@@ -12,6 +12,8 @@ export interface Bench {
   peer: string | undefined;
   /** A folder of retrieval sets, if `--data` named one. */
   data: string | undefined;
+  /** The folders that `--todomvc` named. */
+  todomvc?: string[];
 }
 
 /** One line of the table. */

@@ -16,10 +16,10 @@ import { phrased } from '../../teach/agent/phrasing.ts';
 import { isWebAddress } from '../../teach/agent/step.ts';
 import { synthesize } from '../../teach/agent/synthesize.ts';
 import { stepInWords } from '../../teach/agent/wording.ts';
+import { writeResponses } from '../../teach/gate/responses.ts';
 import { readFlow, replayFlow } from '../../teach/record/chrome-flow.ts';
 import { readRecording, stepsOf, writeRecording } from '../../teach/record/file.ts';
-import { recordLive, recordWith } from '../../teach/record/live.ts';
-import type { Take } from '../../teach/record/recorder.ts';
+import { recordLive, recordWith, type Take } from '../../teach/record/live.ts';
 import type { Recording } from '../../teach/record/recording.ts';
 import { redacted, seal } from '../../teach/record/seal.ts';
 import { readStream } from '../../teach/record/stream.ts';
@@ -92,7 +92,8 @@ function saveTake(
       `nothing was demonstrated, so ${output} is left as it was`,
       'do the task before ending',
     );
-  return save(context, output, seal(site, take, redact));
+  const { recording, exchanges } = seal(site, take, redact);
+  return save(context, output, { ...recording, responses: writeResponses(output, exchanges) });
 }
 
 export const teachRecord = operation(

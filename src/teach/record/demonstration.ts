@@ -26,8 +26,6 @@ export class Demonstration {
   readonly #entries: Entry[] = [];
   /** The latest of each place. */
   readonly #snapshots = new Map<string, Snapshot>();
-  /** Every password as it was submitted, a mistyped one too, so that its echoes can be removed. */
-  readonly secrets = new Set<string>();
 
   get current(): Entry | undefined {
     return this.#entries.at(-1);
@@ -101,7 +99,7 @@ export class Demonstration {
   #close(): void {
     const { step, before, place = '' } = this.current ?? {};
     const after = this.#snapshots.get(place);
-    if (step?.action === 'type' && step.kind && step.value) this.secrets.add(step.value);
+
     if (!step || !before || !after || step.action === 'navigate') return;
     const loads = before.document !== after.document;
     const known = this.#entries.flatMap(({ step: { value, cells = [], target } }) =>

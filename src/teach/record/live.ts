@@ -4,7 +4,11 @@ import type { Page } from 'playwright-core';
 import { messageOf, ShadowError } from '../../error.ts';
 import { ANYWHERE, openContext } from '../browser/context.ts';
 import { type BrowserOptions, withBrowser } from '../browser/launch.ts';
-import { Recorder, type Take } from './recorder.ts';
+import { type Captured, captureResponses } from '../gate/capture.ts';
+import { Recorder, type Seen } from './recorder.ts';
+
+/** Secrets are still in it, so it stays in memory until `seal` has taken them out. */
+export type Take = Seen & { captured: Captured[] };
 
 export interface LiveOptions extends BrowserOptions {
   seconds?: number;
@@ -21,10 +25,11 @@ export function recordWith(
 ): Promise<Take> {
   return withBrowser(options, async (browser) => {
     const { context } = await openContext(browser, ANYWHERE, options.headed ? { viewport: null } : {});
+    const captured = await captureResponses(browser);
     const recorder = new Recorder(context, isDriven);
     const { page } = await recorder.documents.follow(await context.newPage());
     await drive(page, recorder);
-    return recorder.finish();
+    return { ...(await recorder.finish()), captured };
   });
 }
 

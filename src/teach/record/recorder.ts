@@ -9,13 +9,11 @@ import { isWrite } from '../perform/happenings.ts';
 import { Demonstration, type Entry, type Place, withoutQueryValues } from './demonstration.ts';
 import type { Demonstrated, Observed } from './recording.ts';
 
-/** What was seen, with secrets still in it: see `seal`. */
-export interface Take {
+export interface Seen {
   steps: Demonstrated[];
   outcome?: string;
   /** One for each host. `visited` if a tab went there, or a step was taken there. */
   hosts: { host: string; url: string; status?: number; visited?: true }[];
-  secrets: Set<string>;
 }
 
 /** How long the last step's effect may take to arrive once the recording is told to end. */
@@ -24,7 +22,7 @@ const LINGER_MS = 500;
 export class Recorder extends EventEmitter<{ done: [] }> {
   readonly documents: Documents;
   readonly #demonstration = new Demonstration();
-  readonly #hosts = new Map<string, Take['hosts'][number]>();
+  readonly #hosts = new Map<string, Seen['hosts'][number]>();
   readonly #places = new WeakMap<Document, Promise<Place>>();
   readonly #causes = new WeakMap<Request, Entry | undefined>();
   /** Finding a message's frame takes time, and nothing may overtake it. */
@@ -133,13 +131,13 @@ export class Recorder extends EventEmitter<{ done: [] }> {
     this.#hosts.set(host, { host, url: withoutQueryValues(url), ...facts, ...this.#hosts.get(host) });
   }
 
-  async finish(): Promise<Take> {
+  async finish(): Promise<Seen> {
     // Each page reports its changes as they come.
     if (this.documents.all().length > 0) await new Promise((resolve) => setTimeout(resolve, LINGER_MS));
     await this.#queue;
     if (this.#failure) throw this.#failure;
-    const { outcome, secrets } = this.#demonstration;
-    return { steps: this.#demonstration.steps(), outcome, hosts: [...this.#hosts.values()], secrets };
+    const { outcome } = this.#demonstration;
+    return { steps: this.#demonstration.steps(), outcome, hosts: [...this.#hosts.values()] };
   }
 }
 

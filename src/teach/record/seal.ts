@@ -4,7 +4,9 @@ import type { Redactor } from '../../redact/index.ts';
 import { scrubber } from '../agent/scrub.ts';
 import { mapStrings } from '../agent/template.ts';
 import { slugOf, titleOf, unusedName } from '../agent/wording.ts';
-import type { Take } from './recorder.ts';
+import { censor } from '../gate/censor.ts';
+import type { Exchange } from '../gate/responses.ts';
+import type { Take } from './live.ts';
 import { type Demonstrated, EVENT_PREFIX, type RecordedEvent, type Recording } from './recording.ts';
 
 export function event(type: string, payload: object): RecordedEvent {
@@ -16,21 +18,28 @@ export function secretName({ target }: Pick<Demonstrated, 'target'>, taken: stri
   return unusedName(`SHADOW_SECRET_${field.toUpperCase() || 'PASSWORD'}`, taken);
 }
 
-/** Adds to `take.secrets` whatever looks like one and was typed in an ordinary field. */
-export function seal(site: string, take: Take, redact: Redactor): Recording {
+/** A secret is what was typed in a secret field, or looks like one. The same value always has one name. */
+export function seal(
+  site: string,
+  take: Take,
+  redact: Redactor,
+): { recording: Recording; exchanges: Exchange[] } {
   const names = new Map<string, string>();
-  for (const { action, value } of take.steps) {
-    if (action === 'type' && value && redact(value) !== value) take.secrets.add(value);
+  for (const step of take.steps) {
+    const { action, kind, value } = step;
+    if (action === 'type' && value && !names.has(value) && (kind || redact(value) !== value))
+      names.set(value, secretName(step, [...names.values()]));
   }
   const steps = take.steps.map(({ action, ...step }) => {
-    const isSecret = action === 'type' && step.value && take.secrets.has(step.value);
-    if (!isSecret) return event(`user.${action}`, step);
-    const value = step.value as string;
-    names.set(value, names.get(value) ?? secretName(step, [...names.values()]));
-    return event('user.type', { ...step, value: undefined, secret: names.get(value) });
+    const secret = action === 'type' ? names.get(step.value ?? '') : undefined;
+    return event(`user.${action}`, secret ? { ...step, value: undefined, secret } : step);
   });
-  const hosts = take.hosts.map((host) => event('network.response', host));
-  return framed({ site, outcome: take.outcome, events: [...steps, ...hosts] }, true, take.secrets, redact);
+  const events = [...steps, ...take.hosts.map((host) => event('network.response', host))];
+  const secrets = Object.fromEntries([...names].map(([value, name]) => [name, value]));
+  return {
+    recording: framed({ site, outcome: take.outcome, events }, true, names.keys(), redact),
+    exchanges: censor(take.captured, secrets, redact),
+  };
 }
 
 /** Adds the first and last events, and redacts. */
