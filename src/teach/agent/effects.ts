@@ -63,12 +63,17 @@ export class Effects {
     if (/^(navigate|hover|collect)$/.test(step.action)) return undefined;
     // A field's effect is its own state, which every run reads back.
     const { came, went } = this.#data.get(step) ?? {};
+    // The words went into a field, and finding that field is the next step's check.
+    if (went && !loads && !writes && this.steps[this.steps.indexOf(step) + 1]?.target?.holding === went)
+      return undefined;
     const isJudged = this.#data.has(step) && !came && !opens_tab && !downloads && !(went && !loads);
     const signs = (lines: string[] = []): string[] | undefined => {
       const all = isJudged
         ? lines.filter(isSign).map((line) => anyNumbers(this.parameters.textAt(step, line)))
         : [];
-      return all.length > 0 ? [...new Set(all)].slice(0, MAX_SIGNS) : undefined;
+      // A count after a name may be absent.
+      const bare = (sign: string): string => sign.replace(/(?<=.) \(\{#\}\)$/, '');
+      return all.length > 0 ? [...new Set(all.map(bare))].slice(0, MAX_SIGNS) : undefined;
     };
     const bound = (value?: string): string[] | undefined =>
       value ? [this.parameters.textAt(step, value)] : undefined;

@@ -1,6 +1,6 @@
 // Checks that the page did what it did in the demonstration.
 import type { Effect } from '../agent/agent.ts';
-import { countIn, surplus, whole } from './phrases.ts';
+import { ANY_NUMBER, countIn, phrase, surplus, whole } from './phrases.ts';
 import { pageLines } from './tree.ts';
 
 /** What the page held before a step. It travels through Node, since the step may replace the document. */
@@ -9,7 +9,9 @@ export interface Baseline {
   url: string;
   shows: number[];
   hides: number[];
-  signs: string[];
+  /** The lines of `shows_any`, and the phrases of `hides_any`, as they stand. */
+  coming: string[];
+  going: string[];
 }
 
 export function baselineFor({
@@ -18,20 +20,16 @@ export function baselineFor({
   shows_any = [],
   hides_any = [],
 }: Effect = {}): Baseline {
-  const signs = [...shows_any, ...hides_any];
-  const lines = shows.length + hides.length + signs.length > 0 ? pageLines() : [];
+  const lines = [shows, hides, shows_any, hides_any].flat().length > 0 ? pageLines() : [];
+  const signs = shows_any.flatMap((text) => [whole(text), whole(`${text} (${ANY_NUMBER})`)]);
   return {
     document: performance.timeOrigin,
     url: location.href,
     shows: shows.map((text) => countIn(lines, text)),
     hides: hides.map((text) => countIn(lines, text)),
-    signs: matching(lines, signs),
+    coming: lines.filter((line) => signs.some((sign) => sign.test(line))),
+    going: hides_any.flatMap((text) => lines.join('\n').match(phrase(text)) ?? []),
   };
-}
-
-function matching(lines: string[], texts: string[]): string[] {
-  const patterns = texts.map((text) => whole(text));
-  return lines.filter((line) => patterns.some((pattern) => pattern.test(line)));
 }
 
 /** What is still to happen, or undefined if nothing is. */
@@ -46,8 +44,8 @@ export function missingEffect(effect: Effect, before: Baseline): string | undefi
   const left = hides.find(
     (text, at) => text.trim() && (now.hides[at] ?? 0) >= Math.max(1, before.hides[at] ?? 0),
   );
-  const came = matching(surplus(now.signs, isNew ? [] : before.signs), shows_any);
-  const went = matching(surplus(before.signs, now.signs), hides_any);
+  const came = surplus(now.coming, isNew ? [] : before.coming);
+  const went = surplus(before.going, now.going);
   const [entry] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
   const refusal =
     isNew && entry && entry.responseStatus >= 400 ? `the site answered ${entry.responseStatus}` : '';
