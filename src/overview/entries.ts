@@ -61,13 +61,14 @@ export function shorten(text: string): string {
   return (line.length > LONGEST_GIST ? `${line.slice(0, LONGEST_GIST)}…` : line).toWellFormed();
 }
 
-function ownGist(type: string, { row, verdict, lessons, signed }: JsonObject, data: unknown): string {
-  const { content, text, reason, answer, cause, name, path, request } = asObject(data);
+function ownGist(type: string, { row, verdict, lessons, signed, state }: JsonObject, data: unknown): string {
+  const { content, text, reason, answer, cause, name, path, request, description } = asObject(data);
   if (type === 'credit.policy') {
     return stringsIn([parseObject(asString(text) ?? '')?.name, signed ? 'signed' : 'not signed']).join(', ');
   }
   if (type === 'credit.decision')
     return `${asObject(asObject(request).loan).loan_id ?? 'A loan'}: ${verdict}`;
+  if (type.startsWith('teach.')) return stringsIn([state, name, description, reason]).join(': ');
   const given = Array.isArray(lessons) ? `${lessons.length} given to the agent` : undefined;
   return stringsIn([row, verdict, given, content ?? text ?? answer ?? cause ?? reason ?? name ?? path]).join(
     ' ',

@@ -62,6 +62,12 @@ export const VIEWS: readonly View[] = [
     load: async () => (await import('./views/health/index.tsx')).Health,
   },
   {
+    path: 'teach',
+    title: 'Teach',
+    icon: 'teach',
+    load: async () => (await import('./views/teach/index.tsx')).Teach,
+  },
+  {
     path: 'decisions',
     title: 'Decisions',
     icon: 'decisions',

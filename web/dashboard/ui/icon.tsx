@@ -14,6 +14,7 @@ const PATHS = {
   activity: 'M3 12h4l3-7 4 14 3-7h4',
   tools: 'M9 3v5M15 3v5M6 8h12v3a6 6 0 0 1-12 0zM12 17v4',
   health: 'M12 20L4.7 12.5a4.7 4.7 0 0 1 7.3-5.8 4.7 4.7 0 0 1 7.3 5.8z',
+  teach: 'M6 4l13 7-5.5 2L11 19zM13.5 13l5.5 6',
   decisions: 'M12 4v16M8 20h8M5 7h14M5 7l-3 7h6zM19 7l-3 7h6z',
   settings: `M4 7h8M17 7h3M4 17h3M12 17h8${circle(14.5, 7, 2.5)}${circle(9.5, 17, 2.5)}`,
   cost: 'M5 20v-7M10 20V5M15 20v-10M20 20v-4',
