@@ -1,4 +1,7 @@
 import { ShadowError } from '../error.ts';
+import { Context } from '../operations/context.ts';
+import { bindOperations, type Operations } from '../operations/index.ts';
+import type { Invocation } from './command.ts';
 
 /** The team's database, if the command is to work on one. */
 export function databaseOf({ database }: { database?: string }): string | undefined {
@@ -6,6 +9,19 @@ export function databaseOf({ database }: { database?: string }): string | undefi
   // As from an unset variable: going on with this machine's ledger would be a wrong result.
   if (database !== undefined && !url) throw new ShadowError('USAGE', '--database is empty', 'give its URL');
   return url || undefined;
+}
+
+/** With a database, `work` runs as it would for an admin on one of the team's replicas, and so needs their key. */
+export async function hereOrOnTeam<Result>(
+  { options, shadow, context: { warn } }: Invocation<{ database?: string }>,
+  work: (shadow: Operations) => Promise<Result>,
+): Promise<Result> {
+  const url = databaseOf(options);
+  if (!url) return work(shadow);
+  const { MASTER } = await import('../team/tokens.ts');
+  const replica = await (await import('../operations/team/replica.ts')).openReplica(url);
+  const context = new Context({ warn, team: { ...replica, holder: MASTER } });
+  return work(bindOperations(context)).finally(() => replica.database.close());
 }
 
 /** `names` are options, as `options` spells them. */

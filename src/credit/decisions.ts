@@ -21,6 +21,8 @@ export interface Summary extends Pick<Facts, 'verdict' | 'codes' | 'policy'> {
   loanId: string | null;
   amount: number | null;
   erased: boolean;
+  /** On a team's server, whose chain it is in. */
+  project?: string | null;
 }
 
 export interface Page {
@@ -78,13 +80,7 @@ export function findDecision(ledger: Ledger, id: string): StoredEvent {
   const stream = streamOf(ledger, DECISIONS);
   const numbered = stream && byPrefix(ledger, stream.id, id);
   const event = (numbered && entryOf(numbered).id === id ? numbered : latestOfLoan(ledger, id)) ?? numbered;
-  if (!stream || !event) {
-    throw new ShadowError(
-      'NOT_FOUND',
-      `no decision or loan has the id "${id}"`,
-      'see `shadow credit decisions`',
-    );
-  }
+  if (!stream || !event) throw noSuchDecision(id);
   proveEvent(ledger, stream, event);
   return event;
 }
@@ -94,10 +90,22 @@ export function latestOfLoan(ledger: Ledger, loanId: string): StoredEvent | unde
   return [...selectEvents(ledger, `WHERE leaf = (${latest})`, loanId)][0];
 }
 
+export function noSuchDecision(id: string): ShadowError {
+  return new ShadowError(
+    'NOT_FOUND',
+    `no decision or loan has the id "${id}"`,
+    'see `shadow credit decisions`',
+  );
+}
+
 /** A bare number is not enough: it may be a mistyped loan id, and lead to someone else's decision. */
+export function numberIn(id: string): number | undefined {
+  return Number(/^(\d{1,15})-[0-9a-f]{1,8}$/.exec(id)?.[1]) || undefined;
+}
+
 function byPrefix(ledger: Ledger, stream: number, id: string): StoredEvent | undefined {
-  const number = /^(\d{1,15})-[0-9a-f]{1,8}$/.exec(id)?.[1];
+  const number = numberIn(id);
   if (!number) return undefined;
-  const [event] = selectEvents(ledger, 'WHERE stream = ? AND seq = ?', stream, Number(number) - 1);
+  const [event] = selectEvents(ledger, 'WHERE stream = ? AND seq = ?', stream, number - 1);
   return event && idOf(event.seq, factsOf(event)).startsWith(id) ? event : undefined;
 }

@@ -38,9 +38,16 @@ const RULES = z.strictObject({
   prohibited_features: z.array(name),
 });
 
-/** Its text will be kept in the ledger as it is, so a secret in it is refused. */
 export function readPolicy(path: string, redact: Redactor): Policy {
-  const text = readText(path).replace(/\r\n?/g, '\n');
+  return admitPolicy(readText(path), redact, path);
+}
+
+/** Its text will be kept in the ledger as it is, so a secret in it is refused. */
+export function admitPolicy(given: string, redact: Redactor, path = 'the policy'): Policy {
+  const text = given
+    .toWellFormed()
+    .replace(/^\ufeff/, '')
+    .replace(/\r\n?/g, '\n');
   if (text.length > MAX_LENGTH) throw invalid(path, `is longer than ${MAX_LENGTH} characters`);
   if (text.includes('\ufffd')) throw invalid(path, 'is not saved as UTF-8');
   if (redact(text) !== text) throw invalid(path, 'holds what looks like a secret');

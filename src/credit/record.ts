@@ -12,7 +12,7 @@ import { codesOf, type Decision, ENGINE, type Verdict } from './engine/decide.ts
 import type { Loan } from './engine/loan.ts';
 import type { Code, Policy } from './engine/policy.ts';
 import { appendPolicy, Policies } from './policies.ts';
-import { DECISIONS, lastEvent } from './streams.ts';
+import { DECISIONS, lastEvent, POLICIES } from './streams.ts';
 
 /** A decision's extensions: what outlives erasure. `attestation` and `previous` are hashes. */
 export type Facts = {
@@ -42,14 +42,18 @@ export class DecisionChain {
   readonly #signer: NamedSigner;
   #head: string | null;
   #length: number;
+  /** Where its streams ended when it last looked. A policy may be signed, or a job undone, in the same transaction. */
+  #ends: string;
 
   static in(writer: Appender): DecisionChain {
-    const chain = chains.get(writer) ?? new DecisionChain(writer);
+    const known = chains.get(writer);
+    const chain = known && known.#ends === endsIn(writer) ? known : new DecisionChain(writer);
     chains.set(writer, chain);
     return chain;
   }
 
   private constructor(private readonly writer: Appender) {
+    this.#ends = endsIn(writer);
     const stream = writer.stream(OWN_PREFIX + DECISIONS);
     this.policies = Policies.in(writer);
     this.#signer = ed25519Signer(writer.signer);
@@ -91,8 +95,13 @@ export class DecisionChain {
       extensions,
     });
     this.#head = extensions.attestation;
+    this.#ends = endsIn(this.writer);
     return { id: idOf(this.#length++, extensions), body: { ...response, attestation } };
   }
+}
+
+function endsIn(writer: Appender): string {
+  return `${writer.stream(OWN_PREFIX + DECISIONS)?.head} ${writer.stream(OWN_PREFIX + POLICIES)?.head}`;
 }
 
 export function decisionIn(response: Response): Decision {

@@ -1,6 +1,6 @@
 // Credit's routes. A caller chooses neither the policy nor the model.
 import { chosenModel } from '../model.ts';
-import type { Call, Route } from './route.ts';
+import { type Call, RETRY, type Route, withKey } from './route.ts';
 
 const KEYS = ['public_key', 'hmac_key'];
 
@@ -13,7 +13,8 @@ export const CREDIT_ROUTES: Route[] = [
     body: ['loan'],
     strict: { ignored: [] },
     gives: 'The decision, with an `attestation` over `{loan}` and all the rest',
-    handle: async ({ input, shadow }: Call) => answer(await shadow.creditDecide(input)),
+    headers: RETRY,
+    handle: async (call) => answer(await call.shadow.creditDecide(withKey(call))),
   },
   {
     method: 'POST',
@@ -23,7 +24,8 @@ export const CREDIT_ROUTES: Route[] = [
     body: ['loan'],
     strict: { ignored: ['persona', 'scenario', 'question', 'context', 'provider'] },
     gives: '`{verdict, loan_council, advisory, model, provider, rationales, attestation}`',
-    handle: async ({ input, shadow }: Call) => answer(await shadow.creditDeliberate(input)),
+    headers: RETRY,
+    handle: async (call) => answer(await call.shadow.creditDeliberate(withKey(call))),
   },
   {
     method: 'POST',

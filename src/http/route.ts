@@ -55,3 +55,10 @@ export interface Described extends Route {
   summary: string;
   schema: JsonSchema;
 }
+
+export const RETRY = { 'Idempotency-Key': 'A retry with the same key and body gets the first answer.' };
+
+/** The input of a route whose `headers` are `RETRY`. */
+export function withKey({ input, header }: Call): Call['input'] {
+  return { ...input, idempotencyKey: header('idempotency-key') || undefined };
+}

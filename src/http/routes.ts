@@ -8,7 +8,7 @@ import { CREDIT_ROUTES, creditHealth } from './credit.ts';
 import { MEMORY_ROUTES } from './memory.ts';
 import { openApiOf } from './openapi.ts';
 import { exportTelemetry } from './otlp.ts';
-import type { Call, Route } from './route.ts';
+import { type Call, RETRY, type Route, withKey } from './route.ts';
 import { TEACH_ROUTES } from './teach.ts';
 
 const SERVICE = 'shadow';
@@ -58,7 +58,7 @@ export const ROUTES: Route[] = [
     access: 'write',
     operation: 'postSession',
     body: ['session', 'events'],
-    headers: { 'Idempotency-Key': 'A retry with the same key and body gets the first answer.' },
+    headers: RETRY,
     gives: '`{bundle, session_id, verify_hint}`',
     handle: postSession,
   },
@@ -165,9 +165,8 @@ async function attestationInfo({ shadow }: Call): Promise<object> {
   };
 }
 
-async function postSession({ input, header, context }: Call): Promise<Response> {
-  const idempotencyKey = header('idempotency-key') || undefined;
-  const { id, bytes } = await postSessionAsBytes({ ...input, idempotencyKey }, context);
+async function postSession(call: Call): Promise<Response> {
+  const { id, bytes } = await postSessionAsBytes(withKey(call), call.context);
   const headers = {
     'Content-Type': 'application/json',
     'X-Shadow-Bundle-Version': '1',

@@ -1,4 +1,6 @@
 // All that a job may ask of the log it writes to. Rules written against this run on SQLite and on PostgreSQL.
+// A job may run more than once, so it changes only the log, and lets every error that a lookup throws pass.
+import type { LogAnchor } from '../evidence/anchors.ts';
 import type { Header } from '../evidence/format.ts';
 import type { Signer } from '../evidence/public-key.ts';
 import type { JsonObject } from '../json.ts';
@@ -28,6 +30,8 @@ export interface Lookups {
   cursor(name: string): string | undefined;
 }
 
+export type Inclusion = Pick<LogAnchor, 'checkpoint' | 'proof'>;
+
 export interface Appender extends Lookups {
   readonly signer: Signer;
   /** The number of events in the log, those of this transaction included. */
@@ -37,7 +41,6 @@ export interface Appender extends Lookups {
   /** False if the stream already has an event with this entry's key. */
   append(stream: Stream, entry: Entry): boolean;
   setCursor(name: string, value: string): void;
+  /** Signs the log as it now is, and proves the event that was just appended. Neither may leave before the commit. */
+  proveLast(): Inclusion;
 }
-
-/** It may run more than once, so it changes only the log, and lets every error that a lookup throws pass. */
-export type Job<Result> = (writer: Appender) => Result;

@@ -47,7 +47,7 @@ export function checkStreamName(name: string): void {
 }
 
 /** The tree cannot show cheaply that an event is its stream's last, so the row carries a keyed hash. */
-export function macOf(ledger: Ledger, { name, header, length, head }: Stream): string {
+export function macOf(ledger: Pick<Ledger, 'digest'>, { name, header, length, head }: Stream): string {
   return ledger.digest(`stream\n${name}\n${header}\n${length}\n${head}`);
 }
 

@@ -5,12 +5,13 @@ import { signCheckpoint } from '../evidence/checkpoint.ts';
 import type { Header } from '../evidence/format.ts';
 import { hashLeaf } from '../evidence/merkle.ts';
 import type { Signer } from '../evidence/public-key.ts';
-import type { Appender, Entry } from './appender.ts';
+import type { Appender, Entry, Inclusion } from './appender.ts';
 import { writeCursor } from './cursors.ts';
+import { eventAt } from './events.ts';
 import type { Ledger, Tip } from './ledger.ts';
 import { Reader } from './reader.ts';
 import { checkStreamName, macOf, type Stream } from './streams.ts';
-import { storeNode } from './tree.ts';
+import { proveLeaf, storeNode } from './tree.ts';
 
 const INSERT_EVENT = `
   INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, unhex(?), unhex(?))
@@ -74,6 +75,14 @@ export class Writer extends Reader implements Appender {
 
   setCursor(name: string, value: string): void {
     writeCursor(this.ledger, name, value);
+  }
+
+  proveLast(): Inclusion {
+    const { ledger, size } = this;
+    this.finish();
+    const { note, checkpoint } = ledger.tip();
+    const { hash = '' } = eventAt(ledger, size - 1) ?? {};
+    return { checkpoint: note, proof: proveLeaf(ledger, size - 1, hash, checkpoint) };
   }
 
   /** Signs what was appended. The ledger calls it before it commits; call it sooner to export in this transaction. */

@@ -129,6 +129,7 @@ export const OPERATIONS = {
   creditDisparity: async () => (await import('./credit/analysis.ts')).creditDisparity,
   bankingProfile: async () => (await import('./credit/profile.ts')).bankingProfile,
   creditVerify: async () => (await import('./credit/verify.ts')).creditVerify,
+  verifyTeamDecisions: async () => (await import('./credit/team.ts')).verifyTeamDecisions,
   verifyAttestation: async () => (await import('./credit/verify.ts')).verifyAttestation,
   verifyChain: async () => (await import('./credit/verify.ts')).verifyChain,
   sync: async () => (await import('./team/sync.ts')).sync,

@@ -1,3 +1,4 @@
+import { decisionsIndex } from '../credit/team/decisions-index.ts';
 import { Database } from '../ledger/postgres/database.ts';
 import type { TeamIndex } from '../ledger/postgres/indexes.ts';
 import { usageIndex } from '../record/team/cost.ts';
@@ -5,7 +6,7 @@ import { passagesIndex } from '../record/team/passages.ts';
 import { sessionsIndex } from '../record/team/sessions-index.ts';
 
 /** Every feature's tables in the team's database. */
-const TEAM_INDEXES: readonly TeamIndex[] = [sessionsIndex, usageIndex, passagesIndex];
+const TEAM_INDEXES: readonly TeamIndex[] = [sessionsIndex, usageIndex, passagesIndex, decisionsIndex];
 
 export function openTeamDatabase(url: string): Promise<Database> {
   return Database.open(url, TEAM_INDEXES);

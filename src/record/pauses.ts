@@ -27,9 +27,13 @@ export class Pauses {
   readonly #path: string;
   readonly #folders = new Map<string, string>();
 
-  constructor(private readonly home: string) {
+  /** With `areKept` false there are none: a team's server is not paused with the machine that it runs on. */
+  constructor(
+    private readonly home: string,
+    areKept = true,
+  ) {
     this.#path = join(home, 'pauses.json');
-    if (!existsSync(this.#path)) return;
+    if (!areKept || !existsSync(this.#path)) return;
     const stored = parseObject(readText(this.#path));
     if (!stored) {
       const hint = 'correct or delete the file; until then nothing is recorded';

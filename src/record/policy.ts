@@ -57,6 +57,18 @@ export class Policy {
     return new Policy(await loadRedactor(config), config.hashesOnly, new Pauses(home), home);
   }
 
+  /** For a team's server, which takes only its settings from `home`. */
+  static async forTeam(home: string, digest: Digest): Promise<Policy> {
+    const config = readConfig(home);
+    return new Policy(
+      await loadRedactor(config),
+      config.hashesOnly,
+      new Pauses(home, false),
+      home,
+      () => digest,
+    );
+  }
+
   /** `now` is the time of what has none. What happened during a pause becomes one note of the gap. */
   prepare(sighting: Sighting, now: string): Batch {
     const { host, session, parent, turn, cwd, branch, via } = sighting;

@@ -25,3 +25,11 @@ export function inGroups<Question, Answer>(
       if (waiting.push({ question, resolve, reject }) === 1) setImmediate(drain);
     });
 }
+
+/** For a question that is the same for all who ask. */
+export function shared<Answer>(run: () => Promise<Answer>): () => Promise<Answer> {
+  const ask = inGroups(Number.POSITIVE_INFINITY, async (askers: null[]) =>
+    Array<Answer>(askers.length).fill(await run()),
+  );
+  return () => ask(null);
+}

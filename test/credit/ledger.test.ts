@@ -178,3 +178,15 @@ test('decisions are listed newest first, a page at a time', async () => {
   expect(ids(await shadow.creditDecisions({ loanId: '5' }))).toBe('5');
   expect((await shadow.creditDecision({ id: first.next.slice(0, 4) })).loanId).toBe('3');
 });
+
+test('a retry under one key gets the first decision, until that is erased', async () => {
+  const { shadow, json } = await newLender();
+  const request = { loan: loan({ loan_id: 'L-1' }), idempotencyKey: 'application-1' };
+  const [first, second] = await Promise.all([shadow.creditDecide(request), shadow.creditDecide(request)]);
+  expect(JSON.stringify(second)).toBe(JSON.stringify(first));
+  await expect(shadow.creditDecide({ ...request, loan: loan() })).rejects.toThrow('another request');
+  await expect(shadow.creditDeliberate(request)).rejects.toThrow('another request');
+  json('erase', '--loan', 'L-1', '--yes');
+  await expect(shadow.creditDecide(request)).rejects.toThrow(`decision ${first.id}, which is erased`);
+  expect(await shadow.creditVerify()).toMatchObject({ ok: true, decisions: 1 });
+});

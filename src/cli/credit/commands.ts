@@ -1,4 +1,4 @@
-import type { Command } from '../command.ts';
+import { type Command, DATABASE } from '../command.ts';
 
 const POLICY = { '--policy <file>': 'use this policy in place of the one in force' };
 
@@ -51,7 +51,7 @@ export const CREDIT_COMMANDS: Command[] = [
     summary: 'Show the policy in force, check a policy file, or sign one into force',
     example:
       'shadow credit policy -o policy.json\n  shadow credit policy check policy.json\n  shadow credit policy sign policy.json',
-    options: { '-o, --output <file>': "write the policy's text to a new file, to edit" },
+    options: { '-o, --output <file>': "write the policy's text to a new file, to edit", ...DATABASE },
     load: async () => (await import('./policy.ts')).policy,
   },
   {

@@ -4,12 +4,13 @@ import { ShadowError } from '../../error.ts';
 import { replaceFile } from '../../files.ts';
 import type { PolicyReport } from '../../operations/credit/policy.ts';
 import type { Handler, Outcome } from '../command.ts';
+import { hereOrOnTeam } from '../database.ts';
 import { count, localTime, oneLine, paint, table } from '../terminal.ts';
 
 const SHOWN = 50;
 
-export const policy: Handler<{ output?: string }> = async ({ args, options: { output }, shadow }) => {
-  const [action = 'show', path] = args;
+export const policy: Handler<{ output?: string; database?: string }> = async (invocation) => {
+  const [[action = 'show', path], { output }] = [invocation.args, invocation.options];
   if (!['show', 'check', 'sign'].includes(action) || (action === 'sign' && path === undefined)) {
     throw new ShadowError(
       'USAGE',
@@ -20,9 +21,9 @@ export const policy: Handler<{ output?: string }> = async ({ args, options: { ou
   if (output !== undefined && existsSync(output)) {
     throw new ShadowError('CONFLICT', `${output} exists, and may hold your edits`, 'choose another name');
   }
-  const data = await (action === 'sign' && path
-    ? shadow.creditSignPolicy({ path })
-    : shadow.creditPolicy({ path }));
+  const data = await hereOrOnTeam(invocation, (shadow) =>
+    action === 'sign' ? shadow.creditSignPolicy({ path }) : shadow.creditPolicy({ path }),
+  );
   if (output !== undefined) replaceFile(output, data.text);
   const next =
     output &&

@@ -1,7 +1,7 @@
 // What a load balancer and Prometheus ask of one replica. Neither names a project, a token or a machine.
 import { Gauge, type Registry } from 'prom-client';
 import type { Sql } from '../../ledger/postgres/database.ts';
-import { inGroups } from '../../team/in-groups.ts';
+import { shared } from '../../team/in-groups.ts';
 import { Refused } from '../failure.ts';
 import type { Route } from '../route.ts';
 
@@ -9,14 +9,16 @@ const PATIENCE_MS = 2000;
 
 export function probesOf(sql: Sql, registry: Registry): Route[] {
   // Anyone may ask, so all who do share one connection.
-  const ask = inGroups(Number.POSITIVE_INFINITY, async (askers: null[]) => {
-    const rows = await sql.query("SELECT FROM team WHERE current_setting('transaction_read_only') = 'off'");
-    return askers.map(() => rows.length > 0);
-  });
+  const ask = shared(() =>
+    sql.query("SELECT FROM team WHERE current_setting('transaction_read_only') = 'off'"),
+  );
   const isReady = (): Promise<boolean> =>
     new Promise((resolve) => {
       setTimeout(resolve, PATIENCE_MS, false).unref();
-      ask(null).then(resolve, () => resolve(false));
+      ask().then(
+        (rows) => resolve(rows.length > 0),
+        () => resolve(false),
+      );
     });
 
   new Gauge({

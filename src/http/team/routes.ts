@@ -1,6 +1,7 @@
 // Every route of a team's server but the dashboard's. A handler finds its caller in `teamOf(context)`.
 import { teamBundle } from '../../operations/team/bundle.ts';
 import { teamOf } from '../../operations/team/replica.ts';
+import { CREDIT_ROUTES } from '../credit.ts';
 import type { Route } from '../route.ts';
 import { ROUTES } from '../routes.ts';
 import { streamed } from './streamed.ts';
@@ -10,6 +11,11 @@ const SHARED = [
   '/api/health',
   '/api/openapi.json',
   '/api/attestation-info',
+  '/api/evidence/events',
+  '/api/sessions/{id}/events',
+  '/v1/traces',
+  '/v1/logs',
+  '/v1/metrics',
   '/api/sessions',
   '/api/sessions/{id}',
   '/api/sessions/{id}/proof',
@@ -20,6 +26,32 @@ const SHARED = [
 
 export const TEAM_ROUTES: Route[] = [
   ...ROUTES.filter(({ path }) => SHARED.includes(path)),
+  ...CREDIT_ROUTES,
+  {
+    method: 'GET',
+    path: '/api/verify-decisions',
+    access: 'read',
+    operation: 'verifyTeamDecisions',
+    query: ['head'],
+    gives: '`{ok, chains}`, each as `shadow credit verify --json` prints it, with its `project`',
+  },
+  {
+    method: 'GET',
+    path: '/api/policy',
+    access: 'read',
+    operation: 'creditPolicy',
+    summary: "Show the team's credit policy.",
+    gives: 'What `shadow credit policy --json` prints',
+  },
+  {
+    method: 'POST',
+    path: '/api/policy',
+    access: 'admin',
+    operation: 'creditSignPolicy',
+    body: ['text'],
+    strict: { ignored: [] },
+    gives: 'What `shadow credit policy sign --json` prints',
+  },
   {
     ...(ROUTES.find(({ operation }) => operation === 'bundle') as Route),
     gives: "A bundle that the server seals, with the recording machine's own cosigned checkpoint",

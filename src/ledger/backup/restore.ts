@@ -11,11 +11,11 @@ import type { Index, Progress } from '../indexes.ts';
 import { digestFrom, ledgerPath, replacedFolder } from '../keys/files.ts';
 import { Ledger } from '../ledger.ts';
 import { readNotes } from '../notes.ts';
-import { appendOwn, eventsOfKind } from '../own-streams.ts';
+import { eventsOfKind } from '../own-streams.ts';
 import { listTokens, revokeToken } from '../tokens.ts';
 import { verifyLedger } from '../verify-ledger.ts';
 import { notABackup, readBackup } from './backup.ts';
-import { lineageOf, RESTORE, sharedSize } from './lineage.ts';
+import { citeRestored, lineageOf, sharedSize } from './lineage.ts';
 import { copyRows, FILES, putInPlace, unlessBroken, withSource } from './replace.ts';
 import { keysFor, type RestoreKeys } from './restore-keys.ts';
 
@@ -145,12 +145,8 @@ function fill(
   } catch (cause) {
     throw cause instanceof ShadowError && cause.code === 'WRITE_FAILED' ? cause : notABackup(path, cause);
   }
-  const extensions = {
-    from: { ...from },
-    key_chain: [...(draft.signer.chain ?? [])],
-    new_key: key === 'new',
-  };
-  draft.write((writer) => appendOwn(writer, 'restores', { type: RESTORE, actor: 'user', extensions }));
+  const keys = { key_chain: [...(draft.signer.chain ?? [])], new_key: key === 'new' };
+  draft.write((writer) => citeRestored(writer, from, 'user', keys));
   return origin;
 }
 

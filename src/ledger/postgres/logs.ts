@@ -25,6 +25,9 @@ export interface Log {
   firstHash: string | null;
 }
 
+/** The owner of the server's own logs. */
+export const SERVER = 'server';
+
 export const LOG_COLUMNS =
   'id, origin, owner, name, key, chain, size, edge, checkpoint, cosignature, first_hash AS "firstHash"';
 

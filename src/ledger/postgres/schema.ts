@@ -74,7 +74,19 @@ const SERVER = `
   CREATE TABLE tokens (
     id text PRIMARY KEY, hash text NOT NULL UNIQUE, name text, roles text[] NOT NULL, projects text[],
     created_at timestamptz NOT NULL DEFAULT now(), created_by text, expires_at timestamptz NOT NULL,
-    revoked_at timestamptz);`;
+    revoked_at timestamptz);
+
+  -- The server's own logs, one for each project, and what their jobs keep that is not evidence.
+  CREATE UNIQUE INDEX own_logs ON logs (name) WHERE owner = 'server';
+  CREATE TABLE cursors (log integer, name text COLLATE "C", value text NOT NULL, PRIMARY KEY (log, name));
+
+  -- Derived from events by src/credit/team. "loan" is a hash of the loan's id, until it is erased.
+  CREATE TABLE decisions (
+    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, stream bigint NOT NULL, seq integer NOT NULL,
+    project text, name text NOT NULL, verdict text NOT NULL, loan text, UNIQUE (seq, stream));
+  ALTER TABLE decisions ALTER loan SET STATISTICS 0;
+  CREATE INDEX decisions_by_loan ON decisions (loan);
+  CREATE INDEX decisions_by_project ON decisions (project, id);`;
 
 /** Derived from events by src/team/memory and src/overview. */
 const FEEDS = `

@@ -5,7 +5,15 @@ import type { Sql } from './database.ts';
 export type Projects = 'all' | readonly string[];
 
 /** Every table that says anything of a stream, and how its rows belong to a project. */
-const BY_PROJECT = ['streams', 'session_streams', 'token_usage', 'passages', 'shares', 'arrivals'];
+const BY_PROJECT = [
+  'streams',
+  'session_streams',
+  'token_usage',
+  'passages',
+  'decisions',
+  'shares',
+  'arrivals',
+];
 const BY_STREAM = ['events'];
 
 /** Within a query, each of those tables' names stands for its visible rows alone, so no query can forget to ask. */

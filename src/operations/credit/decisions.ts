@@ -5,8 +5,10 @@ import { VERDICTS } from '../../credit/engine/decide.ts';
 import { loansIndex } from '../../credit/loans-index.ts';
 import { Policies } from '../../credit/policies.ts';
 import { decisionIn } from '../../credit/record.ts';
+import type { Context } from '../context.ts';
 import { operation } from '../operation.ts';
 import { ownKeys } from './shared.ts';
+import type { Found } from './team.ts';
 
 export const creditDecisions = operation(
   'List recorded credit decisions, newest first.',
@@ -18,6 +20,7 @@ export const creditDecisions = operation(
     limit: z._default(z.int().check(z.minimum(1), z.maximum(10_000)), 50),
   }),
   async (filter, context) => {
+    if (context.team) return (await import('./team.ts')).decisionsOf(context.team, filter);
     const ledger = await context.ledger(loansIndex);
     return ledger.read(() => listDecisions(ledger, filter));
   },
@@ -30,22 +33,26 @@ export const creditDecision = operation(
     id: z.string().check(z.minLength(1)),
   }),
   async ({ id }, context) => {
-    const ledger = await context.ledger(loansIndex);
-    return ledger.read(() => {
-      const entry = entryOf(findDecision(ledger, id));
-      const { fault, rerun } = examine(entry, { keys: ownKeys(context), policies: Policies.of(ledger) });
-      const response = entry.exhibit?.response;
-      return {
-        ...summaryOf(entry),
-        check: { ok: !fault, reason: fault ?? null, rerun },
-        attestationHash: entry.facts.attestation,
-        /** These are null once the decision is erased. `decision` and `rationales` are parts of `response`. */
-        request: entry.exhibit?.request ?? null,
-        response: response ?? null,
-        attestation: entry.exhibit?.attestation ?? null,
-        decision: response ? decisionIn(response) : null,
-        rationales: response && 'rationales' in response ? response.rationales : null,
-      };
-    });
+    const { entry, policies, ...place } = await find(context, id);
+    const { fault, rerun } = examine(entry, { keys: ownKeys(context), policies });
+    const response = entry.exhibit?.response;
+    return {
+      ...summaryOf(entry),
+      ...place,
+      check: { ok: !fault, reason: fault ?? null, rerun },
+      attestationHash: entry.facts.attestation,
+      /** These are null once the decision is erased. `decision` and `rationales` are parts of `response`. */
+      request: entry.exhibit?.request ?? null,
+      response: response ?? null,
+      attestation: entry.exhibit?.attestation ?? null,
+      decision: response ? decisionIn(response) : null,
+      rationales: response && 'rationales' in response ? response.rationales : null,
+    };
   },
 );
+
+async function find(context: Context, id: string): Promise<Found> {
+  if (context.team) return (await import('./team.ts')).decisionOf(context.team, id);
+  const ledger = await context.ledger(loansIndex);
+  return ledger.read(() => ({ entry: entryOf(findDecision(ledger, id)), policies: Policies.of(ledger) }));
+}

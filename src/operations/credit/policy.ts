@@ -1,11 +1,13 @@
 import * as z from 'zod/mini';
 import type { Policy } from '../../credit/engine/policy.ts';
-import { appendPolicy, Policies } from '../../credit/policies.ts';
-import { missingCodes } from '../../credit/policy-file.ts';
+import { appendPolicy } from '../../credit/policies.ts';
+import { admitPolicy, missingCodes } from '../../credit/policy-file.ts';
 import { whatIf } from '../../credit/what-if.ts';
+import { ShadowError } from '../../error.ts';
+import type { Appender } from '../../ledger/appender.ts';
 import type { Context } from '../context.ts';
 import { operation } from '../operation.ts';
-import { policyOf } from './shared.ts';
+import { policiesOf, policyOf, redactorOf } from './shared.ts';
 
 export interface PolicyReport extends Policy {
   inForce: boolean;
@@ -22,11 +24,25 @@ export const creditPolicy = operation(
 );
 
 export const creditSignPolicy = operation(
-  'Sign a policy file into the ledger, and put it in force.',
-  z.strictObject({ path: z.string() }),
-  async ({ path }, context) => {
-    const policy = await policyOf(context, path);
-    (await context.open()).write((writer) => appendPolicy(writer, policy, true));
+  'Sign a policy into the ledger, and put it in force.',
+  z.strictObject({
+    path: z.optional(z.string()),
+    /** What a policy file holds, in place of `path`. */
+    text: z.optional(z.string()),
+  }),
+  async ({ path, text }, context) => {
+    if ((path === undefined) === (text === undefined)) {
+      throw new ShadowError(
+        'USAGE',
+        'one policy is needed',
+        "give its file's `text`, or in the library its `path`",
+      );
+    }
+    const policy =
+      text === undefined ? await policyOf(context, path) : admitPolicy(text, await redactorOf(context));
+    const sign = (writer: Appender): void => appendPolicy(writer, policy, true);
+    if (context.team) await context.team.logs.write(null, sign);
+    else (await context.open()).write(sign);
     return reportOn(policy, context);
   },
 );
@@ -41,8 +57,7 @@ export const creditWhatIf = operation(
 );
 
 async function reportOn(policy: Policy, context: Context): Promise<PolicyReport> {
-  const ledger = await context.open();
-  const policies = ledger.read(() => Policies.of(ledger));
+  const policies = await policiesOf(context);
   return {
     // A copy, so that a caller cannot change the rules behind a hash.
     ...structuredClone(policy),

@@ -1,4 +1,5 @@
 // What credit's operations have in common.
+import * as z from 'zod/mini';
 import { readConfig } from '../../config.ts';
 import type { Policy } from '../../credit/engine/policy.ts';
 import { Policies } from '../../credit/policies.ts';
@@ -11,20 +12,29 @@ import { loadRedactor } from '../../ledger/redactor.ts';
 import type { Redactor } from '../../redact/index.ts';
 import type { Context } from '../context.ts';
 
-export function redactorOf({ home }: Context): Promise<Redactor> {
-  return loadRedactor(readConfig(home));
+export const pinnedHead = z.optional(
+  z.string().check(z.regex(/^[0-9a-f]{64}$/, 'expected 64 lowercase hex digits')),
+);
+
+export async function redactorOf({ home, team }: Context): Promise<Redactor> {
+  return team?.scribe.policy.redact ?? loadRedactor(readConfig(home));
 }
 
 /** The file at `path`, or without one the policy in force. */
 export async function policyOf(context: Context, path?: string): Promise<Policy> {
   if (path !== undefined) return readPolicy(path, await redactorOf(context));
+  return (await policiesOf(context)).inForce();
+}
+
+export async function policiesOf(context: Context): Promise<Policies> {
+  if (context.team) return context.team.policies();
   const ledger = await context.open();
-  return ledger.read(() => Policies.of(ledger).inForce());
+  return ledger.read(() => Policies.of(ledger));
 }
 
 /** The keys that may have signed this machine's decisions, oldest first. */
-export function ownPublicKeys({ home }: Context): PublicKey[] {
-  const signer = ownSigner(home);
+export function ownPublicKeys({ home, team }: Context): PublicKey[] {
+  const signer = team?.signer ?? ownSigner(home);
   return signer ? keysOf(signer) : [];
 }
 

@@ -16,12 +16,11 @@ import { toPlainJson } from '../../ledger/capture.ts';
 import { readersTrust } from '../../ledger/keys/trusted.ts';
 import type { Context } from '../context.ts';
 import { operation } from '../operation.ts';
-import { ownKeys, ownPublicKeys } from './shared.ts';
+import { pinnedHead as head, ownKeys, ownPublicKeys } from './shared.ts';
 
 const present = z
   .unknown()
   .check(z.refine((value) => value !== undefined && value !== null, 'it is missing'));
-const head = z.optional(z.string().check(z.regex(/^[0-9a-f]{64}$/, 'expected 64 lowercase hex digits')));
 /** Without either, only this machine's own key is trusted. */
 const keys = { public_key: z.nullish(z.string()), hmac_key: z.nullish(z.string()) };
 

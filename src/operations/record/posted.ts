@@ -1,7 +1,6 @@
 // Sessions that programs hand over. These check their own input, to say which event is at fault.
 import type * as z from 'zod/mini';
 import type { Bundle } from '../../evidence/format.ts';
-import { spell } from '../../ledger/export.ts';
 import { moreEvents, parseRequest, wholeSession } from '../../record/posted/request.ts';
 import { prepareMore, prepareWhole } from '../../record/posted/sessions.ts';
 import type { Context } from '../context.ts';
@@ -25,12 +24,11 @@ export async function postSessionAsBytes(
   context: Context,
 ): Promise<{ id: string; bytes: Buffer<ArrayBuffer> }> {
   const input = parseRequest(wholeSession, given);
-  const { stream, parts } = await ingest(context, (recorder) => prepareWhole(recorder, input));
-  const ledger = await context.open();
-  const bundle = ledger.read(() => Array.from(spell(ledger, stream, parts), (piece) => Buffer.from(piece)));
-  const rest = JSON.stringify({ session_id: stream.name, verify_hint: VERIFY_HINT }).slice(1);
+  const { id, spell } = await ingest(context, (recorder) => prepareWhole(recorder, input));
+  const bundle = spell().map((piece) => Buffer.from(piece));
+  const rest = JSON.stringify({ session_id: id, verify_hint: VERIFY_HINT }).slice(1);
   return {
-    id: stream.name,
+    id,
     bytes: Buffer.concat([Buffer.from('{"bundle":'), ...bundle, Buffer.from(`,${rest}`)]),
   };
 }

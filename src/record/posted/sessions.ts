@@ -3,21 +3,30 @@ import { randomBytes } from 'node:crypto';
 import { sha256 } from '#crypto';
 import { DetailedError, ShadowError } from '../../error.ts';
 import type { Header } from '../../evidence/format.ts';
-import type { Entry } from '../../ledger/appender.ts';
-import { readCursor, writeCursor } from '../../ledger/cursors.ts';
-import { exportStream, type Parts } from '../../ledger/export.ts';
-import { advance } from '../../ledger/indexes.ts';
+import { parseObject } from '../../json.ts';
+import type { Appender, Entry } from '../../ledger/appender.ts';
+import type { StoredEvent } from '../../ledger/events.ts';
+import { type Parts, Survey, sectionsOf } from '../../ledger/export.ts';
 import type { Stream } from '../../ledger/streams.ts';
-import type { Writer } from '../../ledger/writer.ts';
 import { ownerOf } from '../owner.ts';
 import type { Policy } from '../policy.ts';
-import type { Recorder } from '../recorder.ts';
-import { sessionsIndex } from '../sessions-index.ts';
+import type { Scribe } from '../recorder.ts';
 import { canonicalOf, entriesOf, headerOf } from './entries.ts';
 import type { MoreEvents, WholeSession } from './request.ts';
 
-/** The part that needs the lock. It may run more than once, and changes only the ledger. */
-type Work<Result> = (writer: Writer) => Result;
+export interface SessionWriter extends Appender {
+  /** Whether a session goes by this id. A group of traces has an id but no stream. */
+  isSession(id: string): boolean;
+}
+
+/** The part that needs the lock. */
+export type Work<Result> = (writer: SessionWriter) => Result;
+
+interface Posted {
+  id: string;
+  /** Gives the bundle in pieces, and needs no lock. */
+  spell(): string[];
+}
 
 /** What is kept of the first answer. The events and payloads are read from the stream, so erasure reaches them. */
 interface Answer {
@@ -27,10 +36,7 @@ interface Answer {
 
 const answerName = (id: string): string => `posted/${id}`;
 
-export function prepareWhole(
-  recorder: Recorder,
-  input: WholeSession,
-): Work<{ stream: Stream; parts: Parts }> {
+export function prepareWhole(recorder: Scribe, input: WholeSession): Work<Posted> {
   const { ledger, policy } = recorder;
   const { session, events, idempotencyKey: key } = input;
   const id = session.session_id ?? (key ? sha256(key).slice(0, 32) : randomBytes(32).toString('hex'));
@@ -49,30 +55,44 @@ export function prepareWhole(
     : entriesOf(recorder, id, [{ event_type: 'session_end', actor: 'system' }], endedAt);
 
   return (writer) => {
-    if (key) claimKey(writer, key, id);
+    if (key) claimKey(writer, ledger.digest(key), id);
     const known = writer.stream(id);
-    if (known) return { stream: known, parts: firstAnswer(writer, id, request) };
+    if (known) {
+      const parts = firstAnswer(writer, id, request);
+      return posted(known, [...writer.events(known, 0, parts.sealed.event.seq)], parts);
+    }
 
     const stream = begin(writer, header);
     appendAll(writer, stream, entries, policy);
-    writer.finish();
     // The answer's seal stands for the end, so the answer holds the caller's events and no others.
-    const { parts } = exportStream(ledger, stream, { payloads: true, endedAt });
+    const stored = [...writer.events(stream)];
+    const survey = new Survey(stream, () => false, { payloads: true, endedAt });
+    for (const event of stored) survey.follow(event);
+    const { checkpoint, proof } = writer.proveLast();
+    const parts = survey.seal(writer.signer, checkpoint, proof);
     appendAll(writer, stream, end, policy);
-    writeCursor(ledger, answerName(id), JSON.stringify({ request, parts } satisfies Answer));
-    return { stream, parts };
+    writer.setCursor(answerName(id), JSON.stringify({ request, parts } satisfies Answer));
+    return posted(stream, stored, parts);
   };
 }
 
+function posted(stream: Stream, events: StoredEvent[], parts: Parts): Posted {
+  const spell = (): string[] =>
+    sectionsOf(stream, parts).flatMap((section) =>
+      typeof section === 'string' ? section : events.map(section),
+    );
+  return { id: stream.name, spell };
+}
+
 /** The work returns how many events were new. */
-export function prepareMore(recorder: Recorder, { id, session, events }: MoreEvents): Work<number> {
-  const { ledger, policy } = recorder;
+export function prepareMore(recorder: Scribe, { id, session, events }: MoreEvents): Work<number> {
+  const { policy } = recorder;
   const entries = entriesOf(recorder, id, events, new Date().toISOString());
   const header = session && headerOf(policy, id, session, entries);
   return (writer) => {
     const known = writer.stream(id);
     if (known && ownerOf(writer, known) !== 'api') throw taken(id);
-    if (known && readCursor(ledger, answerName(id))) {
+    if (known && writer.cursor(answerName(id))) {
       throw new ShadowError('SESSION_SEALED', `the session ${id} was posted whole`, 'open another session');
     }
     const stream = known ?? (header && begin(writer, header));
@@ -82,15 +102,13 @@ export function prepareMore(recorder: Recorder, { id, session, events }: MoreEve
   };
 }
 
-function begin(writer: Writer, header: Header): Stream {
-  const id = header.session_id;
-  // A group of traces has an id but no stream, and a stream of that name would be counted in it.
-  while (advance(writer, sessionsIndex) < writer.size);
-  if (writer.ledger.sql('SELECT 1 FROM session_streams WHERE session = ?').get(id)) throw taken(id);
+function begin(writer: SessionWriter, header: Header): Stream {
+  // A stream with the name of a group of traces would be counted in it.
+  if (writer.isSession(header.session_id)) throw taken(header.session_id);
   return writer.create(header);
 }
 
-function appendAll(writer: Writer, stream: Stream, entries: Entry[], { pauses }: Policy): number {
+function appendAll(writer: Appender, stream: Stream, entries: Entry[], { pauses }: Policy): number {
   const [before, now] = [stream.length, new Date().toISOString()];
   for (const [index, entry] of entries.entries()) {
     const marked = stream.length > 0 ? entry : { ...entry, extensions: { ...entry.extensions, via: 'api' } };
@@ -103,12 +121,8 @@ function appendAll(writer: Writer, stream: Stream, entries: Entry[], { pauses }:
   return stream.length - before;
 }
 
-function checkRepeat({ ledger }: Writer, stream: Stream, { extensions }: Entry, index: number): void {
-  const stored = ledger
-    .sql<{ posted: string }>(
-      "SELECT extensions ->> 'posted' AS posted FROM events WHERE stream = ? AND extensions ->> 'key' = ?",
-    )
-    .get(stream.id, extensions.key as string);
+function checkRepeat(writer: Appender, stream: Stream, { extensions }: Entry, index: number): void {
+  const stored = parseObject(writer.extensionsByKey(stream, extensions.key as string) ?? '');
   if (stored?.posted === extensions.posted) return;
   const cause = `events[${index}] has the id of another event in this session`;
   throw new DetailedError('CONFLICT', cause, 'give each event its own id, and resend it unchanged', {
@@ -116,17 +130,17 @@ function checkRepeat({ ledger }: Writer, stream: Stream, { extensions }: Entry, 
   });
 }
 
-function claimKey({ ledger }: Writer, key: string, id: string): void {
-  const name = `idempotency/${ledger.digest(key)}`;
-  const claimed = readCursor(ledger, name);
-  if (claimed === undefined) writeCursor(ledger, name, id);
+function claimKey(writer: Appender, digest: string, id: string): void {
+  const name = `idempotency/${digest}`;
+  const claimed = writer.cursor(name);
+  if (claimed === undefined) writer.setCursor(name, id);
   else if (claimed !== id) {
     throw new ShadowError('CONFLICT', 'this Idempotency-Key was used for another request', 'use a new key');
   }
 }
 
-function firstAnswer({ ledger }: Writer, id: string, request: string): Parts {
-  const stored = readCursor(ledger, answerName(id));
+function firstAnswer(writer: Appender, id: string, request: string): Parts {
+  const stored = writer.cursor(answerName(id));
   if (stored === undefined) throw taken(id);
   const answer = JSON.parse(stored) as Answer;
   if (answer.request === request) return answer.parts;

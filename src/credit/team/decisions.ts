@@ -1,0 +1,113 @@
+// Reads the decisions that the team's server made. Each project's are one chain.
+import { ShadowError } from '../../error.ts';
+import type { StoredEvent } from '../../ledger/events.ts';
+import type { Sql } from '../../ledger/postgres/database.ts';
+import { SERVER } from '../../ledger/postgres/logs.ts';
+import { proveEvent } from '../../ledger/postgres/prove.ts';
+import { eventsOf, selectEvents, selectStreams, type TeamStream } from '../../ledger/postgres/read.ts';
+import type { Scope } from '../../ledger/postgres/scope.ts';
+import { StreamCheck } from '../../ledger/stream-check.ts';
+import { changedStream, OWN_PREFIX, type Stream } from '../../ledger/streams.ts';
+import { type Audit, Auditor, type Trust } from '../audit.ts';
+import {
+  entryOf,
+  type Filter,
+  noSuchDecision,
+  noVerdicts,
+  numberIn,
+  type Page,
+  summaryOf,
+} from '../decisions.ts';
+import type { Verdict } from '../engine/decide.ts';
+import { DECISIONS } from '../streams.ts';
+import { loanHashOf } from './decisions-index.ts';
+
+interface Row {
+  id: number;
+  stream: number;
+  seq: number;
+  project: string | null;
+}
+
+export async function listDecisions(scope: Scope, { verdict, loanId, before, limit }: Filter): Promise<Page> {
+  const end = before === undefined ? null : (await rowOf(scope, before)).id;
+  const rows = await scope.query<Row>(
+    `SELECT id, stream, seq, project FROM decisions
+     WHERE ($1::text IS NULL OR verdict = $1) AND ($2::text IS NULL OR loan = $2) AND ($3::bigint IS NULL OR id < $3)
+     ORDER BY id DESC LIMIT $4`,
+    ...[verdict, loanId === undefined ? null : loanHashOf(loanId), end, limit + 1],
+  );
+  const shown = rows.slice(0, limit);
+  const events = await selectEvents(
+    scope,
+    'JOIN unnest($1::bigint[], $2::int[]) WITH ORDINALITY AS shown (stream, seq, place) USING (stream, seq) ORDER BY place',
+    ...[shown.map(({ stream }) => stream), shown.map(({ seq }) => seq)],
+  );
+  const projects = new Map(shown.map(({ stream, project }) => [stream, project]));
+  const decisions = events.map((event) => ({
+    ...summaryOf(entryOf(event)),
+    project: projects.get(event.stream),
+  }));
+  const verdicts = noVerdicts();
+  const counts = 'SELECT verdict, count(*) FROM decisions GROUP BY 1';
+  for (const row of await scope.query<{ verdict: Verdict; count: number }>(counts))
+    verdicts[row.verdict] = row.count;
+  return { decisions, next: rows.length > limit ? (decisions.at(-1)?.id ?? null) : null, verdicts };
+}
+
+/** As on one machine. `sql` is not narrowed, since a proof reads its neighbours' hashes. */
+export async function findDecision(
+  scope: Scope,
+  sql: Sql,
+  id: string,
+): Promise<{ event: StoredEvent; project: string | null }> {
+  const { seq, project, ...row } = await rowOf(scope, id);
+  const [stream] = await selectStreams(scope, 'WHERE id = $1', row.stream);
+  const [event] = await selectEvents(scope, 'WHERE stream = $1 AND seq = $2', row.stream, seq);
+  if (!stream || !event) throw changedStream(id);
+  await proveEvent(sql, stream, seq);
+  return { event, project };
+}
+
+/** The projects that have a chain. */
+export async function chainsIn(scope: Scope): Promise<(string | null)[]> {
+  const clauses =
+    'WHERE name = $1 AND log IN (SELECT id FROM logs WHERE owner = $2) ORDER BY project NULLS FIRST';
+  return (await selectStreams(scope, clauses, OWN_PREFIX + DECISIONS, SERVER)).map(({ project }) => project);
+}
+
+/** `stream` is as the server's log gives it, which has checked where it ends. It throws if an event was edited. */
+export async function auditChain(
+  sql: Sql,
+  stream: Stream | undefined,
+  trust: Trust,
+  head?: string,
+): Promise<Audit> {
+  const auditor = new Auditor(trust, head);
+  if (!stream) return auditor.result();
+  const check = new StreamCheck(stream, () => true);
+  for await (const event of eventsOf(sql, stream)) {
+    check.follow(event);
+    auditor.follow(entryOf(event));
+  }
+  if (check.head !== stream.head) throw changedStream(stream.name);
+  const [stored] = await selectStreams(sql, 'WHERE id = $1', stream.id);
+  await proveEvent(sql, stored as TeamStream, stream.length - 1);
+  return auditor.result();
+}
+
+/** By its own id, a loan's id (the latest) or the start of its own, in that order. */
+async function rowOf(scope: Scope, given: string): Promise<Row> {
+  const number = numberIn(given);
+  const [found, other] = await scope.query<Row & { rank: number }>(
+    `SELECT * FROM (
+       SELECT DISTINCT ON (stream) id, stream, seq, project, CASE WHEN name = $1 THEN 0 WHEN loan = $3 THEN 1 ELSE 2 END AS rank
+       FROM decisions WHERE loan = $3 OR seq = $2::bigint - 1 AND starts_with(name, $1) ORDER BY stream, rank, id DESC
+     ) AS best ORDER BY rank LIMIT 2`,
+    ...[number === undefined ? null : given, number, loanHashOf(given)],
+  );
+  if (!found) throw noSuchDecision(given);
+  if (other?.rank !== found.rank) return found;
+  const hint = "give the decision's whole id, or name one project in Shadow-Project";
+  throw new ShadowError('AMBIGUOUS', `several projects have a decision or a loan "${given}"`, hint);
+}
