@@ -17,7 +17,7 @@ export const SYNC_COMMANDS: Command[] = [
   {
     usage: 'sync enrol <url>',
     summary: 'Join a team, with the token in SHADOW_SYNC_TOKEN or on standard input',
-    example: 'shadow sync enrol https://shadow.example.com < token.txt',
+    example: 'shadow sync enrol https://shadow.example.com',
     options: {
       '--name <name>': "what the team calls this machine (default: the token's name)",
       '--server-key <fingerprint>': 'refuse a server with any other key',

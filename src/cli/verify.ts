@@ -1,7 +1,7 @@
 import { ShadowError } from '../error.ts';
 import { describeAuthority } from '../evidence/authority.ts';
 import { describeDisclosure } from '../evidence/disclosure.ts';
-import { describeAnchor, describeRecorder, MEANINGS } from '../evidence/standing.ts';
+import { describeAnchors, describeRecorder, MEANINGS } from '../evidence/standing.ts';
 import type { LedgerReport } from '../operations/evidence/ledger.ts';
 import type { FileReport } from '../operations/evidence/verify-file.ts';
 import { receiptOutcome } from './board/verify.ts';
@@ -120,7 +120,9 @@ function describeFile(report: FileReport): string {
     ...(report.authority ? [['  Key', oneLine(describeAuthority(report.authority), 400)]] : []),
     ...(report.disclosure ? [['  Extract', oneLine(describeDisclosure(report.disclosure), 400)]] : []),
     ...(report.trust_level ? [['  Trust', `${report.trust_level}. ${MEANINGS[report.trust_level]}`]] : []),
-    ...report.anchors.slice(0, 20).map((anchor) => ['  Anchor', oneLine(describeAnchor(anchor), 300)]),
+    ...describeAnchors(report.anchors)
+      .slice(0, 20)
+      .map((line) => ['  Anchor', oneLine(line, 300)]),
     ...(report.unverified?.length ? [['  Unsigned', report.unverified.join(', ')]] : []),
   ];
   return [

@@ -12,8 +12,12 @@ export const MEANINGS: Record<TrustLevel, string> = {
   LOG_ANCHORED: 'It is in a public log that you trust, from which it cannot be withdrawn.',
 };
 
-/** Holds text from the file, so cut and clean it before it is shown. */
-export function describeAnchor(anchor: AnchorResult): string {
+/** Holds text from the file, so cut and clean it before it is shown. Several anchors may prove the same checkpoint. */
+export function describeAnchors(anchors: AnchorResult[]): string[] {
+  return [...new Set(anchors.map(describeAnchor))];
+}
+
+function describeAnchor(anchor: AnchorResult): string {
   const { kind, anchoredAt } = anchor;
   if (!anchor.ok) return `Not confirmed, so it adds nothing (${kind}: ${anchor.reason}).`;
   if (kind === 'custom') {
@@ -33,5 +37,5 @@ export function describeAnchor(anchor: AnchorResult): string {
 }
 
 export function describeRecorder(recordedBy: string): string {
-  return `The signer is a team server, and says that the machine with the key ${recordedBy} recorded this.`;
+  return `By the signer’s word, it only sealed these events, and the machine with the key ${recordedBy} recorded them.`;
 }

@@ -113,7 +113,7 @@ describeTeam(
         developer.enrol(team.replicas[0].url, (await team.token({ roles: ['write'] })).token).status,
       ).toBe(0);
       developer.say('shop', 'lost', 'After the rotation, an ibex.');
-      developer.json('keys', 'rotate');
+      developer.json('keys', 'revoke', '--yes', '-o', 'revocation.json');
       developer.json('sync');
       expect(await alarms()).toEqual([]);
 
@@ -122,7 +122,7 @@ describeTeam(
       developer.json('sync');
       expect([await serverHolds(team, 'ibex'), await serverHolds(team, 'tapir')]).toEqual([true, true]);
       expect(await alarms()).toMatchObject([
-        { kind: 'restore', cause: expect.stringContaining('to 2 of its 6') },
+        { kind: 'restore', cause: expect.stringContaining('to 2 of its 7') },
       ]);
       developer.json('export', 'kept', '-o', 'kept.json');
       expect(developer.json('verify', 'kept.json').trust_level).toBe('TIME_ANCHORED');

@@ -6,19 +6,12 @@ import { signCheckpoint } from '../../src/evidence/checkpoint.ts';
 import { formatVerifierKey, witnessKey } from '../../src/evidence/note.ts';
 import { fingerprint, toPem } from '../../src/evidence/public-key.ts';
 import { verifyBundle } from '../../src/index.ts';
-import { exportStream } from '../../src/ledger/export.ts';
 import { rotate } from '../../src/ledger/keys/changes.ts';
 import { signerFrom } from '../../src/ledger/keys/signer.ts';
-import { findStream } from '../../src/ledger/streams.ts';
 import { unshare } from '../../src/team/sync/choices.ts';
 import { newUser } from '../support/shadow.ts';
 import { describeTeam, newKey } from '../team/support.ts';
-import { newMachine, query, tipOf } from './support.ts';
-
-const exported = ({ ledger }, id) =>
-  ledger.read(() =>
-    JSON.parse([...exportStream(ledger, findStream(ledger, id), { payloads: true }).text].join('')),
-  );
+import { exported, newMachine, query, tipOf } from './support.ts';
 
 describeTeam(
   'exports from a team',
@@ -42,7 +35,7 @@ describeTeam(
       rotate(machine.ledger);
       machine.record('later', ['three']);
       await machine.sync();
-      const bundle = exported(machine, 'cosigned');
+      const bundle = exported(machine.ledger, 'cosigned');
       const check = (witnessKeys, given = bundle) =>
         verifyBundle(given, { publicKey, witnessKeys, checkAnchors: 'full' });
       const result = check(witness);
@@ -70,7 +63,7 @@ describeTeam(
         });
       }
       machine.record('cosigned', ['not yet seen']);
-      expect(check(witness, exported(machine, 'cosigned')).trustLevel).toBe('SELF_SIGNED');
+      expect(check(witness, exported(machine.ledger, 'cosigned')).trustLevel).toBe('SELF_SIGNED');
     });
 
     test('the command takes a witness key as text, as a file, or from those that are trusted', async () => {
@@ -78,7 +71,7 @@ describeTeam(
       machine.record('read', ['one']);
       await machine.sync();
       const files = {
-        'read.json': JSON.stringify(exported(machine, 'read')),
+        'read.json': JSON.stringify(exported(machine.ledger, 'read')),
         'signer.pem': toPem(machine.ledger.signer.publicKey),
         'witness.txt': `\ufeff${witness.trim()}\r\n\r\n`,
       };
@@ -108,7 +101,7 @@ describeTeam(
       await machine.sync();
       const { json: bundle } = await get('/api/sessions/served/bundle');
       const key = fingerprint(machine.ledger.signer.publicKey);
-      expect(bundle.events.slice(0, 1200)).toEqual(exported(machine, 'served').events.slice(0, 1200));
+      expect(bundle.events.slice(0, 1200)).toEqual(exported(machine.ledger, 'served').events.slice(0, 1200));
       expect(verifyBundle(bundle, { publicKey: serverPem, witnessKeys: witness })).toMatchObject({
         ok: true,
         recordedBy: key,

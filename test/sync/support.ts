@@ -5,8 +5,9 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
 import { commit } from '../../src/ledger/capture.ts';
+import { exportStream } from '../../src/ledger/export.ts';
 import { Ledger } from '../../src/ledger/ledger.ts';
-import { newHeader } from '../../src/ledger/streams.ts';
+import { findStream, newHeader } from '../../src/ledger/streams.ts';
 import { enrol, share } from '../../src/team/sync/choices.ts';
 import { requireEnrolment } from '../../src/team/sync/enrolment.ts';
 import { syncLedger } from '../../src/team/sync/run.ts';
@@ -28,6 +29,11 @@ export function record(ledger, session, texts, project = 'shop') {
 }
 
 export const tipOf = (ledger) => ledger.read(() => ledger.tip());
+
+export const exported = (ledger, id) =>
+  ledger.read(() =>
+    JSON.parse([...exportStream(ledger, findStream(ledger, id), { payloads: true }).text].join('')),
+  );
 
 export function machineAt(home) {
   const ledger = new Ledger(home);

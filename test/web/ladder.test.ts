@@ -1,8 +1,14 @@
 import { expect, test } from 'vitest';
+import { cosign, formatVerifierKey, splitNote, witnessKey } from '../../src/evidence/note.ts';
+import { toPem } from '../../src/evidence/public-key.ts';
 import { sealAndAnchor, sealSession } from '../../src/index.ts';
+import { keepCosignature } from '../../src/ledger/anchoring/kept-cosignatures.ts';
+import { newPrivateKey, signerFrom } from '../../src/ledger/keys/signer.ts';
 import { CA, certify, newAuthority, STAMPING } from '../anchors/authority.ts';
 import { startRekor } from '../anchors/rekor-stand-in.ts';
 import { arrayStore, publicKey, variedSession } from '../library/support.ts';
+import { scratch } from '../support/needs.ts';
+import { exported, machineAt, tipOf } from '../sync/support.ts';
 import { choose, describeWithBrowser, usePage } from './support.ts';
 
 describeWithBrowser('the trust ladder', () => {
@@ -36,6 +42,33 @@ describeWithBrowser('the trust ladder', () => {
 
     await page.getByRole('button', { name: 'Forget them' }).click();
     await reaches(page, 'SELF_SIGNED');
+  });
+
+  test('a cosignature is confirmed by the key of its witness, and by no namesake', async () => {
+    const { ledger, record } = machineAt(scratch());
+    record('cosigned', ['Fix the rounding.']);
+    const { note } = tipOf(ledger);
+    const [witness, namesake] = [0, 1].map(() => signerFrom(newPrivateKey()));
+    const keyOf = ({ publicKey: key }) => witnessKey('witness.example', key);
+    keepCosignature(
+      ledger,
+      note,
+      cosign(splitNote(note).text, 'witness.example', witness, 1_800_000_000),
+      keyOf(witness),
+    );
+    const { page } = await suite.check(exported(ledger, 'cosigned'), toPem(ledger.signer.publicKey));
+    const trust = async (name, signer) => {
+      await page
+        .getByLabel('Trust a witness')
+        .setInputFiles(suite.save(name, `${formatVerifierKey(keyOf(signer))}\r\n`));
+      await page.getByText(name).waitFor();
+    };
+    await trust('namesake.txt', namesake);
+    await reaches(page, 'SELF_SIGNED');
+    expect(await states(page)).toEqual(['Reached', 'Not confirmed', 'Not offered']);
+    await trust('witness.txt', witness);
+    await reaches(page, 'TIME_ANCHORED');
+    await page.getByText('cosigned at 2027-01-15T08:00:00.000Z by the witness witness.example').waitFor();
   });
 
   test('a sealed store stands on the first rung, and an unsealed one on none', async () => {

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { describeAuthority } from '../../src/evidence/authority.ts';
 import { describeDisclosure } from '../../src/evidence/disclosure.ts';
 import type { Findings, Verification } from '../../src/evidence/index.ts';
-import { describeAnchor, describeRecorder } from '../../src/evidence/standing.ts';
+import { describeAnchors, describeRecorder } from '../../src/evidence/standing.ts';
 import { members, timeOf } from '../../src/record/replay/recorded.ts';
 import { Facts } from '../text/facts.tsx';
 import { count, moment, number, oneLine } from '../text/format.ts';
@@ -61,7 +61,7 @@ export function FindingsView({ result, findings, contents: { bundle, events } }:
               noun="proof"
               lines={
                 result.anchors.length > 0
-                  ? result.anchors.map((anchor) => oneLine(describeAnchor(anchor)))
+                  ? describeAnchors(result.anchors).map((line) => oneLine(line))
                   : ['None attached.']
               }
             />
