@@ -8,7 +8,7 @@ import { chromium, type Page } from 'playwright-core';
 import { Context } from '../src/operations/context.ts';
 import { prompt } from '../src/record/drafts.ts';
 import { Intake } from '../src/record/intake.ts';
-import { VIEWS } from '../web/dashboard/views.ts';
+import { viewsFor } from '../web/dashboard/views.ts';
 import { type Bench, format, median, type Row, runNode } from './measure.ts';
 import { importLessons } from './memory.ts';
 import { record } from './queries.ts';
@@ -44,7 +44,7 @@ export function measure(bench: Bench): Promise<Row[]> {
 /** How long each took, by its title. */
 export async function openEachView(page: Page): Promise<Map<string, number>> {
   const times = new Map<string, number>();
-  for (const { path, title } of VIEWS.toReversed()) times.set(title, await open(page, path));
+  for (const { path, title } of viewsFor(false).toReversed()) times.set(title, await open(page, path));
   return times;
 }
 

@@ -83,10 +83,14 @@ function afterChoice(done: string): (error: unknown) => never {
 
 function describeSync(synced: OutputOf<'sync'>): string {
   if (!synced) return 'Another sync is already waiting its turn.';
-  const { events, payloads, size, server } = synced;
+  const { events, payloads, size, server, lessons } = synced;
   const sent =
     count(events, 'new event') + (payloads > 0 ? ` and ${count(payloads, 'earlier payload')}` : '');
-  return `${paint('green', '✓')} Sent ${sent}. ${oneLine(server, 200)} holds ${count(size)}, and has cosigned them.`;
+  return [
+    `${paint('green', '✓')} Sent ${sent}. ${oneLine(server, 200)} holds ${count(size)}, and has cosigned them.`,
+    ...(lessons.received > 0 ? [`Received ${count(lessons.received, 'lesson')} from the team.`] : []),
+    ...(lessons.withdrawn > 0 ? [`The team withdrew ${count(lessons.withdrawn, 'lesson')}.`] : []),
+  ].join('\n');
 }
 
 function rowsOf({ server, serverKey, witnessKey, sharing }: Membership): string[][] {

@@ -40,6 +40,11 @@ export function localStore(context: Pick<Context, 'home' | 'ledger'>): Store {
       const { usageIndex } = await import('../record/cost/usage-index.ts');
       return reading((ledger) => reportCost(ledger, prices, query), usageIndex);
     },
+    async replay(id, work, words) {
+      const { reelOf } = await import('../record/replay/stored.ts');
+      const { wordsIndex } = await import('../record/search/words-index.ts');
+      return reading((ledger) => work(reelOf(ledger, id)), ...(words ? [wordsIndex] : []));
+    },
     async prove(id, seq) {
       const { storedAt } = await import('../ledger/disclose.ts');
       const { proveEvent } = await import('../ledger/prove.ts');

@@ -5,8 +5,8 @@ import { OF_KIND } from '../ledger/schema.ts';
 import { type Entry, entriesAt } from './entries.ts';
 
 /** One call looks at no more events than this, so that a rare word cannot hold up the server. */
-const REACH = 20_000;
-const MINUTES = 30;
+export const REACH = 20_000;
+export const MINUTES = 30;
 
 export interface ActivityFilter {
   /** Only events with a lower leaf. */
@@ -79,9 +79,11 @@ export function pulseOf(ledger: Ledger, now: number): Pulse {
       SELECT max(0, CAST((? - unixepoch(at, 'subsec')) / 60 AS INTEGER)) AS ago, count(*) AS events, min(leaf) AS first
       FROM events WHERE leaf >= ? AND at > ? AND at < ? GROUP BY 1`)
     .all(now / 1000, from, since, new Date(now + 60_000).toISOString());
-  const counts = new Map(rows.map(({ ago, events }) => [ago, events]));
-  return {
-    perMinute: Array.from({ length: MINUTES }, (_, i) => counts.get(MINUTES - 1 - i) ?? 0),
-    isPartial: from > 0 && rows.some(({ first }) => first === from),
-  };
+  return { perMinute: perMinute(rows), isPartial: from > 0 && rows.some(({ first }) => first === from) };
+}
+
+export function perMinute(rows: { ago: number; events: number }[]): number[] {
+  const counts = new Array<number>(MINUTES).fill(0);
+  for (const { ago, events } of rows) if (ago < MINUTES) counts[ago] = (counts[ago] ?? 0) + events;
+  return counts.reverse();
 }

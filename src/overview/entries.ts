@@ -8,6 +8,9 @@ const LONGEST_GIST = 200;
 
 export interface Entry {
   leaf: number;
+  /** On a team's server: its place among all machines' events, by which `event` finds it. */
+  place?: number;
+  machine?: string;
   at: string;
   type: string;
   /** The host, or the agent or seat that is named in the event. */
@@ -20,15 +23,18 @@ export interface Entry {
   isDenied: boolean;
 }
 
+/** Of an event in an agent session. */
+export type Origin = { session: string; host: string; root: string | null };
+
 export function entryOf(ledger: Ledger, event: StoredEvent): Entry {
+  const origins = ledger.sql<Origin>('SELECT session, host, root FROM session_streams WHERE stream = ?');
+  return toEntry(event, origins.get(event.stream));
+}
+
+export function toEntry(event: StoredEvent, origin: Origin | undefined): Entry {
   const { leaf, at, type, actor, seq } = event;
   const extensions = JSON.parse(event.extensions) as JsonObject;
   const data = dataOf(event);
-  const origin = ledger
-    .sql<{ session: string; host: string; root: string | null }>(
-      'SELECT session, host, root FROM session_streams WHERE stream = ?',
-    )
-    .get(event.stream);
   let gist = origin ? detailOf({ seq, at, type, actor, extensions, data }) : ownGist(type, extensions, data);
   // A response that only called tools is recorded for its tokens.
   gist ||= asString(extensions.model) ?? '';

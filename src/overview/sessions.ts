@@ -1,4 +1,6 @@
 // Sessions a page at a time, and the hosts that they came from. Call `refresh` with the sessions index first.
+import { asObject } from '../json.ts';
+import { dataOf } from '../ledger/events.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { listSessions, type SessionSummary } from '../record/index.ts';
 import { shorten } from './entries.ts';
@@ -16,9 +18,18 @@ export interface SessionLine extends Omit<SessionSummary, 'filesChanged'> {
 export interface SessionQuery {
   host?: string;
   projectId?: string;
+  /** On a team's server: the number of a machine's log. */
+  log?: number;
   only?: 'running' | 'failed';
   offset: number;
   limit: number;
+}
+
+export interface SessionPage {
+  total: number;
+  /** There are more than were counted. */
+  isPartial?: boolean;
+  sessions: SessionLine[];
 }
 
 const HAVING = {
@@ -26,13 +37,10 @@ const HAVING = {
   failed: 'sum(failed_calls) > 0',
 };
 
-const quietSince = (): string => new Date(Date.now() - QUIET_MS).toISOString();
+export const quietSince = (): string => new Date(Date.now() - QUIET_MS).toISOString();
 
 /** The latest active first. */
-export function pageOfSessions(
-  ledger: Ledger,
-  query: SessionQuery,
-): { total: number; sessions: SessionLine[] } {
+export function pageOfSessions(ledger: Ledger, query: SessionQuery): SessionPage {
   const { host = null, projectId = null, only, offset, limit } = query;
   const matching = `
     SELECT session, max(last_at) AS last FROM session_streams
@@ -52,15 +60,21 @@ export function pageOfSessions(
 export function sessionLine(ledger: Ledger, id: string): SessionLine | undefined {
   const [summary] = listSessions(ledger, { id });
   if (!summary) return undefined;
-  const { filesChanged, ...rest } = summary;
   const first = ledger
-    .sql<{ text: unknown }>(`
-      SELECT text ->> '$.data.text' AS text FROM session_streams CROSS JOIN events USING (stream) JOIN payloads USING (leaf)
+    .sql<{ payload: string }>(`
+      SELECT text AS payload FROM session_streams CROSS JOIN events USING (stream) JOIN payloads USING (leaf)
       WHERE session = ? AND seq < 200 AND type = 'prompt' AND actor != 'agent' LIMIT 1`)
     .get(id);
+  return toLine(summary, first?.payload ?? null);
+}
+
+/** `payload` is that of its first prompt. */
+export function toLine(summary: SessionSummary, payload: string | null): SessionLine {
+  const prompt = asObject(dataOf({ payload })).text;
+  const { filesChanged, ...rest } = summary;
   return {
     ...rest,
-    title: typeof first?.text === 'string' ? shorten(first.text) : null,
+    title: typeof prompt === 'string' ? shorten(prompt) : null,
     files: filesChanged.length,
     isRunning: summary.endedAt === null && summary.lastEventAt > quietSince(),
   };

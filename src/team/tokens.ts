@@ -72,10 +72,9 @@ export async function revokeToken(sql: Sql, given: string): Promise<TeamToken & 
   return { ...(revoked ?? found), changed: revoked !== undefined };
 }
 
-/** Gives who holds a token that is valid now. However many ask, it takes one connection. */
-export function holdersIn(sql: Sql): (token: string) => Promise<Holder | undefined> {
-  return inGroups(1000, async (tokens: string[]) => {
-    const hashes = tokens.map((token) => sha256(token));
+/** Gives who holds the token with a hash, if it is valid now. However many ask, it takes one connection. */
+export function holdersIn(sql: Sql): (hash: string) => Promise<Holder | undefined> {
+  return inGroups(1000, async (hashes: string[]) => {
     const rows = await sql.query<Holder & { hash: string }>(
       `SELECT hash, id, name, roles, projects FROM tokens WHERE hash = ANY($1) AND ${IS_VALID}`,
       hashes,

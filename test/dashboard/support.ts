@@ -1,6 +1,7 @@
 // Runs the built `shadow browse`, and drives its page in real Chromium.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { join } from 'node:path';
 import axe from 'axe-core';
 import type { Browser } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
@@ -44,6 +45,12 @@ export async function settled(page) {
   await page.waitForFunction(() => !document.querySelector('[aria-busy=true]'));
 }
 
+export async function signInWith(page, token) {
+  await page.getByLabel('Token').fill(token);
+  await page.getByRole('button', { name: 'Sign in' }).click();
+  await page.getByRole('button', { name: 'Skip to the content' }).waitFor({ state: 'attached' });
+}
+
 /** `address` is what follows `#/`. */
 export async function visit(page, address) {
   await page.evaluate(async (hash) => {
@@ -61,6 +68,23 @@ export async function seriousFindings(page) {
     .map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)}`);
 }
 
+/** With SHADOW_TEST_SCREENSHOTS, it also keeps a picture of each. */
+export async function expectDrawn(page, addresses, name) {
+  const folder = process.env.SHADOW_TEST_SCREENSHOTS;
+  for (const address of addresses) {
+    await visit(page, address);
+    const path = folder && join(folder, `${name}-${address.replace(/\W+/g, '-') || 'home'}.png`);
+    if (path) await page.screenshot({ path, fullPage: true });
+    const found = {
+      alerts: await page.locator('main [role=alert]').allInnerTexts(),
+      planted: await page.locator('[data-planted]').count(),
+      overflow: await page.evaluate(() => Math.max(0, document.documentElement.scrollWidth - innerWidth)),
+      findings: await seriousFindings(page),
+    };
+    expect.soft(found, `#/${address}`).toEqual({ alerts: [], planted: 0, overflow: 0, findings: [] });
+  }
+}
+
 /** Gives a suite one browser, and fails each test whose page logged an error or asked another origin. */
 export function useDashboard() {
   let browser: Browser;
@@ -74,7 +98,7 @@ export function useDashboard() {
       return servers.at(-1);
     },
     /** A signed-in page. `options` are Playwright's, such as `viewport` and `colorScheme`. */
-    async open(server, address = '', { link = server.newLink(), ...options } = {}) {
+    async open(server, address = '', { link = server.newLink(), token = undefined, ...options } = {}) {
       const page = await (await browser.newContext(options)).newPage();
       pages.push(page);
       page.setDefaultTimeout(20_000);
@@ -84,6 +108,7 @@ export function useDashboard() {
         if (new URL(request.url()).origin !== server.url) suite.problems.push(request.url());
       });
       await page.goto(link);
+      if (token) await signInWith(page, token);
       await settled(page);
       if (address) await visit(page, address);
       return page;

@@ -76,7 +76,9 @@ async function answersOf(shadow) {
   const ask = (questions, answer) => Promise.all(questions.map((question) => outcome(answer(question))));
   const ids = [...sessions.map(({ id }) => id), 'odd', 'a'.repeat(32), '01a2d54c', 'shadow/', 'nothing'];
   const hits = async (search) =>
-    (await shadow.search({ ...search, limit: 1000 })).map((hit) => `${hit.at} ${JSON.stringify(hit)}`).sort();
+    (await shadow.search({ ...search, limit: 1000 }))
+      .map((hit) => `${hit.at} ${JSON.stringify(withoutMachine(hit))}`)
+      .sort();
   return {
     sessions,
     lists: await ask(filters, async (filter) =>
@@ -89,7 +91,57 @@ async function answersOf(shadow) {
       [...filters, { by: ['model'] }, { since: '2027-01-02' }, { until: '2026-01-01' }],
       shadow.cost,
     ),
+    views: await viewsOf(shadow, ids),
     proofs: await ask([0, 1, 7, 9999], (seq) => shadow.proveEvent({ id: ids[2], seq })),
+  };
+}
+
+/** The dashboard's reads. Events come in each store's own order, so the feed is read whole, a page at a time. */
+async function viewsOf(shadow, ids) {
+  const common = ({ machine: _, place: __, ...rest }) => rest;
+  const feed = async (filter) => {
+    const entries = [];
+    for (let before: number | null | undefined; before !== null; ) {
+      const page = await shadow.activity({ ...filter, before, limit: 150 });
+      entries.push(...page.entries);
+      before = page.older;
+    }
+    const [first] = entries.sort((one, other) => one.leaf - other.leaf);
+    return [entries.map(common), first && common(await shadow.event({ leaf: first.place ?? first.leaf }))];
+  };
+  const listed = async (query) => {
+    const { total, sessions } = await shadow.sessionPage(query);
+    return { total, sessions: sessions.map(common) };
+  };
+  const replayed = async (id) => {
+    const { traces, totals, title, kinds, firstFailure } = await shadow.replay({ id });
+    return [
+      { traces: traces.length, totals, title, kinds, firstFailure },
+      await shadow.replayPage({ id, place: 0 }),
+      await shadow.replayPage({ id, place: 0, words: 'txt' }),
+      await shadow.replayScene({ id, step: 1000 }),
+      await shadow.replayLocate({ id, seq: 3 }),
+    ];
+  };
+  const feeds = [
+    {},
+    { kind: 'trouble' },
+    { kind: 'ledger' },
+    { host: 'codex' },
+    { text: 'A.TXT' },
+    { text: '\0' },
+  ];
+  const { hosts, projects } = await shadow.origins({});
+  return {
+    feeds: await Promise.all(feeds.map(feed)),
+    pages: await Promise.all([{}, { only: 'failed' }, { host: 'codex', offset: 1, limit: 2 }].map(listed)),
+    origins: [
+      hosts.map((host) => ({ ...host })),
+      projects.filter(({ id, folder }) => id !== folder).map(({ id }) => id),
+    ],
+    replays: await Promise.all(
+      [ids[0], ids[5], ids[9], 'odd', 'talk', 'nothing'].map((id) => outcome(replayed(id))),
+    ),
   };
 }
 
@@ -105,6 +157,8 @@ describeWithDatabases('SQLite and PostgreSQL', (open) => {
     expect(expected.sessions.length).toBeGreaterThan(15);
     expect(expected.sessions.find(({ id }) => id === 'odd-text').filesChanged).toEqual(['src/invoice.ts']);
     expect(QUERIES.filter((_, nth) => expected.found[nth].length === 0)).toEqual(QUERIES.slice(10));
+    expect(expected.views.feeds.filter(([entries]) => entries.length > 0).length).toBe(5);
+    expect(expected.views.replays[3][3].file).toMatchObject({ text: 'zebra' });
     expect(expected.costs[0].total.cost).toBeGreaterThan(0);
     const { hash, leaf_index, proof, checkpoint } = expected.proofs[1];
     const tree = openCheckpoint(checkpoint, machine.ledger.signer.publicKey);

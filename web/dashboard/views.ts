@@ -8,15 +8,24 @@ export interface View {
   title: string;
   icon: IconName;
   isAdvanced?: boolean;
+  /** Whether a team's server shows it too, or alone. */
+  team?: 'too' | 'only';
   load(): Promise<ComponentType>;
 }
 
 export const VIEWS: readonly View[] = [
-  { path: '', title: 'Home', icon: 'home', load: async () => (await import('./views/home/index.tsx')).Home },
+  {
+    path: '',
+    title: 'Home',
+    icon: 'home',
+    team: 'too',
+    load: async () => (await import('./views/home/index.tsx')).Home,
+  },
   {
     path: 'sessions',
     title: 'Sessions',
     icon: 'sessions',
+    team: 'too',
     load: async () => (await import('./views/sessions/index.tsx')).Sessions,
   },
   {
@@ -47,6 +56,7 @@ export const VIEWS: readonly View[] = [
     path: 'activity',
     title: 'Activity',
     icon: 'activity',
+    team: 'too',
     load: async () => (await import('./views/activity/index.tsx')).Activity,
   },
   {
@@ -71,7 +81,15 @@ export const VIEWS: readonly View[] = [
     path: 'decisions',
     title: 'Decisions',
     icon: 'decisions',
+    team: 'too',
     load: async () => (await import('./views/decisions/index.tsx')).Decisions,
+  },
+  {
+    path: 'machines',
+    title: 'Machines',
+    icon: 'machines',
+    team: 'only',
+    load: async () => (await import('./views/machines/index.tsx')).Machines,
   },
   {
     path: 'settings',
@@ -83,6 +101,7 @@ export const VIEWS: readonly View[] = [
     path: 'cost',
     title: 'Cost & usage',
     icon: 'cost',
+    team: 'too',
     isAdvanced: true,
     load: async () => (await import('./views/cost/index.tsx')).Cost,
   },
@@ -128,4 +147,17 @@ export const VIEWS: readonly View[] = [
     isAdvanced: true,
     load: async () => (await import('./views/branches/index.tsx')).Branches,
   },
+  {
+    path: 'access',
+    title: 'Access',
+    icon: 'settings',
+    team: 'only',
+    load: async () => (await import('./views/access/index.tsx')).Access,
+  },
 ];
+
+/** A team has so few that none is put away as advanced. */
+export function viewsFor(isTeam: boolean): readonly View[] {
+  if (isTeam) return VIEWS.flatMap((view) => (view.team ? { ...view, isAdvanced: false } : []));
+  return VIEWS.filter(({ team }) => team !== 'only');
+}

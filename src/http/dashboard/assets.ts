@@ -17,12 +17,13 @@ const POLICY = [
   ...['base-uri', 'form-action', 'frame-ancestors'].map((directive) => `${directive} 'none'`),
 ].join('; ');
 
-export function asset(name: string, acceptEncoding = ''): Response {
+export function asset(name: string, acceptEncoding = '', edit?: (text: string) => string): Response {
   const folder = join(import.meta.dirname, 'dashboard');
   if (!readdirSync(folder).includes(name)) {
     throw new Refused(404, 'NOT_FOUND', 'the dashboard has no such file', 'reload the page');
   }
-  const bytes = readFileSync(join(folder, name));
+  const stored = readFileSync(join(folder, name));
+  const bytes = edit?.(stored.toString()) ?? stored;
   const isZipped = /\bgzip\b/.test(acceptEncoding);
   return new Response(isZipped ? gzipSync(bytes) : bytes, {
     headers: {

@@ -1,5 +1,6 @@
 // Lets a request in to a team's server: a valid token, within its rate, with the role and the project.
 import type { IncomingMessage } from 'node:http';
+import { sha256 } from '#crypto';
 import { Context } from '../../operations/context.ts';
 import type { Replica } from '../../operations/team/replica.ts';
 import { projectName } from '../../operations/team/tokens.ts';
@@ -22,7 +23,7 @@ const NOBODY: Holder = { id: 'anyone', name: null, roles: [], projects: [] };
 export class Gate {
   /** For the log: whose token each request bore. */
   readonly holders = new WeakMap<IncomingMessage, Holder>();
-  readonly #holderOf: (token: string) => Promise<Holder | undefined>;
+  readonly #holderOf: (hash: string) => Promise<Holder | undefined>;
   readonly #rate: RateLimit;
 
   constructor(
@@ -33,11 +34,11 @@ export class Gate {
     this.#rate = new RateLimit(options.rateLimit);
   }
 
-  /** `token` is by default the request's bearer token. */
-  async admit(incoming: IncomingMessage, access: Route['access'], token?: string): Promise<Context> {
+  /** `hash` is by default that of the request's bearer token. */
+  async admit(incoming: IncomingMessage, access: Route['access'], hash?: string): Promise<Context> {
     if (access === 'anyone') return this.#contextOf(NOBODY);
-    const [given, master] = [token ?? bearerOf(incoming), this.options.token];
-    const holder = master && isSame(given, master) ? MASTER : await this.#holderOf(given);
+    const [given, master] = [hash ?? sha256(bearerOf(incoming)), this.options.token];
+    const holder = master && isSame(given, sha256(master)) ? MASTER : await this.#holderOf(given);
     if (!holder) throw invalidToken('the token is unknown, expired or revoked');
     this.holders.set(incoming, holder);
     this.#rate.take(holder.id);

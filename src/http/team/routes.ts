@@ -1,6 +1,7 @@
 // Every route of a team's server but the dashboard's. A handler finds its caller in `teamOf(context)`.
 import { teamBundle } from '../../operations/team/bundle.ts';
 import { teamOf } from '../../operations/team/replica.ts';
+import { LESSONS_PATH } from '../../team/memory/page.ts';
 import { CREDIT_ROUTES } from '../credit.ts';
 import type { Route } from '../route.ts';
 import { ROUTES } from '../routes.ts';
@@ -65,6 +66,14 @@ export const TEAM_ROUTES: Route[] = [
     summary: 'Say what this token may do.',
     gives: '`{id, name, roles, projects}`',
     handle: ({ context }) => teamOf(context).holder,
+  },
+  {
+    method: 'GET',
+    path: LESSONS_PATH,
+    access: 'token',
+    operation: 'sharedLessons',
+    query: ['after'],
+    gives: "A page of what was shared in the token's projects, with its proofs",
   },
   {
     method: 'GET',

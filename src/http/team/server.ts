@@ -1,5 +1,4 @@
 // One replica of a team's server. It keeps nothing that another needs, so any of them may end at any time.
-import { Hono } from 'hono';
 import { messageOf } from '../../error.ts';
 import { fingerprint } from '../../evidence/public-key.ts';
 import { openReplica, type Replica } from '../../operations/team/replica.ts';
@@ -8,6 +7,7 @@ import { VERSION } from '../../version.ts';
 import { createApp } from '../app.ts';
 import { EXPOSED, listen } from '../listener.ts';
 import type { Door } from '../server.ts';
+import { teamDashboard } from './dashboard.ts';
 import { Gate } from './gate.ts';
 import { Monitor } from './monitor.ts';
 import { probesOf } from './probes.ts';
@@ -47,7 +47,7 @@ async function serve(replica: Replica, options: ReplicaOptions): Promise<Running
       ...syncRoutes(replica, monitor),
       ...TEAM_ROUTES,
     ],
-    pages: new Hono(),
+    pages: teamDashboard(replica.database, gate),
     hosts: [options.host, ...options.allowedHosts],
     admit: (incoming, access) => gate.admit(incoming, access),
     observe: monitor.observer(gate.holders),

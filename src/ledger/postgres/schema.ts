@@ -76,6 +76,9 @@ const SERVER = `
     created_at timestamptz NOT NULL DEFAULT now(), created_by text, expires_at timestamptz NOT NULL,
     revoked_at timestamptz);
 
+  -- Browsers that are signed in to the dashboard. "token" is the hash of the token that each gave.
+  CREATE TABLE sign_ins (hash text PRIMARY KEY, token text NOT NULL, expires_at timestamptz NOT NULL);
+
   -- The server's own logs, one for each project, and what their jobs keep that is not evidence.
   CREATE UNIQUE INDEX own_logs ON logs (name) WHERE owner = 'server';
   CREATE TABLE cursors (log integer, name text COLLATE "C", value text NOT NULL, PRIMARY KEY (log, name));
@@ -93,15 +96,17 @@ const FEEDS = `
   -- An event comes again when its payload arrives late or is erased. Readers know a row by its "mark".
   CREATE TABLE shares (
     no bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, mark text NOT NULL UNIQUE DEFAULT gen_random_uuid(),
-    stream bigint NOT NULL, seq integer NOT NULL, project text NOT NULL, bytes integer NOT NULL);
+    stream bigint NOT NULL, seq integer NOT NULL, project text NOT NULL);
   CREATE INDEX shares_by_project ON shares (project, no);
+  CREATE INDEX shares_by_event ON shares (stream, seq);
 
   -- Consecutive events of one stream that came together.
   CREATE TABLE arrivals (
     no bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, stream bigint NOT NULL, first_seq integer NOT NULL,
     events integer NOT NULL, project text, kind text NOT NULL);
   CREATE INDEX arrivals_by_project ON arrivals (project, no);
-  CREATE INDEX arrivals_by_kind ON arrivals (kind, no) WHERE kind != 'session';`;
+  CREATE INDEX arrivals_by_kind ON arrivals (kind, no) WHERE kind != 'session';
+  CREATE INDEX sessions_by_activity ON session_streams (last_at DESC);`;
 
 /** Of src/team/witness.ts and alarms.ts. */
 const WITNESS = `

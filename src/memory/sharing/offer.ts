@@ -1,5 +1,6 @@
 // The author's side. A share is a copy of a lesson in a stream of its own, which sync takes to the team server.
 // Call these within `writeMemory`.
+import { readCursor, writeCursor } from '../../ledger/cursors.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import type { SqlValue } from '../../ledger/sqlite.ts';
 import type { Writer } from '../../ledger/writer.ts';
@@ -10,6 +11,7 @@ import type { Project } from '../project.ts';
 import { portableSources } from '../sources/portable.ts';
 import type { Share } from './shares-index.ts';
 
+const TEAM = 'shared-with';
 const ITS_SHARES = 'SELECT 1 FROM shares WHERE lesson = lessons.id';
 /** Saving the words of a received lesson, as to give it sources, must not send it back. */
 const IS_OWN = `NOT EXISTS (
@@ -84,11 +86,34 @@ export function endShare(writer: Writer, { id, project }: Share, state: Facts['u
   appendMemory(writer, 'unshare', { project, by: PERSON, facts: { share: id, state } });
 }
 
+export function endProject(writer: Writer, project: string): void {
+  appendMemory(writer, 'sharing', { project, by: PERSON, facts: { on: false } });
+}
+
 /** Tells the team of each shared lesson that was superseded, retracted or erased here, by whatever means. */
 export function endDue(writer: Writer): void {
   for (const share of standingShares(writer.ledger, 'now != told'))
     if (share.now !== 'current') endShare(writer, share, share.now);
 }
+
+/** What was chosen for one team was not chosen for another. Returns how many shares that ended. */
+export function meetTeam(writer: Writer, serverKey: string): number {
+  const { ledger } = writer;
+  const isOther = (readCursor(ledger, TEAM) ?? serverKey) !== serverKey;
+  writeCursor(ledger, TEAM, serverKey);
+  if (!isOther) return 0;
+  for (const { id } of ledger.sql<{ id: string }>('SELECT id FROM shared_projects').all())
+    endProject(writer, id);
+  return standingShares(ledger, 'true').map((share) => endShare(writer, share, 'forgotten')).length;
+}
+
+/** How many shared lessons are in none of these projects. */
+export const countOutside = (ledger: Ledger, projects: readonly string[]): number =>
+  standingShares(
+    ledger,
+    "told = 'current' AND project NOT IN (SELECT value FROM json_each(?))",
+    JSON.stringify(projects),
+  ).length;
 
 /** The leaves of shares that were taken back, and still hold their text. */
 export function leftovers(ledger: Ledger): number[] {

@@ -99,10 +99,15 @@ function fileName(id: string): string {
   return id.replace(/[^\w-]/g, '_').slice(0, 64);
 }
 
-/** verify.html lies beside the built code. */
-function* asReport(bundle: Iterable<string>): Generator<string> {
+/** What comes before and after a report's bundle. verify.html lies beside the built code. */
+export function reportFrame(): [string, string] {
   const [before, after] = readText(join(import.meta.dirname, 'verify.html')).split('<!--evidence-->');
-  yield before + EVIDENCE_OPEN;
+  return [before + EVIDENCE_OPEN, EVIDENCE_CLOSE + after];
+}
+
+function* asReport(bundle: Iterable<string>): Generator<string> {
+  const [before, after] = reportFrame();
+  yield before;
   for (const piece of bundle) yield escapeForReport(piece);
-  yield EVIDENCE_CLOSE + after;
+  yield after;
 }

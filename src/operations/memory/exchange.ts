@@ -5,7 +5,7 @@ import { readCursor, writeCursor } from '../../ledger/cursors.ts';
 import { erasePayloads } from '../../ledger/erasure/erase.ts';
 import { readTrusted } from '../../ledger/keys/trusted.ts';
 import { MEMORY_INDEXES, writeMemory } from '../../memory/indexes.ts';
-import { endDue, shareDue } from '../../memory/sharing/offer.ts';
+import { countOutside, endDue, shareDue } from '../../memory/sharing/offer.ts';
 import { receive } from '../../memory/sharing/receive.ts';
 import { sessionsIndex } from '../../record/sessions-index.ts';
 import { LESSONS_PATH, openPage, type Page } from '../../team/memory/page.ts';
@@ -15,7 +15,7 @@ import type { Context } from '../context.ts';
 import { INDEXES } from '../indexes.ts';
 import { renewBriefingFiles } from './briefing-files.ts';
 import { redactorOf } from './context.ts';
-import { eraseLeftovers } from './share.ts';
+import { eraseLeftovers, followEnrolment } from './share.ts';
 
 export interface Pulled {
   received: number;
@@ -25,6 +25,7 @@ export interface Pulled {
 
 export async function tellTeam(context: Context): Promise<void> {
   const ledger = await context.ledger(...MEMORY_INDEXES);
+  followEnrolment(ledger, context);
   writeMemory(ledger, (writer) => {
     shareDue(writer, 0);
     endDue(writer);
@@ -49,7 +50,13 @@ export async function pullLessons(context: Context, enrolment: Enrolment): Promi
       lineage,
       serverKey: enrolment.key,
     });
-    if (!page.last || page.last === after) break;
+    if (!page.last || page.last === after) {
+      const { projects } = page;
+      const unsent = projects === 'all' ? 0 : ledger.read(() => countOutside(ledger, projects));
+      if (unsent > 0)
+        warn(`${unsent} shared lessons reach no one, since the token is not for their projects`);
+      break;
+    }
 
     await context.ledger(sessionsIndex, ...MEMORY_INDEXES);
     const redact = await redactorOf(context);

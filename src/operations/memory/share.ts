@@ -3,19 +3,21 @@ import * as z from 'zod/mini';
 import { ShadowError } from '../../error.ts';
 import { erasePayloads } from '../../ledger/erasure/erase.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
-import { PERSON } from '../../memory/caller.ts';
-import { appendMemory } from '../../memory/events.ts';
 import { writeMemory } from '../../memory/indexes.ts';
 import { findCurrent, findLesson, type Lesson, selectLessons, shortId } from '../../memory/lesson.ts';
 import {
+  endProject,
   endShare,
   leftovers,
+  meetTeam,
   shareLesson,
   shareProject,
   sharesIn,
   sharesOf,
 } from '../../memory/sharing/offer.ts';
 import { viewOf } from '../../memory/view.ts';
+import { readEnrolment } from '../../team/sync/enrolment.ts';
+import { syncInBackground } from '../../team/sync/follow-up.ts';
 import type { Context } from '../context.ts';
 import { INDEXES } from '../indexes.ts';
 import { operation } from '../operation.ts';
@@ -35,6 +37,7 @@ export const share = operation(
   CHOICE,
   async ({ id, projectDir }, context) => {
     const { ledger, project } = await openMemory(context, { projectDir });
+    followEnrolment(ledger, context);
     const lessons = writeMemory(ledger, (writer) =>
       id ? shareLesson(writer, project, own(findCurrent(ledger, id)).id) : shareProject(writer, project),
     );
@@ -52,10 +55,11 @@ export const unshare = operation(
         ? withEarlier(ledger, id).flatMap((lesson) => sharesOf(ledger, lesson))
         : sharesIn(ledger, project);
       for (const each of shares) endShare(writer, each, id ? 'private' : 'forgotten');
-      if (!id) appendMemory(writer, 'sharing', { project: project.id, by: PERSON, facts: { on: false } });
+      if (!id) endProject(writer, project.id);
       return shares;
     });
     eraseLeftovers(ledger, context);
+    syncInBackground(context.home);
     return { lessons: ended.map(({ lesson }) => lesson) };
   },
 );
@@ -73,6 +77,13 @@ export const sharing = operation(
     }));
   },
 );
+
+export function followEnrolment(ledger: Ledger, { home, warn }: Context): void {
+  const key = readEnrolment(home)?.key;
+  const ended = key ? writeMemory(ledger, (writer) => meetTeam(writer, key)) : 0;
+  if (ended > 0)
+    warn(`this is another team, so ${ended} lessons are no longer shared; see \`shadow memory share\``);
+}
 
 export function eraseLeftovers(ledger: Ledger, { progress }: Context): void {
   const leaves = ledger.read(() => leftovers(ledger));

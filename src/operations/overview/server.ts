@@ -1,4 +1,5 @@
 // What the server tells the dashboard of itself, beside the operations.
+import type { Holder } from '../../team/tokens.ts';
 import type { LedgerReport } from '../evidence/ledger.ts';
 
 export interface About {
@@ -8,6 +9,13 @@ export interface About {
   root: string;
   /** The ledger is the scratch one of `npm start`. */
   isExample: boolean;
+}
+
+export interface TeamAbout {
+  version: string;
+  /** The fingerprint of the server's key. */
+  key: string;
+  holder: Holder;
 }
 
 export interface LedgerCheck {

@@ -2,14 +2,16 @@ import * as z from 'zod/mini';
 import { requireEnrolment } from '../../team/sync/enrolment.ts';
 import { inTurn, joinQueue, type Pushed, syncLedger } from '../../team/sync/run.ts';
 import type { Context } from '../context.ts';
+import { type Pulled, pullLessons, tellTeam } from '../memory/exchange.ts';
 import { operation } from '../operation.ts';
 
 export interface Synced extends Pushed {
   server: string;
+  lessons: Pulled;
 }
 
 export const sync = operation(
-  'Send the team server what is new in the ledger.',
+  'Send the team server what is new in the ledger, and take the lessons that others share.',
   z.strictObject({
     /** Gives null at once if another such sync is already waiting its turn. */
     background: z.optional(z.boolean()),
@@ -27,7 +29,11 @@ export const sync = operation(
 
 async function exchange(context: Context): Promise<Synced> {
   const enrolment = requireEnrolment(context.home);
+  await tellTeam(context);
   const pushed = await syncLedger(await context.ledger(), enrolment, context);
-  // Team memory's exchange goes here, after the push.
-  return { server: enrolment.url, ...pushed };
+  const lessons = await pullLessons(context, enrolment);
+  if (lessons.withdrawn === 0) return { server: enrolment.url, ...pushed, lessons };
+  // The server may hold sessions of this machine that quoted what has just been erased.
+  const { events, size } = await syncLedger(await context.ledger(), enrolment, context);
+  return { server: enrolment.url, ...pushed, events: pushed.events + events, size, lessons };
 }

@@ -1,5 +1,7 @@
 // One event and its payload, read without trusting the shape of either. docs/events.md has the vocabulary.
+import { matchesPayload } from '../../evidence/payloads.ts';
 import { isObject, type Json, type JsonObject } from '../../json.ts';
+import type { StoredEvent } from '../../ledger/events.ts';
 
 /** A payload nested deeper than this is shown as its text. */
 const MAX_DEPTH = 128;
@@ -20,6 +22,12 @@ export interface Recorded {
   raw: { event: Json; payload: Json | undefined };
 }
 
+export type Stored = Recorded & { leaf: number };
+
+/** For an event that is listed, while its payload is not yet read. */
+export const NO_RAW = { event: null, payload: undefined };
+export const UNREAD = {};
+
 export interface Edit {
   path: string;
   old: string | null;
@@ -39,6 +47,20 @@ export function toRecorded(position: number, event: Json, payloadText: unknown):
     data: isSalted ? payload.data : payload,
     raw: { event, payload },
   };
+}
+
+export function toStored(stored: StoredEvent): Stored {
+  const { leaf, seq, at, type, actor, extensions, payloadHash, payload } = stored;
+  const event = {
+    seq,
+    ts_utc: at,
+    event_type: type,
+    actor,
+    payload_hash: payloadHash,
+    extensions: JSON.parse(extensions),
+  };
+  const isChanged = payload !== null && !matchesPayload(payload, payloadHash);
+  return { ...toRecorded(seq, event, payload), leaf, ...(isChanged && { isChanged }) };
 }
 
 /** Only a time that names its zone: any other would depend on where the reader sits. */

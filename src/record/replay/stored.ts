@@ -1,6 +1,5 @@
 // Makes a reel from the ledger. It lists all of a session's events, and reads only a page's payloads.
 // Call `refresh` with the sessions index first, and with the words index to search.
-import { matchesPayload } from '../../evidence/payloads.ts';
 import type { JsonObject } from '../../json.ts';
 import { changesSince, sizeOf } from '../../ledger/changes.ts';
 import { eventAt } from '../../ledger/events.ts';
@@ -10,11 +9,9 @@ import { conditionsOf } from '../../words.ts';
 import { wordsIndex } from '../search/words-index.ts';
 import { findAgentSession, type Session } from '../sessions.ts';
 import { anyOf, tag } from '../term-index.ts';
-import { type Recorded, toRecorded } from './recorded.ts';
+import { NO_RAW, type Stored, toRecorded, toStored, UNREAD } from './recorded.ts';
 import { type Film, Reel } from './reel.ts';
 import { eventsOf, toSteps } from './steps.ts';
-
-export type Stored = Recorded & { leaf: number };
 
 interface Kept {
   /** The ledger's size when it was made. */
@@ -26,8 +23,6 @@ interface Kept {
 }
 
 const MOST_KEPT = 3;
-const NO_RAW = { event: null, payload: undefined };
-const UNREAD = {};
 
 const kept = new WeakMap<Ledger, Map<string, Kept>>();
 
@@ -111,16 +106,5 @@ function firstLeaf(ledger: Ledger, { id }: Stream): number {
 /** An event that is gone comes back as one of no type, which is shown as unreadable. */
 export function develop(ledger: Ledger, leaf: number): Stored {
   const stored = eventAt(ledger, leaf);
-  if (!stored) return { ...toRecorded(0, null, null), leaf };
-  const { seq, at, type, actor, extensions, payloadHash, payload } = stored;
-  const event = {
-    seq,
-    ts_utc: at,
-    event_type: type,
-    actor,
-    payload_hash: payloadHash,
-    extensions: JSON.parse(extensions),
-  };
-  const isChanged = payload !== null && !matchesPayload(payload, payloadHash);
-  return { ...toRecorded(seq, event, payload), leaf, ...(isChanged && { isChanged }) };
+  return stored ? toStored(stored) : { ...toRecorded(0, null, null), leaf };
 }

@@ -20,6 +20,8 @@ export interface Search {
 export interface Hit {
   session: string;
   host: string;
+  /** On a team's server. */
+  machine?: string;
   seq: number;
   type: string;
   at: string;
@@ -54,12 +56,20 @@ export function searchEvents(ledger: Ledger, { query, host, projects, session, l
 
 export function hitOf(
   event: StoredEvent,
-  { session, host }: Pick<Hit, 'session' | 'host'>,
+  { session, host, machine }: Pick<Hit, 'session' | 'host' | 'machine'>,
   landmarks: string[],
 ): Hit {
   const { seq, type, at } = event;
   const tool = asString(parseObject(event.extensions)?.tool) ?? null;
-  return { session, host, seq, type, at, snippet: snippetOf(textOf(checkedDataOf(event), tool), landmarks) };
+  return {
+    session,
+    host,
+    ...(machine && { machine }),
+    seq,
+    type,
+    at,
+    snippet: snippetOf(textOf(checkedDataOf(event), tool), landmarks),
+  };
 }
 
 /** What a snippet should show, best first: the query itself, or else the longest of its words. */

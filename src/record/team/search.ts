@@ -51,8 +51,9 @@ export async function searchEvents(scope: Scope, search: Search): Promise<Hit[]>
     );
     found = newest([...found, ...matching], limit);
   }
-  const origins = await scope.query<Pick<Hit, 'session' | 'host'> & { stream: number }>(
-    `SELECT stream, ${idOf('hit')} AS session, host FROM session_streams AS hit WHERE stream = ANY($1)`,
+  const origins = await scope.query<Pick<Hit, 'session' | 'host' | 'machine'> & { stream: number }>(
+    `SELECT stream, ${idOf('hit')} AS session, host, (SELECT name FROM logs WHERE id = log) AS machine
+     FROM session_streams AS hit WHERE stream = ANY($1)`,
     found.map(({ stream }) => stream),
   );
   const landmarks = landmarksOf(query);
@@ -92,7 +93,7 @@ function spell(demands: Demand[], and: string): string {
   return `${demands.map((ways) => `(${ways.map(all).join('|')})`).join(and)} | ${ANYTHING}`;
 }
 
-function meets(held: Set<string>, demands: Demand[]): boolean {
+export function meets(held: Set<string>, demands: Demand[]): boolean {
   return demands.every((ways) => ways.some((terms) => terms.every((term) => held.has(term.toLowerCase()))));
 }
 

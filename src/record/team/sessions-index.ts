@@ -144,7 +144,7 @@ function pathOf(value: unknown): string | null {
   return path === undefined ? null : storable(path);
 }
 
-function relative(path: string | null, root: string | null): string | null {
+export function relative(path: string | null, root: string | null): string | null {
   const isInside = root !== null && (path?.startsWith(`${root}/`) || path?.startsWith(`${root}\\`));
   return path && isInside ? path.slice(root.length + 1) : path;
 }

@@ -26,21 +26,11 @@ export const folderOf = (project: string): string => `(
   SELECT folder FROM session_streams AS known WHERE known.project = ${project} AND folder IS NOT NULL
   ORDER BY known.project, stream LIMIT 1)`;
 
-// A session that only repeats another log's has no events of its own, and is listed only when asked for by id.
-// `OFFSET 0` keeps the planner to one lookup for each row that is listed.
-const LIST = `
-  WITH part AS NOT MATERIALIZED (
-    SELECT * FROM session_streams
-    WHERE CASE WHEN $1::text IS NULL THEN events > 0 ELSE session = $1 AND log = $2 END
-      AND ($3::text IS NULL OR host = $3) AND ($4::text[] IS NULL OR project = ANY($4)))
+/** For each `session` and `log` that `heads` selects, from the rows of `part`. */
+const summaries = (heads: string): string => `
   SELECT ${idOf('head')} AS id, (SELECT name FROM logs WHERE id = head.log) AS machine, whole.*,
     ${folderOf('whole."projectId"')} AS project
-  FROM (
-    SELECT session, log, started_at FROM part AS first WHERE NOT EXISTS (
-      SELECT FROM part WHERE (session, log) = (first.session, first.log)
-        AND (started_at, stream) < (first.started_at, first.stream) OFFSET 0)
-    ORDER BY started_at DESC, session, log LIMIT $5
-  ) AS head, LATERAL (
+  FROM (${heads}) AS head, LATERAL (
     SELECT min(host) AS host, min(project) AS "projectId", min(started_at) AS "startedAt", max(last_at) AS "lastEventAt",
       CASE WHEN max(ended_at) >= max(active_at) THEN nullif(max(ended_at), '') END AS "endedAt",
       sum(events) AS events, sum(prompts) AS prompts, sum(tool_calls) AS "toolCalls",
@@ -48,7 +38,20 @@ const LIST = `
       json_build_object('input', sum(input), 'output', sum(output), 'cacheRead', sum(cache_read),
         'cacheWrite', sum(cache_write)) AS tokens
     FROM part WHERE (session, log) = (head.session, head.log)
-  ) AS whole
+  ) AS whole`;
+
+// A session that only repeats another log's has no events of its own, and is listed only when asked for by id.
+// `OFFSET 0` keeps the planner to one lookup for each row that is listed.
+const LIST = `
+  WITH part AS NOT MATERIALIZED (
+    SELECT * FROM session_streams
+    WHERE CASE WHEN $1::text IS NULL THEN events > 0 ELSE session = $1 AND log = $2 END
+      AND ($3::text IS NULL OR host = $3) AND ($4::text[] IS NULL OR project = ANY($4)))
+  ${summaries(`
+    SELECT session, log, started_at FROM part AS first WHERE NOT EXISTS (
+      SELECT FROM part WHERE (session, log) = (first.session, first.log)
+        AND (started_at, stream) < (first.started_at, first.stream) OFFSET 0)
+    ORDER BY started_at DESC, session, log LIMIT $5`)}
   ORDER BY head.started_at DESC, head.session, head.log`;
 
 /** Newest first. `id` is whole, and goes with its `log`. */
@@ -63,7 +66,23 @@ export async function listSessions(
     const cause = `a team server lists at most ${MOST_LISTED} sessions at once`;
     throw new ShadowError('LIMIT_EXCEEDED', cause, 'give a limit, a host or a project');
   }
-  return rows.map((row) => ({ ...row, filesChanged: [...new Set(row.filesChanged.flat())] }));
+  return rows.map(flattened);
+}
+
+export async function summariesOf(
+  scope: Scope,
+  heads: { session: string; log: number }[],
+): Promise<SessionSummary[]> {
+  const rows = await scope.query<SessionSummary>(
+    `WITH part AS NOT MATERIALIZED (SELECT * FROM session_streams)
+     ${summaries('SELECT * FROM unnest($1::text[], $2::int[]) WITH ORDINALITY AS given (session, log, place)')} ORDER BY place`,
+    ...[heads.map(({ session }) => session), heads.map(({ log }) => log)],
+  );
+  return rows.map(flattened);
+}
+
+function flattened(row: SessionSummary): SessionSummary {
+  return { ...row, filesChanged: [...new Set(row.filesChanged.flat())] };
 }
 
 /** By its id or that of one of its streams, or a unique prefix of either. */

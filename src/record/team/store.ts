@@ -10,8 +10,9 @@ import type { CostQuery, CostReport } from '../cost/cost.ts';
 import type { Prices } from '../cost/prices.ts';
 import type { Hit, Search } from '../search/search.ts';
 import { checkedTimeline, type SessionFilter, type SessionSummary } from '../sessions.ts';
-import type { SessionRecord, Store } from '../store.ts';
+import type { Replay, SessionRecord, Store } from '../store.ts';
 import { reportCost } from './cost.ts';
+import { replaySession } from './replay.ts';
 import { searchEvents } from './search.ts';
 import { findAgentSession, listSessions, type TeamSession } from './sessions.ts';
 
@@ -68,6 +69,10 @@ export class TeamStore implements Store {
 
   cost(prices: Prices, query: CostQuery): Promise<CostReport> {
     return this.snapshot((scope) => reportCost(scope, prices, query));
+  }
+
+  replay<Result>(id: string, work: (replay: Replay) => Result, words?: string): Promise<Result> {
+    return replaySession(this.scope, id, work, words);
   }
 
   async prove(id: string, seq: number): Promise<EventProof> {

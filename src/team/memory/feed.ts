@@ -6,9 +6,10 @@ import { linkOf, type StoredEvent } from '../../ledger/events.ts';
 import type { Sql } from '../../ledger/postgres/database.ts';
 import type { TeamIndex } from '../../ledger/postgres/indexes.ts';
 import { LOG_COLUMNS, type Log } from '../../ledger/postgres/logs.ts';
-import { EVENT_COLUMNS, type TeamStream } from '../../ledger/postgres/read.ts';
+import { EVENT_COLUMNS } from '../../ledger/postgres/read.ts';
 import { type Projects, Scope } from '../../ledger/postgres/scope.ts';
 import { proveLeaves } from '../../ledger/postgres/tree.ts';
+import { storable } from '../../ledger/postgres/values.ts';
 import type { Page } from './page.ts';
 
 const PAGE_EVENTS = 500;
@@ -16,52 +17,60 @@ const PAGE_BYTES = 3 * 2 ** 20;
 /** Above any lesson. A larger event is not passed on, or one machine could stop every other's sync. */
 const EVENT_BYTES = 2 ** 20;
 
+const PREFIX = 'shadow/shared/';
+/** Held until the commit, so a reader who has seen a row has been able to see all before it. */
+const LOCK = "SELECT pg_advisory_xact_lock(hashtextextended('shadow shares', 0))";
+
 export const sharesFeed: TeamIndex = {
   async add(transaction, runs) {
-    for (const { stream, events } of runs) {
-      const seqs = events.filter(({ seq }) => seq >= stream.repeated).map(({ seq }) => seq);
-      await announce(transaction, stream, seqs);
+    for (const { stream, events } of runs.filter(({ stream }) => stream.name.startsWith(PREFIX))) {
+      const project = stream.name.slice(PREFIX.length);
+      const [owner] = await transaction.query<{ projects: string[] | null }>(
+        'SELECT projects FROM logs JOIN tokens ON tokens.id = owner WHERE logs.id = $1',
+        stream.log,
+      );
+      if (owner?.projects && !owner.projects.includes(project)) continue;
+      const told = events.filter(
+        ({ seq, type, facts }) =>
+          seq >= stream.repeated && /^memory\.(un)?share$/.test(type) && facts.project === project,
+      );
+      await transaction.query(LOCK);
+      await transaction.query(
+        'INSERT INTO shares (stream, project, seq) SELECT $1, $2, unnest($3::int[])',
+        ...[stream.id, project, told.map(({ seq }) => seq)],
+      );
     }
   },
-  revise: announce,
+  async revise(transaction, { id, name }, seqs) {
+    if (!name.startsWith(PREFIX)) return;
+    await transaction.query(LOCK);
+    await transaction.query(
+      `INSERT INTO shares (stream, project, seq)
+       SELECT DISTINCT stream, project, seq FROM shares WHERE stream = $1 AND seq = ANY($2) ORDER BY seq`,
+      ...[id, seqs],
+    );
+  },
 };
 
-/** The lock is held until the commit, so a reader who has seen a row has been able to see all before it. */
-async function announce(sql: Sql, { id, name, project }: TeamStream, seqs: readonly number[]): Promise<void> {
-  if (name !== `shadow/shared/${project}`) return;
-  await sql.query("SELECT pg_advisory_xact_lock(hashtextextended('shadow shares', 0))");
-  await sql.query(
-    `INSERT INTO shares (stream, seq, project, bytes)
-     SELECT * FROM (
-       SELECT stream, seq, $3::text, octet_length(extensions) + coalesce(octet_length(payload), 0) AS bytes
-       FROM events WHERE stream = $1 AND seq = ANY($2) AND type IN ('memory.share', 'memory.unshare')) AS told
-     WHERE bytes <= ${EVENT_BYTES} ORDER BY seq`,
-    ...[id, seqs, project],
-  );
-}
-
-type Row = StoredEvent & {
-  mark: string;
-  log: number;
-  erased: boolean;
-  header: string;
-  previous: string | null;
-};
+type Told = { mark: string; stream: number; seq: number };
+type Row = StoredEvent & { log: number; erased: boolean; header: string; previous: string | null };
 
 /**
  * Call it in a snapshot. `after` is random, and not a count: a database that was restored from a backup does not
  * know it, and starts again from the beginning.
  */
 export async function pageAfter(sql: Sql, projects: Projects, after: string, signer: Signer): Promise<Page> {
-  const rows = await new Scope(sql, projects).query<Row>(
-    `WITH next AS (
-       SELECT *, sum(bytes) OVER (ORDER BY no) - bytes AS before FROM (
-         SELECT * FROM shares WHERE no > coalesce((SELECT no FROM shares WHERE mark = $1), 0)
-         ORDER BY no LIMIT ${PAGE_EVENTS}) AS some_more)
-     SELECT ${EVENT_COLUMNS}, mark, log, erased, (SELECT header FROM streams WHERE id = stream AND seq = 0) AS header,
-       (SELECT hash FROM events AS prior WHERE prior.stream = next.stream AND prior.seq = next.seq - 1) AS previous
-     FROM next JOIN events USING (stream, seq) WHERE before < ${PAGE_BYTES} ORDER BY no`,
-    after,
+  const next = await new Scope(sql, projects).query<Told>(
+    `SELECT mark, stream, seq FROM shares WHERE no > coalesce((SELECT no FROM shares WHERE mark = $1), 0)
+     ORDER BY no LIMIT ${PAGE_EVENTS}`,
+    storable(after),
+  );
+  const told = await fitting(sql, next);
+  const rows = await sql.query<Row>(
+    `SELECT ${EVENT_COLUMNS}, log, erased, (SELECT header FROM streams WHERE id = stream AND seq = 0) AS header,
+       (SELECT hash FROM events AS prior WHERE prior.stream = told.stream AND prior.seq = told.seq - 1) AS previous
+     FROM ${TOLD} WHERE ${BYTES} <= ${EVENT_BYTES} ORDER BY place`,
+    ...columnsOf(told),
   );
   const logs = await sql.query<Log>(
     `SELECT ${LOG_COLUMNS} FROM logs WHERE id = ANY($1)`,
@@ -87,6 +96,24 @@ export async function pageAfter(sql: Sql, projects: Projects, after: string, sig
     })),
     events: rows.flatMap((row) => events.get(row) ?? []),
     erased: signStatement({ type: 'erase' as const, hashes }, signer),
-    last: rows.at(-1)?.mark ?? null,
+    last: told.at(-1)?.mark ?? null,
+    projects,
   };
+}
+
+const TOLD =
+  'unnest($1::bigint[], $2::int[]) WITH ORDINALITY AS told (stream, seq, place) JOIN events USING (stream, seq)';
+const BYTES = 'octet_length(extensions) + coalesce(octet_length(payload), 0)';
+
+const columnsOf = (told: Told[]): number[][] => [
+  told.map(({ stream }) => stream),
+  told.map(({ seq }) => seq),
+];
+
+async function fitting(sql: Sql, told: Told[]): Promise<Told[]> {
+  const totals = await sql.query<{ bytes: number }>(
+    `SELECT sum(least(${BYTES}, ${EVENT_BYTES})) OVER (ORDER BY place) AS bytes FROM ${TOLD}`,
+    ...columnsOf(told),
+  );
+  return told.slice(0, totals.filter(({ bytes }) => bytes <= PAGE_BYTES).length);
 }

@@ -35,6 +35,8 @@ export interface Page {
   erased: Signed & { type: 'erase'; hashes: string[] };
   /** The `after` of the next page. Null if there is nothing new. */
   last: string | null;
+  /** Those of the reader's token. */
+  projects: 'all' | readonly string[];
 }
 
 export interface Reader extends Trusted {

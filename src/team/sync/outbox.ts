@@ -69,9 +69,11 @@ class Outbox {
   }
 }
 
-/** A project's own streams, such as its memory, need both choices. */
+/** A project's own streams, such as its board, need both choices. Lessons are chosen apart, and leave only as shares. */
 function isShared(sharing: Sharing, stream: string, project: string | undefined): boolean {
   if (!stream.startsWith(OWN_PREFIX)) return sharesProject(sharing, project);
+  if (stream.startsWith(`${OWN_PREFIX}shared/`)) return true;
+  if (stream.startsWith(`${OWN_PREFIX}memory/`)) return false;
   return sharing.own && (project === undefined || sharesProject(sharing, project));
 }
 

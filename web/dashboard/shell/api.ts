@@ -1,5 +1,6 @@
 // Calls the server. The session is kept in localStorage, which unlike a cookie belongs to one port.
 import type { OperationName, Operations, OutputOf } from '../../../src/operations/index.ts';
+import { isTeam } from './about.ts';
 import { Store } from './store.ts';
 
 export type { OperationName, OutputOf };
@@ -23,10 +24,14 @@ addEventListener('storage', ({ key }) => (key ?? KEY) === KEY && session.set(loc
 
 async function request(path: string, init: RequestInit): Promise<Response> {
   const response = await fetch(`/dashboard/${path}`, { method: 'POST', ...init }).catch(() => {
-    throw new Failure('UNREACHABLE', 'the server does not answer', 'start it again with `shadow browse`');
+    const hint = isTeam ? 'try again shortly' : 'start it again with `shadow browse`';
+    throw new Failure('UNREACHABLE', 'the server does not answer', hint);
   });
   if (response.ok) return response;
-  const { code, error, remediation } = await response.json();
+  // A proxy answers in its own way for a replica that is gone.
+  const { code, error, remediation } = await response
+    .json()
+    .catch(() => ({ code: 'UNREACHABLE', error: `the server answered HTTP ${response.status}` }));
   throw new Failure(code, error, remediation);
 }
 
@@ -50,6 +55,7 @@ export function run<Name extends OperationName>(name: Name, input: InputOf<Name>
   return ask(`run/${name}`, input);
 }
 
+/** `code` is that of a link, or on a team's server a token. */
 export async function signIn(code: string): Promise<void> {
   const response = await request('sign-in', { headers: { 'Shadow-Code': encodeURIComponent(code) } });
   localStorage.setItem(KEY, (await response.json()).session);

@@ -1,6 +1,8 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { Field, Form } from '../ui/form.tsx';
 import { Command, Problem } from '../ui/states.tsx';
+import { isTeam } from './about.ts';
 import { type Failure, session, signIn } from './api.ts';
 import { Frame } from './frame.tsx';
 import { replaceAddress, useRoute } from './router.ts';
@@ -8,7 +10,8 @@ import { useStore } from './store.ts';
 
 export function App(): VNode | null {
   useRoute();
-  const code = /^#sign-in=(.*)/.exec(location.hash)?.[1];
+  // On a team's server a link must not sign its reader in as someone else.
+  const code = isTeam ? undefined : /^#sign-in=(.*)/.exec(location.hash)?.[1];
   const current = useStore(session);
   const [refusal, setRefusal] = useState<Failure>();
 
@@ -35,8 +38,22 @@ function SignIn({ refusal }: { refusal?: Failure }): VNode {
       <img src="/dashboard/icon.svg" alt="" width={44} height={44} />
       <h1>Sign in to Shadow</h1>
       <Problem error={refusal} />
-      <p class="quiet">Type this in a terminal on this machine. It opens a link that works once.</p>
-      <Command>shadow browse</Command>
+      {isTeam ? (
+        <Form verb="Sign in" act={({ token = '' }) => signIn(token)}>
+          <Field
+            name="token"
+            label="Token"
+            hint="A read or admin token of your team’s server."
+            isSecret
+            required
+          />
+        </Form>
+      ) : (
+        <>
+          <p class="quiet">Type this in a terminal on this machine. It opens a link that works once.</p>
+          <Command>shadow browse</Command>
+        </>
+      )}
     </main>
   );
 }

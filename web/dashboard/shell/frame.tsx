@@ -4,13 +4,15 @@ import { useEffect, useErrorBoundary, useRef } from 'preact/hooks';
 import type { About } from '../../../src/operations/overview/server.ts';
 import { Page } from '../ui/page.tsx';
 import { Empty, Loaded, Problem } from '../ui/states.tsx';
-import { VIEWS, type View } from '../views.ts';
-import { AboutContext } from './about.ts';
+import { type View, viewsFor } from '../views.ts';
+import { AboutContext, isTeam } from './about.ts';
 import { ask } from './api.ts';
 import { follow } from './live.ts';
 import { Navigation } from './navigation.tsx';
 import { useRoute } from './router.ts';
 import { useAsked } from './use-operation.ts';
+
+const VIEWS = viewsFor(isTeam);
 
 export function Frame(): VNode {
   const { parts } = useRoute();
@@ -37,7 +39,7 @@ export function Frame(): VNode {
       <button type="button" class="skip" onClick={() => main.current?.focus()}>
         Skip to the content
       </button>
-      <Navigation current={view} />
+      <Navigation views={VIEWS} current={view} />
       <main ref={main} tabIndex={-1}>
         {about.data?.isExample && (
           <p class="example amber">

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { Icon } from '../ui/icon.tsx';
-import { VIEWS, type View } from '../views.ts';
+import type { View } from '../views.ts';
 import { connection } from './live.ts';
 import { href } from './router.ts';
 import { useStore } from './store.ts';
@@ -14,22 +14,24 @@ const STATES = {
   offline: ['Offline, retrying', 'red'],
 };
 
-export function Navigation({ current }: { current?: View }): VNode {
+export function Navigation({ views, current }: { views: readonly View[]; current?: View }): VNode {
   const [isOpen, setOpen] = useState(false);
   const links = (isAdvanced: boolean): VNode => (
     <ul>
-      {VIEWS.filter((view) => Boolean(view.isAdvanced) === isAdvanced).map((view) => (
-        <li key={view.path}>
-          <a
-            href={href(view.path)}
-            aria-current={view === current ? 'page' : undefined}
-            onClick={() => setOpen(false)}
-          >
-            <Icon name={view.icon} />
-            {view.title}
-          </a>
-        </li>
-      ))}
+      {views
+        .filter((view) => Boolean(view.isAdvanced) === isAdvanced)
+        .map((view) => (
+          <li key={view.path}>
+            <a
+              href={href(view.path)}
+              aria-current={view === current ? 'page' : undefined}
+              onClick={() => setOpen(false)}
+            >
+              <Icon name={view.icon} />
+              {view.title}
+            </a>
+          </li>
+        ))}
     </ul>
   );
   return (
@@ -45,6 +47,7 @@ export function Navigation({ current }: { current?: View }): VNode {
       <nav aria-label="Views">
         {links(false)}
         <details
+          hidden={!views.some((view) => view.isAdvanced)}
           open={current?.isAdvanced || localStorage.getItem(ADVANCED) === 'true'}
           onToggle={({ currentTarget }) => localStorage.setItem(ADVANCED, String(currentTarget.open))}
         >

@@ -52,10 +52,10 @@ export function titleOf({ type, isDenied }: Entry): [title: string, tone?: strin
 }
 
 /** An event of a session is best seen in its replay. */
-export function entryHref({ type, session, leaf }: Entry): string {
+export function entryHref({ type, session, leaf, place = leaf }: Entry): string {
   return session !== null && !type.includes('.')
     ? sessionHref(session, { leaf })
-    : href(['activity', String(leaf)]);
+    : href(['activity', String(place)]);
 }
 
 export function EntryLine({ entry, children }: { entry: Entry; children?: ComponentChildren }): VNode {
@@ -71,6 +71,7 @@ export function EntryLine({ entry, children }: { entry: Entry; children?: Compon
       {entry.flags.length > 0 && <span class="badge amber minor">Guard: {oneLine(entry.flags[0])}</span>}
       {children}
       <span class="by clip quiet small minor">{oneLine(entry.by)}</span>
+      {entry.machine && <span class="by clip quiet small minor">{oneLine(entry.machine)}</span>}
       <span class="when quiet small">
         <Ago at={entry.at} />
       </span>
@@ -82,7 +83,7 @@ export function Entries({ entries }: { entries: readonly Entry[] }): VNode {
   return (
     <ul class="rows entries">
       {entries.map((entry) => (
-        <EntryLine key={entry.leaf} entry={entry} />
+        <EntryLine key={entry.place ?? entry.leaf} entry={entry} />
       ))}
     </ul>
   );
@@ -95,8 +96,9 @@ export function SessionLink({ session }: { session: SessionLine }): VNode {
         {session.title ? oneLine(session.title) : `Session ${shortId(session.id)}`}
       </a>
       <span class="clip quiet small">
-        {session.isRunning && <span class="badge green">Running</span>} {oneLine(session.host)} ·{' '}
-        {projectName(session.project)} · {shortId(session.id)}
+        {session.isRunning && <span class="badge green">Running</span>}{' '}
+        {session.machine && `${oneLine(session.machine)} · `}
+        {oneLine(session.host)} · {projectName(session.project)} · {shortId(session.id)}
       </span>
     </>
   );

@@ -66,13 +66,23 @@ interface FieldProps {
   hint?: string;
   initial?: string;
   required?: boolean;
+  isSecret?: boolean;
   /** For text of several lines. */
   rows?: number;
   /** Offered while typing. */
   suggestions?: string[];
 }
 
-export function Field({ name, label, hint, initial, required, rows, suggestions }: FieldProps): VNode {
+export function Field({
+  name,
+  label,
+  hint,
+  initial,
+  required,
+  isSecret,
+  rows,
+  suggestions,
+}: FieldProps): VNode {
   const id = useId();
   const common = { id, name, required, defaultValue: initial, 'aria-describedby': hint && `${id}-hint` };
   return (
@@ -83,7 +93,11 @@ export function Field({ name, label, hint, initial, required, rows, suggestions 
       {rows ? (
         <textarea {...common} rows={rows} />
       ) : (
-        <input {...common} list={`${id}-list`} autocomplete="off" />
+        <input
+          {...common}
+          {...(isSecret ? { type: 'password' } : { list: `${id}-list` })}
+          autocomplete="off"
+        />
       )}
       <datalist id={`${id}-list`}>
         {suggestions?.map((value) => (

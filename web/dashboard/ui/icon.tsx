@@ -17,6 +17,7 @@ const PATHS = {
   teach: 'M6 4l13 7-5.5 2L11 19zM13.5 13l5.5 6',
   decisions: 'M12 4v16M8 20h8M5 7h14M5 7l-3 7h6zM19 7l-3 7h6z',
   settings: `M4 7h8M17 7h3M4 17h3M12 17h8${circle(14.5, 7, 2.5)}${circle(9.5, 17, 2.5)}`,
+  machines: 'M5 6h14v10H5zM2.5 19h19',
   cost: 'M5 20v-7M10 20V5M15 20v-10M20 20v-4',
   warning: 'M12 4l9 16H3zM12 10v4.5M12 17.2v.1',
   eye: `M2.5 12Q12 0 21.5 12Q12 24 2.5 12${circle(12, 12, 2.5)}`,

@@ -3,6 +3,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { oneLine } from '../../text/format.ts';
 import { Sentence } from '../../verify/sentence.tsx';
+import { isTeam } from '../shell/about.ts';
 import type { Asked } from '../shell/use-operation.ts';
 
 interface LoadedProps<Data> {
@@ -38,16 +39,31 @@ interface EmptyProps {
   title: string;
   /** What to type so that there is something here. */
   command?: string;
+  /** Other commands fill only the ledger of the machine that runs them, so a team's page leaves them out. */
+  isForTeam?: boolean;
   children?: ComponentChildren;
 }
 
-export function Empty({ title, command, children }: EmptyProps): VNode {
+export function Empty({ title, command, isForTeam, children }: EmptyProps): VNode {
+  const isMoot = command !== undefined && isTeam && !isForTeam;
   return (
     <div class="empty">
       <strong>{title}</strong>
-      {children && <p class="quiet">{children}</p>}
-      {command && <Command>{command}</Command>}
+      {children && !isMoot && <p class="quiet">{children}</p>}
+      {command && !isMoot && <Command>{command}</Command>}
     </div>
+  );
+}
+
+export function NoMachines(): VNode {
+  return (
+    <Empty
+      title="No machine has synced in your projects"
+      command={`shadow sync enrol ${location.origin}`}
+      isForTeam
+    >
+      Give each machine a token with the role write, and there run:
+    </Empty>
   );
 }
 

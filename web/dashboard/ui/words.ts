@@ -13,7 +13,7 @@ export function projectName(folder: string | null | undefined): string {
 }
 
 export function shortId(id: string): string {
-  return oneLine(/^[\da-f-]{16,}$/.test(id) ? id.slice(0, 8) : id);
+  return oneLine(id.replace(/^([\da-f-]{8})[\da-f-]{8,}(?=(@\d+)?$)/, '$1'));
 }
 
 export function tokensIn(tokens: Record<string, number>): number {

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { Facts } from '../../../text/facts.tsx';
 import { moment, oneLine } from '../../../text/format.ts';
 import { Value } from '../../../text/value.tsx';
+import { isTeam } from '../../shell/about.ts';
 import { href, sessionHref } from '../../shell/router.ts';
 import { useOperation } from '../../shell/use-operation.ts';
 import { titleOf } from '../../ui/entries.tsx';
@@ -19,9 +20,12 @@ export function OneEvent({ leaf }: { leaf: number }): VNode {
                 facts={{
                   Type: <code>{oneLine(entry.type)}</code>,
                   By: oneLine(entry.by),
+                  Machine: entry.machine && oneLine(entry.machine),
                   Time: time !== undefined && moment(time),
                   Session: entry.session && (
-                    <a href={sessionHref(entry.session, entry.type.includes('.') ? {} : { leaf })}>
+                    <a
+                      href={sessionHref(entry.session, entry.type.includes('.') ? {} : { leaf: entry.leaf })}
+                    >
                       {oneLine(entry.session)}
                     </a>
                   ),
@@ -30,7 +34,7 @@ export function OneEvent({ leaf }: { leaf: number }): VNode {
             </Card>
             <Card title="Content">
               {data === undefined ? (
-                <p class="quiet">It was erased, or only its hash was kept.</p>
+                <p class="quiet">It was erased, or only its hash was {isTeam ? 'sent' : 'kept'}.</p>
               ) : (
                 <Value value={data} />
               )}

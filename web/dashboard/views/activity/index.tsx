@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { count } from '../../../text/format.ts';
+import { isTeam } from '../../shell/about.ts';
 import { changes } from '../../shell/live.ts';
 import { setQuery, useRoute } from '../../shell/router.ts';
 import { useStore } from '../../shell/store.ts';
@@ -44,7 +45,7 @@ function Feed(): VNode {
   return (
     <Page
       title="Activity"
-      about="Everything that any process writes to the ledger, as it arrives."
+      about={`Everything that ${isTeam ? 'the team’s machines send' : 'any process writes to the ledger'}, as it arrives.`}
       actions={<Pulse />}
     >
       <div class="toolbar">
@@ -68,7 +69,10 @@ function Feed(): VNode {
           ) : (
             <Card
               title={isPaused ? 'Paused' : 'Latest first'}
-              about={newer > 0 && `${count(newer, 'newer event')} in the ledger.`}
+              about={
+                newer > 0 &&
+                (isTeam ? 'Newer events have come.' : `${count(newer, 'newer event')} in the ledger.`)
+              }
             >
               {entries.length > 0 ? (
                 <Entries entries={entries} />

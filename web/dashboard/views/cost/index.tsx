@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { Amount, CostReport, CostRow, Dimension } from '../../../../src/record/cost/cost.ts';
 import { number, oneLine } from '../../../text/format.ts';
+import { isTeam } from '../../shell/about.ts';
 import { href, useRoute } from '../../shell/router.ts';
 import { useOperation } from '../../shell/use-operation.ts';
 import { Bars } from '../../ui/bars.tsx';
@@ -29,8 +30,10 @@ const GROUPS: [string, string][] = [
 
 export function Cost(): VNode {
   const { since, by = 'model' } = useRoute().query;
-  const daily = useOperation('cost', { by: ['day'], since }, ['session']);
-  const grouped = useOperation('cost', { by: [by as Dimension], since }, ['session']);
+  // A team's sum is long, and would never rest.
+  const live = isTeam ? [] : ['session'];
+  const daily = useOperation('cost', { by: ['day'], since }, live);
+  const grouped = useOperation('cost', { by: [by as Dimension], since }, live);
   return (
     <Page
       title="Cost & usage"

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import type { Page as Listed, Summary } from '../../../../src/credit/decisions.ts';
 import type { Verdict } from '../../../../src/credit/engine/decide.ts';
 import { count, number, oneLine } from '../../../text/format.ts';
+import { isTeam } from '../../shell/about.ts';
 import { type OutputOf, run } from '../../shell/api.ts';
 import { href, useRoute } from '../../shell/router.ts';
 import { useAction, useOperation } from '../../shell/use-operation.ts';
@@ -12,6 +13,11 @@ import { type Column, Table } from '../../ui/table.tsx';
 import { Ago } from '../../ui/time.tsx';
 import { DecisionPage } from './decision.tsx';
 import { VERDICTS, VerdictBadge } from './verdict.tsx';
+
+/** A team has a chain for each project. */
+type Audit = Pick<OutputOf<'creditVerify'>, 'ok' | 'reason' | 'brokenAt' | 'decisions' | 'rerun'> & {
+  project?: string | null;
+};
 
 const NAMES = Object.keys(VERDICTS) as Verdict[];
 
@@ -38,7 +44,10 @@ function List(): VNode {
   const verdict = NAMES.find((name) => name === query.verdict);
   const filter = { verdict, loanId: query.loan?.trim() || undefined, before: query.page };
   const asked = useOperation('creditDecisions', filter, ['credit', 'ledger']);
-  const check = useAction(() => run('creditVerify', {}));
+  const check = useAction(
+    async (): Promise<Audit[]> =>
+      isTeam ? (await run('verifyTeamDecisions', {})).chains : [await run('creditVerify', {})],
+  );
   const hasAny = Object.values(asked.data?.verdicts ?? {}).some(Boolean);
   return (
     <Page
@@ -53,7 +62,9 @@ function List(): VNode {
       }
     >
       <Problem error={check.error} />
-      {check.result && <Checked audit={check.result} />}
+      {check.result?.map((audit) => (
+        <Checked key={audit.project} audit={audit} />
+      ))}
       <Loaded asked={asked}>
         {(page) =>
           hasAny ? (
@@ -102,10 +113,11 @@ function Found({ page: { decisions, next, verdicts } }: { page: Listed }): VNode
   );
 }
 
-function Checked({ audit }: { audit: OutputOf<'creditVerify'> }): VNode {
-  const { ok, reason, brokenAt, decisions, rerun } = audit;
+function Checked({ audit }: { audit: Audit }): VNode {
+  const { ok, reason, brokenAt, decisions, rerun, project } = audit;
   return (
     <p role="status" class={`notice ${ok ? 'green' : 'red'}`}>
+      {project && `${oneLine(project)}: `}
       {ok
         ? `The chain of ${count(decisions, 'decision')} verifies. Decided again with the same result: ${number(rerun)}.`
         : oneLine(`The chain does not verify${brokenAt ? ` at ${brokenAt}` : ''}: ${reason}.`)}

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { count } from '../../../text/format.ts';
+import { isTeam } from '../../shell/about.ts';
 import { href } from '../../shell/router.ts';
 import { useOperation } from '../../shell/use-operation.ts';
 import { Pulse } from '../../ui/bars.tsx';
@@ -8,11 +9,22 @@ import { Card, Page } from '../../ui/page.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { useTick } from '../../ui/time.tsx';
 import { Needs } from './needs.tsx';
+import { Team } from './team.tsx';
 import { Verification } from './verification.tsx';
 
 const SHOWN = 4;
 
 export function Home(): VNode {
+  if (isTeam) {
+    return (
+      <Page title="Home" about="What your team’s agents are doing, as of each machine’s last sync.">
+        <Team>
+          <Running />
+        </Team>
+        <Latest />
+      </Page>
+    );
+  }
   return (
     <Page title="Home" about="What your agents are doing, and what is waiting for you.">
       <Verification />
@@ -31,7 +43,8 @@ function Running(): VNode {
   const latest = useOperation('sessionPage', isIdle ? { limit: SHOWN } : null, ['session']);
   const about = isIdle
     ? 'Nothing is running.'
-    : running.data && `${count(running.data.total, 'session')} at work.`;
+    : running.data &&
+      `${running.data.isPartial ? 'Over ' : ''}${count(running.data.total, 'session')} at work.`;
   return (
     <Card
       title="Running now"

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import type { SessionLine } from '../../../../src/overview/sessions.ts';
 import { TYPES } from '../../../session/vocabulary.ts';
 import { count, number, oneLine } from '../../../text/format.ts';
+import { isTeam } from '../../shell/about.ts';
 import { href, sessionHref, useRoute } from '../../shell/router.ts';
 import { useOperation } from '../../shell/use-operation.ts';
 import { SessionLink } from '../../ui/entries.tsx';
@@ -38,15 +39,16 @@ const COLUMNS: Column<SessionLine>[] = [
 export function SessionList(): VNode {
   const { q = '', host, project } = useRoute().query;
   const origins = useOperation('origins', {}).data;
-  const folder = origins?.projects.find(({ id }) => id === project)?.folder;
   return (
     <Page
       title="Sessions"
       about="Every recorded session. Open one to replay it."
       actions={
-        <a class="button" href={href('sessions', { open: 'bundle' })}>
-          Open a bundle
-        </a>
+        !isTeam && (
+          <a class="button" href={href('sessions', { open: 'bundle' })}>
+            Open a bundle
+          </a>
+        )
       }
     >
       <div class="toolbar">
@@ -65,29 +67,32 @@ export function SessionList(): VNode {
           />
         )}
       </div>
-      {q.trim() ? <Hits query={q} host={host} projectDir={folder} /> : <All />}
+      {q.trim() ? <Hits query={q} host={host} projectId={project} /> : <All />}
     </Page>
   );
 }
 
 function All(): VNode {
-  const { host, project: projectId, only } = useRoute().query;
-  const filter = { host, projectId, only: only as 'running' | undefined };
+  const { host, project: projectId, only, log } = useRoute().query;
+  const filter = { host, projectId, log: log ? Number(log) : undefined, only: only as 'running' | undefined };
   const page = useOperation('sessionPage', { ...filter, offset: SIZE * usePage(), limit: SIZE }, [
     'session',
     'ledger',
   ]);
   return (
     <Loaded asked={page}>
-      {({ total, sessions }) => {
-        if (total === 0 && (host || projectId || only))
+      {({ total, isPartial, sessions }) => {
+        if (total === 0 && (host || projectId || only || log))
           return <Empty title="No session matches these filters" />;
         return total === 0 ? (
           <Empty title="No session is recorded yet" command="shadow attach">
             This finds your coding agents, records them from now on, and offers to import their past sessions.
           </Empty>
         ) : (
-          <Card title={count(total, 'session')}>
+          <Card
+            title={`${isPartial ? 'Over ' : ''}${count(total, 'session')}${log ? ` of ${oneLine(sessions[0]?.machine)}` : ''}`}
+            actions={log && <a href={href('sessions', { host, project: projectId, only })}>All machines</a>}
+          >
             <Table label="Sessions" columns={COLUMNS} rows={sessions} />
             <Pages total={total} size={SIZE} />
           </Card>
@@ -97,7 +102,7 @@ function All(): VNode {
   );
 }
 
-function Hits(search: { query: string; host?: string; projectDir?: string }): VNode {
+function Hits(search: { query: string; host?: string; projectId?: string }): VNode {
   return (
     <Loaded asked={useOperation('search', { ...search, limit: SIZE })}>
       {(hits) =>
@@ -106,12 +111,13 @@ function Hits(search: { query: string; host?: string; projectDir?: string }): VN
         ) : (
           <Card title={hits.length < SIZE ? count(hits.length, 'event') : `The newest ${SIZE} events`}>
             <ul class="rows">
-              {hits.map(({ session, seq, type, host, at, snippet }, i) => (
+              {hits.map(({ session, seq, type, host, machine, at, snippet }, i) => (
                 <li key={i}>
                   <div class="grow">
                     <a href={sessionHref(session, { seq })}>{oneLine(snippet)}</a>
                     <span class="clip quiet small">
-                      {TYPES.get(type)?.title ?? oneLine(type)} · {oneLine(host)} · {shortId(session)}
+                      {TYPES.get(type)?.title ?? oneLine(type)} · {machine && `${oneLine(machine)} · `}
+                      {oneLine(host)} · {shortId(session)}
                     </span>
                   </div>
                   <span class="quiet small">

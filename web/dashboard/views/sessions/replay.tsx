@@ -1,8 +1,10 @@
 // A session from the ledger.
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
+import type { Recorder } from '../../../../src/operations/evidence/verify-session.ts';
 import { members } from '../../../../src/record/replay/recorded.ts';
 import { count, cut, oneLine } from '../../../text/format.ts';
+import { isTeam } from '../../shell/about.ts';
 import { type OutputOf, run, send } from '../../shell/api.ts';
 import { href, useRoute } from '../../shell/router.ts';
 import { useAction, useOperation } from '../../shell/use-operation.ts';
@@ -25,7 +27,7 @@ export function Replay({ id }: { id: string }): VNode {
 }
 
 function Opened({ overview }: { overview: OutputOf<'replay'> }): VNode {
-  const { id, title, header, totals, traces } = overview;
+  const { id, title, header, totals, traces, machine } = overview;
   const { leaf, seq } = useRoute().query;
   const event = {
     leaf: leaf === undefined ? leaf : Number(leaf),
@@ -56,7 +58,8 @@ function Opened({ overview }: { overview: OutputOf<'replay'> }): VNode {
       title={line.length > LONGEST_TITLE ? `${cut(line, LONGEST_TITLE)}…` : line}
       about={
         <>
-          <a href={href('sessions')}>Sessions</a> / {oneLine(members(header.agent).name)} ·{' '}
+          <a href={href('sessions')}>Sessions</a> / {machine && `${oneLine(machine)} · `}
+          {oneLine(members(header.agent).name)} ·{' '}
           {projectName(typeof totals.project === 'string' ? totals.project : null)} · {shortId(id)}
         </>
       }
@@ -89,7 +92,7 @@ function Opened({ overview }: { overview: OutputOf<'replay'> }): VNode {
       {report && (
         <p role="status" class={`notice ${report.ok ? 'green' : 'red'}`}>
           {report.ok
-            ? `Verified: ${count(report.events, 'event')}, as this machine’s key signed them.`
+            ? `Verified: ${count(report.events, 'event')}, as ${signedBy(report.recorder)}.`
             : `This session does not verify: ${oneLine(report.cause)}`}
         </p>
       )}
@@ -101,6 +104,12 @@ function Opened({ overview }: { overview: OutputOf<'replay'> }): VNode {
       />
     </Page>
   );
+}
+
+function signedBy(recorder: Recorder | undefined): string {
+  if (!recorder) return `${isTeam ? 'the server' : 'this machine'}’s key signed them`;
+  const { machine, key, cosigned } = recorder;
+  return `${oneLine(machine)} signed them with the key ${key.slice(7, 15)}${cosigned ? ', and the server cosigned' : ''}`;
 }
 
 const FORMS: Record<string, { html?: boolean; payloads?: boolean }> = {

@@ -2,10 +2,9 @@ import type { VNode } from 'preact';
 import { Facts } from '../../../text/facts.tsx';
 import { count, oneLine } from '../../../text/format.ts';
 import { useAbout } from '../../shell/about.ts';
-import { run, signOut } from '../../shell/api.ts';
-import { useStore } from '../../shell/store.ts';
-import { THEMES, type Theme, theme } from '../../shell/theme.ts';
+import { run } from '../../shell/api.ts';
 import { useAction, useOperation } from '../../shell/use-operation.ts';
+import { Browser } from '../../ui/browser.tsx';
 import { Card, Page } from '../../ui/page.tsx';
 import { CopyButton, Empty, Loaded, Problem } from '../../ui/states.tsx';
 import { Ago } from '../../ui/time.tsx';
@@ -120,31 +119,6 @@ function Tokens(): VNode {
           )
         }
       </Loaded>
-    </Card>
-  );
-}
-
-function Browser(): VNode {
-  const leave = useAction(signOut);
-  return (
-    <Card title="This browser">
-      <Problem error={leave.error} />
-      <div class="toolbar spread">
-        <label>
-          Theme{' '}
-          <select
-            value={useStore(theme)}
-            onChange={({ currentTarget }) => theme.set(currentTarget.value as Theme)}
-          >
-            {Object.keys(THEMES).map((name) => (
-              <option key={name}>{name}</option>
-            ))}
-          </select>
-        </label>
-        <button type="button" onClick={leave.start}>
-          Sign out
-        </button>
-      </div>
     </Card>
   );
 }
