@@ -5,7 +5,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { basename, join, normalize } from 'node:path';
+import { basename, dirname, join, normalize } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { getMimeType } from 'hono/utils/mime';
 import type { Browser, Page } from 'playwright-core';
@@ -109,7 +109,7 @@ async function listIn(page: Page): Promise<string[]> {
   const items = await page.locator('li:has(.toggle)').filter({ visible: true }).all();
   return Promise.all(
     items.map(async (item) => {
-      const text = await item.locator('label').filter({ visible: true }).last().innerText();
+      const text = await item.locator('label:not([for]),.todo-item-text').first().innerText();
       return `${text.trim()}${(await item.locator('.toggle').isChecked()) ? ' (done)' : ''}`;
     }),
   );
@@ -119,13 +119,13 @@ async function serving<Result>(folder: string, work: (url: string) => Promise<Re
   const entry = ENTRIES.find((path) => existsSync(join(folder, path)));
   if (!entry) throw new Error(`${folder} has no index.html`);
   const server = createServer(({ url = '' }, response) => {
-    const path = join(folder, normalize(url.replace(/\?.*/, '').replace(/\/$/, '/index.html')));
+    const path = join(dirname(folder), normalize(url.replace(/\?.*/, '').replace(/\/$/, '/index.html')));
     readFile(path).then(
       (body) => response.writeHead(200, { 'content-type': getMimeType(path) ?? 'text/plain' }).end(body),
       () => response.writeHead(404).end(),
     );
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/${entry.replace('index.html', '')}`;
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/${basename(folder)}/${entry.replace('index.html', '')}`;
   return work(url).finally(() => server.close().closeAllConnections());
 }

@@ -113,7 +113,7 @@ export const teachRecord = operation(
   async ({ url, output, outcome, headless, ...options }, context) => {
     const redact = await prepare(context, output);
     const take = await recordLive(url, { ...options, headed: !headless });
-    return saveTake(context, output, url, { ...take, outcome: outcome ?? take.outcome }, redact);
+    return saveTake(context, output, url, { ...take, outcome }, redact);
   },
 );
 
@@ -139,7 +139,13 @@ export const teachImport = operation(
     const take = await recordWith(input, true, async (page) => {
       awaited = await replayFlow(page, flow);
     });
-    return saveTake(context, output, flow.start, { ...take, outcome: input.outcome ?? awaited }, redact);
+    return saveTake(
+      context,
+      output,
+      flow.start,
+      { ...take, outcome: input.outcome, pointed: awaited },
+      redact,
+    );
   },
 );
 

@@ -96,6 +96,15 @@ export class Effects {
     return Object.values(effect).some(Boolean) ? effect : undefined;
   }
 
+  /** Its numbers may differ in the next run, unless they are all that tells it from what was there before. */
+  generalised(outcome: string): string {
+    const exact = this.parameters.outcome(outcome);
+    const earlier = this.steps
+      .flatMap(({ effect }) => effect?.hides ?? [])
+      .map((line) => anyNumbers(this.parameters.outcome(line)));
+    return earlier.some((line) => line.includes(anyNumbers(exact))) ? exact : anyNumbers(exact);
+  }
+
   /** When nobody said what success looks like: something that came with the last commit or after it, and stayed. */
   outcome(commits: Set<Demonstrated>): string | undefined {
     const stays = (step: Demonstrated, text: string): boolean => {

@@ -61,9 +61,14 @@ export function synthesize(recording: Recording, options: SynthesisOptions): Syn
   );
   const declared = parameters.declared();
   const stated = options.outcome ?? recording.outcome;
-  const outcome = stated
-    ? statedOutcome(stated, parameters)
-    : (effects.outcome(commits) ?? lastTitle(recording));
+  const isPointed = recording.events.some(
+    ({ type, payload }) => type.endsWith('.page.outcome') && payload.text === stated,
+  );
+  const outcome = !stated
+    ? (effects.outcome(commits) ?? lastTitle(recording))
+    : isPointed
+      ? effects.generalised(stated)
+      : statedOutcome(stated, parameters);
   const name = options.name ?? nameFor(instruction);
   const agent: Agent = {
     format: AGENT_FORMAT,
@@ -163,7 +168,7 @@ function boundTarget(
   return mapStrings(chosen, bind);
 }
 
-/** What was pointed at, or typed as `--outcome`. It may name parameters itself. */
+/** What was typed as `--outcome` may name parameters itself. */
 function statedOutcome(text: string, parameters: Parameters): string {
   return text
     .split(/(\{[^{}]+\})/)

@@ -10,8 +10,10 @@ import { isSecret } from './secrets.ts';
 import { ancestry, closest, contains, elementAt, focused } from './tree.ts';
 import { until } from './wait.ts';
 
-/** How long an exact match, and a slow page's scripts, get before a run makes do without. */
+/** How long the exact role gets to appear, before a kindred one will do. */
 const GRACE_MS = 1000;
+/** How long a page's pictures and late scripts get, and the moment after them. */
+const [LOAD_MS, START_MS] = [3000, 50];
 
 export interface Point {
   x: number;
@@ -41,8 +43,7 @@ export async function aim(step: Step, timeout: number): Promise<Aimed | Obstacle
   let matches: Element[] = [];
   const attempt = (waited: number): Aimed | Obstacle => {
     const isLate = waited >= Math.min(GRACE_MS, timeout);
-    if (document.readyState === 'loading' || (document.readyState !== 'complete' && !isLate))
-      return { problem: 'the page has not finished loading' };
+    if (isStarting()) return { problem: 'the page has not finished loading' };
     if (!step.target) return ready(step, focused() ?? document.body);
     matches = find(step.target);
     if (matches.length === 0 && isLate) matches = find(step.target, true);
@@ -52,6 +53,14 @@ export async function aim(step: Step, timeout: number): Promise<Aimed | Obstacle
   const answer = await until(attempt, (found) => 'by' in found, timeout);
   if ('by' in answer || !step.target) return answer;
   return { candidates: candidatesFor(step.target, matches), ...answer };
+}
+
+/** A script loader asks for the page's own code just after the load event. */
+function isStarting(): boolean {
+  const [entry] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  const isFresh = performance.now() - (entry?.loadEventEnd ?? 0) < START_MS;
+  if (document.readyState === 'complete') return isFresh && document.querySelector('script[src]') !== null;
+  return document.readyState === 'loading' || performance.now() - (entry?.domInteractive ?? 0) < LOAD_MS;
 }
 
 function ready(step: Step, element: Element): Aimed | Obstacle {

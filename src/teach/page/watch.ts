@@ -79,7 +79,9 @@ function onClick(hit: Element): void {
     report(hit, { action: isChecked(hit) ? 'check' : 'uncheck', ...describe(hit) });
 }
 
-function onInput(hit: Element, { type }: Event): void {
+function onInput(hit: Element, { type, inputType }: InputEvent): void {
+  // Enter in a one-line field announces a line break that never comes.
+  if (inputType === 'insertLineBreak' && hit.matches('input')) return;
   if (hit.matches('input[type=file]')) {
     const [file] = Array.from((hit as HTMLInputElement).files ?? []);
     if (file) report(hit, { action: 'upload', ...describe(hit), value: file.name });
@@ -196,7 +198,8 @@ export function watch(isDriven: boolean): void {
         (isDrawn(hit) &&
           hit.matches('select,[type^=date],[type=time],[type=month],[type=week],[type=color],[type=range]'));
       // What comes in the wake of real input is the page's own doing.
-      if (isDriven && event.type === 'input' && isFilled && lastInputAt === 0) onInput(hit, event);
+      if (isDriven && event.type === 'input' && isFilled && lastInputAt === 0)
+        onInput(hit, event as InputEvent);
     } else if (isForRecorder(hit, event)) {
       event.preventDefault();
       event.stopImmediatePropagation();

@@ -7,9 +7,12 @@ import type { Confirmed } from '../page/confirm.ts';
 import { call, type Document, Documents, gone, type Tab } from './documents.ts';
 import { Happenings } from './happenings.ts';
 import { giveInput } from './input.ts';
+import { Traffic } from './traffic.ts';
 
 /** A wait inside a page is cut into slices, so that what happens outside it is noticed. */
 const SLICE_MS = 1500;
+/** A page that fetches for longer is taken for one that always does. */
+const BUSY_MS = 4000;
 const MAX_MISSES = 5;
 const MISSED = 'the page kept moving it';
 
@@ -18,6 +21,7 @@ export type Readied = Aimed & { document: Document };
 export class Stage {
   readonly documents: Documents;
   readonly happenings: Happenings;
+  readonly #traffic = new Traffic();
   /** Where the last step was, for a key that follows it and for the screenshot. */
   #place: { tab: number; frame?: string[] } = { tab: 0 };
 
@@ -27,6 +31,7 @@ export class Stage {
     private readonly timeout: number,
   ) {
     this.documents = new Documents(context);
+    this.documents.on('tab', ({ session }) => this.#traffic.watch(session));
     this.happenings = new Happenings(this.documents, hosts);
   }
 
@@ -43,7 +48,7 @@ export class Stage {
     }
   }
 
-  async aim(step: Step, timeout = this.timeout): Promise<Readied | Obstacle> {
+  async aim(step: Step): Promise<Readied | Obstacle> {
     const tab = step.tab ?? 0;
     if (step.target || tab !== this.#place.tab) this.#place = { tab, frame: step.target?.frame };
     const attempt = async (document: Document, slice: number): Promise<Readied | Obstacle> => {
@@ -54,7 +59,14 @@ export class Stage {
         ? { problem: 'something covers its frame' }
         : { ...aimed, point, document };
     };
-    return this.#persist(attempt, timeout);
+    for (
+      const deadline = Date.now() + Math.min(BUSY_MS, this.timeout);
+      ;
+      await this.#traffic.settle(deadline)
+    ) {
+      const aimed = await this.#persist(attempt);
+      if ('problem' in aimed || !this.#traffic.isBusy() || Date.now() >= deadline) return aimed;
+    }
   }
 
   /** Gives the input, and waits for its effect. */
@@ -86,7 +98,7 @@ export class Stage {
     const attempt = (now: Document, slice: number): Promise<Confirmed | Obstacle> =>
       call(now, 'confirm', step, baseline, slice);
     // A step with nothing to show may have closed its own tab or frame.
-    const seen = await this.#persist(attempt, this.timeout, staysOpen ? undefined : { hasMissed: false });
+    const seen = await this.#persist(attempt, staysOpen ? undefined : { hasMissed: false });
     if ('problem' in seen) return seen.problem;
     if (seen.hasMissed) return MISSED;
     for (const deadline = Date.now() + this.timeout; ; await this.documents.change(100)) {
@@ -99,10 +111,9 @@ export class Stage {
   /** Tries in whichever document is at the step's place, through any navigation, until there is no problem. */
   async #persist<Result extends object>(
     attempt: (document: Document, slice: number) => Promise<Result | Obstacle>,
-    timeout: number,
     ifGone?: Result,
   ): Promise<Result | Obstacle> {
-    const { tab, frame } = this.#place;
+    const [{ tab, frame }, { timeout }] = [this.#place, this];
     const deadline = Date.now() + timeout;
     let obstacle: Obstacle = { problem: frame ? 'its frame is not there' : 'its tab is not open' };
     do {

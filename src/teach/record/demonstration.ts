@@ -22,7 +22,7 @@ export interface Entry {
 }
 
 export class Demonstration {
-  outcome: string | undefined;
+  pointed: string | undefined;
   readonly #entries: Entry[] = [];
   /** The latest of each place. */
   readonly #snapshots = new Map<string, Snapshot>();
@@ -35,7 +35,7 @@ export class Demonstration {
     const { current } = this;
     if (message.is === 'snapshot') this.#snapshots.set(JSON.stringify(place), message.snapshot);
     else if (message.is === 'step') this.#hearStep(message, place);
-    else if (message.is === 'outcome') this.outcome = message.text;
+    else if (message.is === 'outcome') this.pointed = message.text;
     else if (!current) return;
     else if (message.is === 'value' && current.element === message.element)
       current.step.value = message.value;

@@ -8,7 +8,7 @@ import { type Captured, captureResponses } from '../gate/capture.ts';
 import { Recorder, type Seen } from './recorder.ts';
 
 /** Secrets are still in it, so it stays in memory until `seal` has taken them out. */
-export type Take = Seen & { captured: Captured[] };
+export type Take = Seen & { captured: Captured[]; outcome?: string };
 
 export interface LiveOptions extends BrowserOptions {
   seconds?: number;

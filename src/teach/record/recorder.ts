@@ -11,7 +11,8 @@ import type { Demonstrated, Observed } from './recording.ts';
 
 export interface Seen {
   steps: Demonstrated[];
-  outcome?: string;
+  /** The words that the person pointed at as success. */
+  pointed?: string;
   /** One for each host. `visited` if a tab went there, or a step was taken there. */
   hosts: { host: string; url: string; status?: number; visited?: true }[];
 }
@@ -136,8 +137,8 @@ export class Recorder extends EventEmitter<{ done: [] }> {
     if (this.documents.all().length > 0) await new Promise((resolve) => setTimeout(resolve, LINGER_MS));
     await this.#queue;
     if (this.#failure) throw this.#failure;
-    const { outcome } = this.#demonstration;
-    return { steps: this.#demonstration.steps(), outcome, hosts: [...this.#hosts.values()] };
+    const { pointed } = this.#demonstration;
+    return { steps: this.#demonstration.steps(), pointed, hosts: [...this.#hosts.values()] };
   }
 }
 

@@ -35,9 +35,10 @@ export function seal(
     return event(`user.${action}`, secret ? { ...step, value: undefined, secret } : step);
   });
   const events = [...steps, ...take.hosts.map((host) => event('network.response', host))];
+  if (take.pointed) events.push(event('page.outcome', { text: take.pointed }));
   const secrets = Object.fromEntries([...names].map(([value, name]) => [name, value]));
   return {
-    recording: framed({ site, outcome: take.outcome, events }, true, names.keys(), redact),
+    recording: framed({ site, outcome: take.outcome ?? take.pointed, events }, true, names.keys(), redact),
     exchanges: censor(take.captured, secrets, redact),
   };
 }
