@@ -1,4 +1,4 @@
-// npm run bench -- [--peer DIR] [--data DIR] [SUITE...] [--todomvc DIR...]
+// npm run bench -- [--peer DIR] [--data DIR] [--events N] [SUITE...] [--todomvc DIR...]
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -22,6 +22,7 @@ const SUITES: Record<string, () => Promise<Suite>> = {
   queries: () => import('./queries.ts'),
   'teach-quality': () => import('./teach-quality.ts'),
   dashboard: () => import('./dashboard.ts'),
+  team: () => import('./team.ts'),
   width: () => import('./width/index.ts'),
 };
 
@@ -30,6 +31,7 @@ program
   .option('--peer <DIR>', 'a checkout of the reference implementation, to measure beside Shadow')
   .option('--data <DIR>', 'a folder of retrieval sets, each with docs.jsonl and queries.jsonl')
   .option('--todomvc <DIR...>', 'folders of TodoMVC implementations, one of them named vanillajs')
+  .option('--events <N>', "how many events to fill the team's database with; ten million take 15 GB", Number)
   .addArgument(new Argument('[SUITE...]', 'all by default').choices(Object.keys(SUITES)))
   .parse();
 
@@ -46,6 +48,8 @@ const data = dataOption && resolve(process.env.INIT_CWD ?? '', dataOption);
 const todomvc = program
   .opts<{ todomvc?: string[] }>()
   .todomvc?.map((folder) => resolve(process.env.INIT_CWD ?? '', folder));
+const { events } = program.opts<{ events?: number }>();
+if (events !== undefined && !(events > 0)) program.error('--events takes a number, such as 10000000');
 
 const root = mkdtempSync(join(tmpdir(), 'shadow-bench-'));
 process.on('exit', () => rmSync(root, { recursive: true, force: true }));
@@ -63,7 +67,7 @@ for (const [name, load] of Object.entries(SUITES)) {
     rows.push(
       ...(await (
         await load()
-      ).run({ home, dist: resolve(import.meta.dirname, '../dist'), peer, data, todomvc })),
+      ).run({ home, dist: resolve(import.meta.dirname, '../dist'), peer, data, todomvc, events })),
     );
   } finally {
     rmSync(home, { recursive: true, force: true });

@@ -14,6 +14,8 @@ export interface Bench {
   data: string | undefined;
   /** The folders that `--todomvc` named. */
   todomvc?: string[];
+  /** How many events the team's database is filled with, if `--events` said. */
+  events?: number;
 }
 
 /** One line of the table. */

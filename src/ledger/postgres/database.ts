@@ -80,7 +80,7 @@ export class Database implements Sql {
 
   /** Whether others are at work in it, for a task that can wait. */
   get isBusy(): boolean {
-    return this.pool.totalCount - this.pool.idleCount > 1;
+    return this.pool.totalCount - this.pool.idleCount > 0;
   }
 
   close(): Promise<void> {
