@@ -139,6 +139,24 @@ describeWithBrowser('a taught agent', () => {
     expect(await fail()).toMatchObject({ reason: '"Saved" did not appear' });
   });
 
+  test('gives a page time to save before a link, and notices a change that the page undoes', async () => {
+    const page = (delay) => `<input aria-label=Item><ul id=list></ul><a href=#all>All</a><script>saved = '';
+    document.querySelector('input').onchange = ({ target }) => { list.append(target.value); setTimeout(() => saved = target.value, ${delay}) };
+    onhashchange = () => list.textContent = saved + ' Listed'</script>`;
+    const { run, site } = await teach(
+      page(0),
+      async (tab) => {
+        await tab.locator('input').pressSequentially('Tea\n');
+        await tab.click('a');
+      },
+      { outcome: 'Listed' },
+    );
+    site.pages['/'] = page(400);
+    expect(await run()).toMatchObject(DONE);
+    site.pages['/'] = page(60_000);
+    expect(await run()).toMatchObject({ reason: '"Tea" did not stay' });
+  });
+
   test('does not commit when the outcome is there beforehand', async () => {
     const { fail, site } = await teach(
       '<button onclick=did(1)>Confirm booking</button>',

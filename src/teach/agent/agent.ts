@@ -12,6 +12,8 @@ const EFFECT = z.strictObject({
   shows: z.optional(texts),
   /** Each is on the page less often than before. */
   hides: z.optional(texts),
+  /** `shows` and `hides` must still hold when the run ends. */
+  lasts: z.optional(z.boolean()),
   /** One line of these two lists comes or goes. */
   shows_any: z.optional(texts),
   hides_any: z.optional(texts),

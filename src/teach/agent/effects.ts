@@ -89,11 +89,23 @@ export class Effects {
     const effect = {
       navigates: navigates || undefined,
       ...texts,
+      lasts: this.#lasts(step, came ?? (texts.hides && went)) || undefined,
       writes: (writes && !isTyping) || undefined,
       opens_tab,
       downloads,
     };
     return Object.values(effect).some(Boolean) ? effect : undefined;
+  }
+
+  /** Whether steps follow, all in the same document, and none of them changed it. */
+  #lasts(step: Demonstrated, value: string | undefined): boolean {
+    const later = this.steps.slice(this.steps.indexOf(step) + 1);
+    const leaves = ({ action, tab, target, effect = {} }: Demonstrated): boolean =>
+      action === 'navigate' ||
+      tab !== step.tab ||
+      Boolean(target?.frame ?? effect.loads) ||
+      countIn(effect.shows ?? [], value ?? '') !== countIn(effect.hides ?? [], value ?? '');
+    return value !== undefined && later.some(({ action }) => action !== 'collect') && !later.some(leaves);
   }
 
   /** Its numbers may differ in the next run, unless they are all that tells it from what was there before. */

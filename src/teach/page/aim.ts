@@ -15,6 +15,9 @@ const GRACE_MS = 1000;
 /** How long a page's pictures and late scripts get, and the moment after them. */
 const [LOAD_MS, START_MS] = [3000, 50];
 
+/** A page that keeps its own data often saves after a delay, and loses the change if it is left sooner. */
+const SAVE_MS = 750;
+
 export interface Point {
   x: number;
   y: number;
@@ -33,17 +36,21 @@ export interface Aimed {
   collected?: string;
 }
 
-/** The step under way. */
-export const current: { element?: Element; hasMissed?: boolean; guard?: AbortController } = {};
+/** The step under way. `keptAt` is when the page last made a change that it told no server of. */
+export const current: { element?: Element; hasMissed?: boolean; guard?: AbortController; keptAt?: number } =
+  {};
 /** Fields filled since the last click or key. */
 const filled = new Set<Element>();
 
 export async function aim(step: Step, timeout: number): Promise<Aimed | Obstacle> {
   current.guard?.abort();
   let matches: Element[] = [];
+  const mayLeave = step.effect?.navigates || step.target?.role === 'link';
   const attempt = (waited: number): Aimed | Obstacle => {
     const isLate = waited >= Math.min(GRACE_MS, timeout);
     if (isStarting()) return { problem: 'the page has not finished loading' };
+    if (mayLeave && performance.now() - (current.keptAt ?? -SAVE_MS) < SAVE_MS)
+      return { problem: 'the page may still be saving' };
     if (!step.target) return ready(step, focused() ?? document.body);
     matches = find(step.target);
     if (matches.length === 0 && isLate) matches = find(step.target, true);

@@ -1,5 +1,5 @@
 // Waits for what must follow a step.
-import type { Step } from '../agent/agent.ts';
+import type { Effect, Step } from '../agent/agent.ts';
 import { current, type Obstacle } from './aim.ts';
 import { type Baseline, missingEffect } from './effects.ts';
 import { find } from './find.ts';
@@ -7,6 +7,8 @@ import { contentOf, isChecked } from './names.ts';
 import { affirms, tidy } from './phrases.ts';
 import { pageLines } from './tree.ts';
 import { until } from './wait.ts';
+
+const DRAW_MS = 200;
 
 export interface Confirmed {
   /** The input landed elsewhere and the page never saw it, so the step may be tried again. */
@@ -19,6 +21,7 @@ export async function confirm(step: Step, before: Baseline, timeout: number): Pr
   const check = (): string | undefined =>
     wrongState(step) ?? (step.effect && missingEffect(step.effect, before));
   const problem = await until(check, (fault) => !fault, timeout);
+  if (step.commit && !step.effect?.writes) current.keptAt = performance.now();
   return problem ? { problem } : { hasMissed: false };
 }
 
@@ -40,6 +43,16 @@ function holds(content: string, typed: string): boolean {
   const added = [...' ()-/'].filter((separator) => !typed.includes(separator));
   const kept = [...tidy(content)].filter((character) => !added.includes(character)).join('');
   return tidy(content) === tidy(typed) || kept === tidy(typed);
+}
+
+/** The first of these that the page has undone, once it has had a moment to draw its last step. */
+export async function undone(effects: [Effect, Baseline][]): Promise<string | undefined> {
+  await new Promise((resolve) => setTimeout(resolve, DRAW_MS));
+  for (const [{ shows, hides }, before] of effects) {
+    if (missingEffect({ shows }, before)) return `"${shows}" did not stay`;
+    if (missingEffect({ hides }, before)) return `"${hides}" came back`;
+  }
+  return undefined;
 }
 
 export function shows(outcome: string, timeout: number): Promise<boolean> {

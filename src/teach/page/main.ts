@@ -1,6 +1,6 @@
 // The script that runs in every document, in a world of its own that the page's scripts cannot reach.
 import { aim, current, set, throughFrame } from './aim.ts';
-import { confirm, shows } from './confirm.ts';
+import { confirm, shows, undone } from './confirm.ts';
 import { tidy } from './phrases.ts';
 import { mask } from './secrets.ts';
 import { isDrawn } from './tree.ts';
@@ -26,6 +26,7 @@ const api = {
   shows,
   snapshot,
   throughFrame,
+  undone,
   watch,
 };
 

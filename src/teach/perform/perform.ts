@@ -122,6 +122,7 @@ export async function perform(
   }
   const isReached = !outcome || (await stage.shows(outcome, timeout));
   const problem =
-    stage.happenings.surprise ?? (isReached ? undefined : `the outcome "${outcome}" did not appear`);
+    stage.happenings.surprise ??
+    (isReached ? await stage.undone() : `the outcome "${outcome}" did not appear`);
   return problem ? escalate(steps.length - 1, { problem }) : { status: 'done', ...progress };
 }

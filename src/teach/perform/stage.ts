@@ -1,9 +1,10 @@
 // One run's view of the browser: it aims, acts and checks, each within the time limit.
 import type { BrowserContext } from 'playwright-core';
 import { messageOf } from '../../error.ts';
-import type { Step } from '../agent/agent.ts';
+import type { Effect, Step } from '../agent/agent.ts';
 import type { Aimed, Obstacle } from '../page/aim.ts';
 import type { Confirmed } from '../page/confirm.ts';
+import type { Baseline } from '../page/effects.ts';
 import { call, type Document, Documents, gone, type Tab } from './documents.ts';
 import { Happenings } from './happenings.ts';
 import { giveInput } from './input.ts';
@@ -22,6 +23,7 @@ export class Stage {
   readonly documents: Documents;
   readonly happenings: Happenings;
   readonly #traffic = new Traffic();
+  readonly #lasting: [Effect, Baseline][] = [];
   /** Where the last step was, for a key that follows it and for the screenshot. */
   #place: { tab: number; frame?: string[] } = { tab: 0 };
 
@@ -101,6 +103,7 @@ export class Stage {
     const seen = await this.#persist(attempt, staysOpen ? undefined : { hasMissed: false });
     if ('problem' in seen) return seen.problem;
     if (seen.hasMissed) return MISSED;
+    if (step.effect?.lasts) this.#lasting.push([step.effect, baseline]);
     for (const deadline = Date.now() + this.timeout; ; await this.documents.change(100)) {
       const missing = this.happenings.missing(step);
       if (this.happenings.surprise || !missing || Date.now() > deadline)
@@ -130,6 +133,16 @@ export class Stage {
       await this.documents.change(document ? 20 : 100);
     } while (Date.now() < deadline);
     return obstacle;
+  }
+
+  /** An effect that was to last, and did not. */
+  async undone(): Promise<string | undefined> {
+    if (this.#lasting.length === 0) return undefined;
+    await this.#traffic.settle(Date.now() + BUSY_MS);
+    const found = await this.#persist(async (document) => ({
+      undone: await call(document, 'undone', this.#lasting),
+    }));
+    return 'problem' in found ? found.problem : found.undone;
   }
 
   /** Whether any tab or frame shows the text, now or within the time. */
