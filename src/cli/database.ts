@@ -13,14 +13,14 @@ export function databaseOf({ database }: { database?: string }): string | undefi
 
 /** With a database, `work` runs as it would for an admin on one of the team's replicas, and so needs their key. */
 export async function hereOrOnTeam<Result>(
-  { options, shadow, context: { warn } }: Invocation<{ database?: string }>,
+  { options, shadow, context: { warn } }: Invocation<{ database?: string; project?: string }>,
   work: (shadow: Operations) => Promise<Result>,
 ): Promise<Result> {
   const url = databaseOf(options);
   if (!url) return work(shadow);
   const { MASTER } = await import('../team/tokens.ts');
   const replica = await (await import('../operations/team/replica.ts')).openReplica(url);
-  const context = new Context({ warn, team: { ...replica, holder: MASTER } });
+  const context = new Context({ warn, team: { ...replica, holder: MASTER, project: options.project } });
   return work(bindOperations(context)).finally(() => replica.database.close());
 }
 

@@ -2,6 +2,7 @@ import { ShadowError } from '../error.ts';
 import type { Ranges } from '../evidence/ranges.ts';
 import type { ErasureReport } from '../operations/evidence/erase.ts';
 import { DECLINED, type Handler } from './command.ts';
+import { hereOrOnTeam, refuseWithoutDatabase } from './database.ts';
 import { bounded, confirm, count, localTime, oneLine, paint, printable, table } from './terminal.ts';
 
 interface Options {
@@ -12,9 +13,20 @@ interface Options {
   olderThan?: string;
   dryRun?: boolean;
   yes?: boolean;
+  database?: string;
+  project?: string;
 }
 
-export const erase: Handler<Options> = async ({ args: [id], options, shadow }) => {
+export const erase: Handler<Options> = async (invocation) => {
+  // SHADOW_DATABASE_URL alone must not turn a machine's erasure on its whole team.
+  if (invocation.options.database !== undefined) {
+    return hereOrOnTeam(invocation, (shadow) => eraseWith({ ...invocation, shadow }));
+  }
+  refuseWithoutDatabase(invocation.options, 'project');
+  return eraseWith(invocation);
+};
+
+const eraseWith: Handler<Options> = async ({ args: [id], options, shadow }) => {
   const { event: events, match, loan, olderThan, before = olderThan, dryRun, yes } = options;
   if (olderThan !== undefined && before !== olderThan) {
     throw new ShadowError('USAGE', '--before and --older-than set the same limit', 'give one of them');

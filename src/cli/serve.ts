@@ -22,11 +22,12 @@ interface Options extends Address {
   tlsKey?: string;
   rateLimit?: string;
   logLevel?: string;
+  retain?: string;
 }
 
 export const serve: Handler<Options> = async ({ options }) => {
   const database = databaseOf(options);
-  if (!database) refuseWithoutDatabase(options, 'tlsCert', 'tlsKey', 'rateLimit', 'logLevel');
+  if (!database) refuseWithoutDatabase(options, 'tlsCert', 'tlsKey', 'rateLimit', 'logLevel', 'retain');
   const stopped = nextSignal();
   const server = await (database ? startForTeam(database, options) : start(options));
   process.stdout.write(`${options.json ? JSON.stringify({ url: server.url }) : server.url}\n`);
@@ -40,7 +41,7 @@ export function start(address: Address, more?: Partial<ServerOptions>): Promise<
 }
 
 async function startForTeam(database: string, options: Options): Promise<RunningReplica> {
-  const { tlsCert, tlsKey, rateLimit = '2000', logLevel = 'info' } = options;
+  const { tlsCert, tlsKey, rateLimit = '2000', logLevel = 'info', retain } = options;
   if ((tlsCert === undefined) !== (tlsKey === undefined)) {
     throw new ShadowError('USAGE', '--tls-cert and --tls-key go together', 'give both, or neither');
   }
@@ -54,9 +55,12 @@ async function startForTeam(database: string, options: Options): Promise<Running
   if (!LOG_LEVELS.includes(logLevel)) {
     throw new ShadowError('USAGE', `"${logLevel}" is not a level`, `give one of ${LOG_LEVELS.join(', ')}`);
   }
+  if (retain !== undefined && !/^[1-9]\d{0,4} ?(h(ours?)?|d(ays?)?|w(eeks?)?)$/i.test(retain)) {
+    throw new ShadowError('USAGE', `"${retain}" is not an age`, 'give hours, days or weeks, as in 90d');
+  }
   const tls = tlsCert === undefined ? undefined : { cert: readText(tlsCert), key: readText(tlsKey ?? '') };
   const { startReplica } = await import('../http/team/server.ts');
-  return startReplica({ ...doorOf(options), tls, database, rateLimit: Number(rateLimit), logLevel });
+  return startReplica({ ...doorOf(options), tls, database, rateLimit: Number(rateLimit), logLevel, retain });
 }
 
 function doorOf(address: Address): Door {

@@ -7,13 +7,14 @@ import type { Described, Route } from './route.ts';
 
 const FAILURES = {
   400: 'The request is malformed',
-  401: 'The token is missing, unknown or revoked',
-  403: 'The token lacks the scope, or the Host or Origin is refused',
+  401: 'The token is missing, unknown, expired or revoked',
+  403: 'The token lacks the scope, role or project, or the Host or Origin is refused',
   404: 'There is no such session, plan or row',
   409: 'It conflicts with what is recorded, names several things, or recording is paused',
   413: 'The request is over a limit',
   415: 'The Content-Type or Content-Encoding is not supported',
-  503: 'The ledger is busy or cannot be written. Nothing was stored: try again after `Retry-After`',
+  429: 'The token is over its rate: try again after `Retry-After`',
+  503: 'The store is busy, away or cannot be written: try again after `Retry-After`',
 };
 
 const text = { type: 'string' };
@@ -73,9 +74,10 @@ function operationOf(route: Described): object {
   };
 }
 
-function statusesOf({ method, path, access, body }: Route): (keyof typeof FAILURES)[] {
+function statusesOf({ method, path, access, body, isRated }: Route): (keyof typeof FAILURES)[] {
   return [
     ...(access === 'anyone' ? ([400, 403] as const) : ([400, 401, 403, 503] as const)),
+    ...(isRated ? ([429] as const) : []),
     ...(path.includes('{') ? ([404, 409] as const) : []),
     ...(body ? ([409] as const) : []),
     ...(method === 'POST' ? ([413, 415] as const) : []),

@@ -8,7 +8,16 @@ export const PROTOBUF = 'application/x-protobuf';
 const REJECTED = { traces: 'rejectedSpans', logs: 'rejectedLogRecords', metrics: 'rejectedDataPoints' };
 
 /** The google.rpc.Code for a status. */
-const RPC_CODES: Record<number, number> = { 400: 3, 401: 16, 403: 7, 405: 12, 413: 8, 415: 3, 503: 14 };
+const RPC_CODES: Record<number, number> = {
+  400: 3,
+  401: 16,
+  403: 7,
+  405: 12,
+  413: 8,
+  415: 3,
+  429: 8,
+  503: 14,
+};
 const INTERNAL = 13;
 
 export async function exportTelemetry(signal: Signal, { body, shadow }: Call): Promise<unknown> {

@@ -25,6 +25,8 @@ export interface Route {
   takesBytes?: boolean;
   /** Its body is a short text, whatever its Content-Type, and `handle` gets its bytes. */
   takesText?: boolean;
+  /** Each token's requests are limited in rate. */
+  isRated?: boolean;
   /** The operation's, if there is none. */
   summary?: string;
   /** What a 200 holds. */

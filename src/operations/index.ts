@@ -141,6 +141,7 @@ export const OPERATIONS = {
   createToken: async () => (await import('./evidence/tokens.ts')).createToken,
   listTokens: async () => (await import('./evidence/tokens.ts')).listTokens,
   revokeToken: async () => (await import('./evidence/tokens.ts')).revokeToken,
+  verifyTeam: async () => (await import('./team/verify.ts')).verifyTeam,
   createTeamToken: async () => (await import('./team/tokens.ts')).createTeamToken,
   sharedLessons: async () => (await import('./team/lessons.ts')).sharedLessons,
   machines: async () => (await import('./team/machines.ts')).machines,

@@ -12,6 +12,8 @@ import { Tampering } from '../ledger/tampering.ts';
 import type { TeamKey } from './key.ts';
 import { macOf } from './witness.ts';
 
+export type StoredLog = Log & { mac: string | null };
+
 export interface TeamExport {
   stream: TeamStream;
   log: Log;
@@ -26,13 +28,13 @@ export function sealStream(
 ): Promise<TeamExport> {
   return server.database.snapshot(async (sql) => {
     const [stream] = await selectStreams(sql, 'WHERE id = $1', id);
-    const [log] = await sql.query<Log & { mac: string | null }>(
+    const [log] = await sql.query<StoredLog>(
       `SELECT ${LOG_COLUMNS}, mac FROM logs WHERE id = $1`,
       stream?.log,
     );
     if (!stream || !log) throw changedStream(name);
     const isOwn = log.key === server.signer.publicKey;
-    const checkpoint = checkpointOf(log, isOwn || log.mac === macOf(server, log));
+    const checkpoint = acceptedCheckpoint(server, log);
 
     // A machine need not send a payload, so none is ever missing.
     const survey = new Survey(stream, () => true, options);
@@ -51,7 +53,8 @@ export function sealStream(
   });
 }
 
-function checkpointOf(log: Log, wasAccepted: boolean): Checkpoint {
+export function acceptedCheckpoint(server: TeamKey, log: StoredLog): Checkpoint {
+  const wasAccepted = log.key === server.signer.publicKey || log.mac === macOf(server, log);
   let cause: unknown;
   try {
     if (wasAccepted) return signedBy(log, log.checkpoint ?? '');

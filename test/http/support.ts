@@ -17,7 +17,7 @@ export async function startServer(user = newUser(), { args = [], token = MASTER 
   const closed = once(child, 'close');
   const failed = closed.then(() => [`the server ended: ${stderr}`]);
   const url = String((await Promise.race([once(child.stdout, 'data'), failed]))[0]).trim();
-  if (!url.startsWith('http://')) throw new Error(url);
+  if (!url.startsWith('http')) throw new Error(url);
 
   /** With node:http, since fetch will not send a Host of the caller's choosing. */
   function open(method, path, headers = {}) {

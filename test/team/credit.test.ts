@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DEFAULT_POLICY } from '../../src/credit/engine/policy.ts';
 import { loan } from '../credit/support.ts';
-import { describeTeam, faultsIn, query } from './support.ts';
+import { describeTeam, query } from './support.ts';
 
 describeTeam('credit over a team', (team) => {
   const either = (i) => team.replicas[i % 2];
@@ -34,7 +34,7 @@ describeTeam('credit over a team', (team) => {
       loanId: 'L-7',
       check: { ok: true, rerun: true },
     });
-    expect(await faultsIn(team.database)).toEqual([]);
+    expect((await either(1).get('/api/verify')).json.ok).toBe(true);
   });
 
   test.each(['loan-council', 'deliberate'])(
@@ -94,6 +94,17 @@ describeTeam('credit over a team', (team) => {
     ]);
   });
 
+  test("an applicant's data is erased in one project, and its chain still verifies", async () => {
+    const { operator, database } = team;
+    const erase = (...more) => operator.json('erase', '--loan', 'same', '--yes', ...more).payloads;
+    expect(erase()).toBe(0);
+    expect(erase('--database', database, '--project', 'cars')).toBe(1);
+    expect((await either(0).get('/api/decisions/same')).json).toMatchObject({ project: null, erased: false });
+    expect(
+      (await either(0).get('/api/verify-decisions', { 'shadow-project': 'cars' })).json.chains,
+    ).toMatchObject([{ ok: true, erased: [[1, 1]] }]);
+  });
+
   test('a decision that was edited in the database is neither shown nor verified', async () => {
     await query(
       team.database,
@@ -102,5 +113,9 @@ describeTeam('credit over a team', (team) => {
     for (const path of ['decisions/L-7', 'verify-decisions']) {
       expect((await either(0).get(`/api/${path}`)).json.code).toBe('LEDGER_TAMPERED');
     }
+    expect((await either(0).get('/api/verify')).json.logs[0]).toMatchObject({
+      ok: false,
+      reason: 'payload_changed',
+    });
   });
 });

@@ -3,7 +3,7 @@ import { verifyBundle } from '../../src/index.ts';
 import { described, fakeSecret, MASTER, said, whole } from '../http/support.ts';
 import { runAiSdkProgram } from '../otel/support/ai-sdk-program.ts';
 import { newLedger, span, traces, usage } from '../otel/support/requests.ts';
-import { describeTeam, faultsIn, query } from './support.ts';
+import { describeTeam, query } from './support.ts';
 
 describeTeam("the server's own log", (team) => {
   const either = (i) => team.replicas[i % 2];
@@ -25,7 +25,7 @@ describeTeam("the server's own log", (team) => {
     expect(JSON.stringify(await query(team.database, 'SELECT * FROM events'))).not.toContain(fakeSecret());
     const other = await either(0).post('/api/evidence/events', bodies[1], { 'idempotency-key': 'k0' });
     expect(other.status).toBe(409);
-    expect(await faultsIn(team.database)).toEqual([]);
+    expect((await either(1).get('/api/verify')).json.ok).toBe(true);
   });
 
   test('appends on both replicas are stored once, and a refused one spoils none of its group', async () => {
@@ -46,7 +46,7 @@ describeTeam("the server's own log", (team) => {
     expect(json.events).toBe(21);
     expect(JSON.stringify(json)).not.toContain('lost');
     expect((await append(1, 'shared', [said('now', { id: 'x0' })])).json.added).toBe(1);
-    expect(await faultsIn(team.database)).toEqual([]);
+    expect((await either(1).get('/api/verify')).json.ok).toBe(true);
   });
 
   test('a real exporter is recorded, and no posted session can take the name of its group', async () => {

@@ -2,9 +2,6 @@
 import { generateKeyPairSync } from 'node:crypto';
 import pg from 'pg';
 import { afterAll, beforeAll } from 'vitest';
-import { listLogs } from '../../src/ledger/postgres/logs.ts';
-import { verifyLog } from '../../src/ledger/postgres/verify-log.ts';
-import { openTeamDatabase } from '../../src/operations/team-database.ts';
 import { bearer, startServer } from '../http/support.ts';
 import { describeWith } from '../support/needs.ts';
 import { POSTGRES_REMEDY, type Postgres, postgresBin, startPostgres } from '../support/postgres.ts';
@@ -51,14 +48,6 @@ export async function query(url, statement) {
   const client = new pg.Client(url);
   await client.connect();
   return (await client.query(statement).finally(() => client.end())).rows;
-}
-
-/** What is wrong with each log that does not verify. */
-export async function faultsIn(url) {
-  const database = await openTeamDatabase(url);
-  const checks = await Promise.allSettled((await listLogs(database)).map(({ id }) => verifyLog(database, id)));
-  await database.close();
-  return checks.flatMap((check) => (check.status === 'rejected' ? check.reason.message : []));
 }
 
 /** A suite with a team of its own. `team` is filled in before its first test. */

@@ -1,10 +1,17 @@
 // Reads the decisions that the team's server made. Each project's are one chain.
 import { ShadowError } from '../../error.ts';
+import { type Ranges, toRanges } from '../../evidence/ranges.ts';
 import type { StoredEvent } from '../../ledger/events.ts';
 import type { Sql } from '../../ledger/postgres/database.ts';
 import { SERVER } from '../../ledger/postgres/logs.ts';
 import { proveEvent } from '../../ledger/postgres/prove.ts';
-import { eventsOf, selectEvents, selectStreams, type TeamStream } from '../../ledger/postgres/read.ts';
+import {
+  eventsOf,
+  STREAM_COLUMNS,
+  selectEvents,
+  selectStreams,
+  type TeamStream,
+} from '../../ledger/postgres/read.ts';
 import type { Scope } from '../../ledger/postgres/scope.ts';
 import { StreamCheck } from '../../ledger/stream-check.ts';
 import { changedStream, OWN_PREFIX, type Stream } from '../../ledger/streams.ts';
@@ -67,6 +74,19 @@ export async function findDecision(
   if (!stream || !event) throw changedStream(id);
   await proveEvent(sql, stream, seq);
   return { event, project };
+}
+
+/** One entry for each chain that has any. */
+export async function decisionsOfLoan(
+  scope: Scope,
+  id: string,
+): Promise<{ streams: TeamStream[]; seqs: Ranges }[]> {
+  const chains = await scope.query<TeamStream & { seqs: number[] }>(
+    `SELECT ${STREAM_COLUMNS}, seqs FROM streams JOIN (
+       SELECT stream, array_agg(seq ORDER BY seq) AS seqs FROM decisions WHERE loan = $1 GROUP BY 1) AS found ON stream = id`,
+    loanHashOf(id),
+  );
+  return chains.map(({ seqs, ...stream }) => ({ streams: [stream], seqs: toRanges(seqs) }));
 }
 
 /** The projects that have a chain. */

@@ -8,6 +8,7 @@ import { type Holder, holdersIn, MASTER, may } from '../../team/tokens.ts';
 import { bearerOf, callerOf, invalidToken, isSame, lacking } from '../access.ts';
 import { Refused } from '../failure.ts';
 import type { Route } from '../route.ts';
+import { inTime } from './deadline.ts';
 import { RateLimit } from './rate-limit.ts';
 
 export interface GateOptions {
@@ -18,7 +19,18 @@ export interface GateOptions {
   warn(text: string): void;
 }
 
+/** Well within the ten seconds after which an exporter gives up. */
+const PATIENCE_MS = 5000;
 const NOBODY: Holder = { id: 'anyone', name: null, roles: [], projects: [] };
+
+const PROJECT = { 'Shadow-Project': "One of the token's projects, to write to or to read alone." };
+
+/** With what the gate adds to it, for the OpenAPI document. */
+export function gated(route: Route): Route {
+  if (route.access === 'anyone') return route;
+  const isByProject = route.access === 'read' || route.access === 'write';
+  return { ...route, isRated: true, headers: { ...route.headers, ...(isByProject && PROJECT) } };
+}
 
 export class Gate {
   /** For the log: whose token each request bore. */
@@ -38,7 +50,8 @@ export class Gate {
   async admit(incoming: IncomingMessage, access: Route['access'], hash?: string): Promise<Context> {
     if (access === 'anyone') return this.#contextOf(NOBODY);
     const [given, master] = [hash ?? sha256(bearerOf(incoming)), this.options.token];
-    const holder = master && isSame(given, sha256(master)) ? MASTER : await this.#holderOf(given);
+    const holder =
+      master && isSame(given, sha256(master)) ? MASTER : await inTime(PATIENCE_MS, this.#holderOf(given));
     if (!holder) throw invalidToken('the token is unknown, expired or revoked');
     this.holders.set(incoming, holder);
     this.#rate.take(holder.id);

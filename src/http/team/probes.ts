@@ -2,8 +2,8 @@
 import { Gauge, type Registry } from 'prom-client';
 import type { Sql } from '../../ledger/postgres/database.ts';
 import { shared } from '../../team/in-groups.ts';
-import { Refused } from '../failure.ts';
 import type { Route } from '../route.ts';
+import { inTime, unavailable } from './deadline.ts';
 
 const PATIENCE_MS = 2000;
 
@@ -13,13 +13,10 @@ export function probesOf(sql: Sql, registry: Registry): Route[] {
     sql.query("SELECT FROM team WHERE current_setting('transaction_read_only') = 'off'"),
   );
   const isReady = (): Promise<boolean> =>
-    new Promise((resolve) => {
-      setTimeout(resolve, PATIENCE_MS, false).unref();
-      ask().then(
-        (rows) => resolve(rows.length > 0),
-        () => resolve(false),
-      );
-    });
+    inTime(PATIENCE_MS, ask()).then(
+      (rows) => rows.length > 0,
+      () => false,
+    );
 
   new Gauge({
     name: 'shadow_database_up',
@@ -38,8 +35,7 @@ export function probesOf(sql: Sql, registry: Registry): Route[] {
       gives: '`{status}`. A replica that is not ready answers 503',
       async handle() {
         if (await isReady()) return { status: 'ready' };
-        const cause = 'the database does not answer, or takes no writes';
-        throw new Refused(503, 'DATABASE_UNAVAILABLE', cause, 'try again shortly');
+        throw unavailable('the database does not answer, or takes no writes');
       },
     },
     {

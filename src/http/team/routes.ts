@@ -61,6 +61,13 @@ export const TEAM_ROUTES: Route[] = [
   },
   {
     method: 'GET',
+    path: '/api/verify',
+    access: 'admin',
+    operation: 'verifyTeam',
+    gives: '`{ok, logs}`. The verdict is `ok`, not the status',
+  },
+  {
+    method: 'GET',
     path: '/api/token',
     access: 'token',
     summary: 'Say what this token may do.',

@@ -8,9 +8,10 @@ import { createApp } from '../app.ts';
 import { EXPOSED, listen } from '../listener.ts';
 import type { Door } from '../server.ts';
 import { teamDashboard } from './dashboard.ts';
-import { Gate } from './gate.ts';
+import { Gate, gated } from './gate.ts';
 import { Monitor } from './monitor.ts';
 import { probesOf } from './probes.ts';
+import { retain } from './retention.ts';
 import { TEAM_ROUTES } from './routes.ts';
 import { syncRoutes } from './sync.ts';
 
@@ -20,6 +21,8 @@ export interface ReplicaOptions extends Door {
   /** Requests a second, for each token. */
   rateLimit: number;
   logLevel: string;
+  /** The age at which payloads are erased, as in `90d`. */
+  retain?: string;
 }
 
 export interface RunningReplica {
@@ -46,7 +49,7 @@ async function serve(replica: Replica, options: ReplicaOptions): Promise<Running
       ...probesOf(replica.database, monitor.registry),
       ...syncRoutes(replica, monitor),
       ...TEAM_ROUTES,
-    ],
+    ].map(gated),
     pages: teamDashboard(replica.database, gate),
     hosts: [options.host, ...options.allowedHosts],
     admit: (incoming, access) => gate.admit(incoming, access),
@@ -59,13 +62,14 @@ async function serve(replica: Replica, options: ReplicaOptions): Promise<Running
   const indexing = keepIndexed(replica.database, stopping.signal, (error) =>
     warn(`indexing for search: ${messageOf(error)}`),
   );
+  const retaining = options.retain && retain(replica, options.retain, monitor, stopping.signal);
   return {
     url,
     async close() {
       log.info('stopping');
       stopping.abort();
       await close();
-      await indexing;
+      await Promise.all([indexing, retaining]);
       await replica.database.close();
     },
   };

@@ -23,6 +23,8 @@ import { INDEXES } from '../indexes.ts';
 import { renewBriefingFiles } from '../memory/briefing-files.ts';
 import { operation } from '../operation.ts';
 import { sessionId } from '../record/sessions.ts';
+import type { Choice } from '../team/erase.ts';
+import type { Team } from '../team/replica.ts';
 import { eventNumbers, onlyStream, parseEvents, soughtText } from './choices.ts';
 
 const input = z.strictObject({
@@ -57,6 +59,11 @@ export const erase = operation(
     const pattern = given.match === undefined ? undefined : patternFor(given.match);
     const before = given.before === undefined ? undefined : parseMoment(given.before);
     checkChosen(given);
+    const by = (['id', 'events', 'match', 'loan', 'before'] as const).filter(
+      (name) => given[name] !== undefined,
+    );
+    const because = { by, ...(before && { before }) };
+    if (context.team) return onTeam(context.team, { ...given, pattern, before, because });
     // Other commands go on when the spool cannot be taken in. Here that would leave a copy.
     const recorder = await context.recorder();
     while (takeInSpool(recorder));
@@ -85,16 +92,20 @@ export const erase = operation(
 
     for (const path of [...leftovers, join(home, 'cache')]) rmSync(path, { force: true, recursive: true });
     ledger.write(() => forgetTranscripts(ledger, withoutStart(erased), pattern));
-    const by = (['id', 'events', 'match', 'loan', 'before'] as const).filter(
-      (name) => given[name] !== undefined,
-    );
-    erasePayloads(ledger, { leaves, indexes: INDEXES, because: { by, ...(before && { before }) }, progress });
+    erasePayloads(ledger, { leaves, indexes: INDEXES, because, progress });
     if (pattern) dropLines(copiesPath(home), pattern);
     syncInBackground(context.home);
     await renewBriefingFiles(context);
     return report;
   },
 );
+
+async function onTeam(team: Team, choice: Choice): Promise<ErasureReport> {
+  const { sessions, indelibleIn } = await (await import('../team/erase.ts')).eraseFromTeam(team, choice);
+  const payloads = sessions.reduce((sum, session) => sum + session.payloads, 0);
+  const remaining = { sessions: indelibleIn, files: [] };
+  return { dryRun: choice.dryRun ?? false, payloads, sessions, files: [], unreachable: [], remaining };
+}
 
 function checkChosen({ id, events, match, loan, before }: z.output<typeof input>): void {
   if (events !== undefined && id === undefined) {

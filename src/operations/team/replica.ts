@@ -33,9 +33,10 @@ export interface Team extends Replica {
 }
 
 export function openDatabase(url: string): Promise<Database> {
-  // The URL may hold a password, so no message repeats it.
-  if (/^postgres(ql)?:\/\//.test(url)) return openTeamDatabase(url);
-  const hint = 'write it as postgres://USER:PASSWORD@HOST:PORT/DATABASE';
+  // The URL may hold a password, so no message repeats it. With a bare / ? or #, part of that would pass for the host.
+  if (/^postgres(ql)?:\/\/([^/?#]*@)?(\[[\w:.]+\]|[\w.%-]*)(:\d{1,5})?(\/[^?#@]*)?(\?\w+=[^#]*)?$/.test(url))
+    return openTeamDatabase(url);
+  const hint = 'write it as postgres://USER:PASSWORD@HOST:PORT/DATABASE, with the password percent-encoded';
   throw new ShadowError('USAGE', "the database's address is not a PostgreSQL URL", hint);
 }
 

@@ -1,0 +1,119 @@
+import { execFileSync } from 'node:child_process';
+import { chownSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { loan } from '../credit/support.ts';
+import { whole } from '../http/support.ts';
+import { postgresBin } from '../support/postgres.ts';
+import { newUser, ROOT } from '../support/shadow.ts';
+import { describeTeam, query } from './support.ts';
+
+describeTeam("a team's database that goes away, or back in time", (team) => {
+  const decide = (replica, key, headers?) =>
+    replica.post(
+      '/api/loan-council',
+      { loan: loan({ loan_id: key }) },
+      { ...headers, 'idempotency-key': key },
+    );
+  const ownOrigin = async () =>
+    (await query(team.database, "SELECT origin FROM logs WHERE name = 'server'"))[0].origin;
+
+  test('while it is down, replicas live and answer 503; after it, retries give each decision once', async () => {
+    const { replicas, postgres } = team;
+    const { headers } = await team.token();
+    await decide(replicas[0], 'before');
+    const origin = await ownOrigin();
+    const keys = Array.from({ length: 100 }, (_, i) => `L-${i}`);
+    const cut = keys.map((key, i) => decide(replicas[i % 2], key, headers));
+    await Promise.race(cut);
+    await postgres.stop('immediate');
+    for (const replica of replicas) {
+      const answers = [
+        replica.get('/api/ready'),
+        replica.get('/api/sessions'),
+        decide(replica, 'down', headers),
+      ];
+      for (const answer of [...answers, replica.post('/v1/traces', {}, headers)]) {
+        expect(await answer).toMatchObject({ status: 503, headers: { 'retry-after': '1' } });
+      }
+      expect((await replica.get('/api/health')).status).toBe(200);
+      expect((await replica.get('/metrics')).bytes.toString()).toContain('shadow_database_up 0');
+    }
+    const firsts = await Promise.all(cut);
+
+    await postgres.start();
+    const retries = await Promise.all(keys.map((key, i) => decide(replicas[1 - (i % 2)], key, headers)));
+    for (const [i, { status, json }] of firsts.entries()) {
+      expect([200, 503]).toContain(status);
+      expect(retries[i]).toMatchObject({ status: 200, ...(status === 200 && { json }) });
+    }
+    expect((await replicas[0].get('/api/verify-decisions')).json.chains).toMatchObject([
+      { ok: true, decisions: 101 },
+    ]);
+    expect(await ownOrigin()).toBe(origin);
+  });
+
+  test('after a restore, machines send again what it lost, and its own log goes on under a new origin', async () => {
+    const [replica] = team.replicas;
+    const dump = join(team.operator.folder, 'team.dump');
+    const tool = (name, ...args) =>
+      execFileSync(join(postgresBin, name), ['--dbname', team.database, ...args]);
+    const machine = newUser();
+    machine.env.SHADOW_SYNC_TOKEN = (await team.token()).token;
+    machine.json('remember', 'Keep prices in whole cents');
+    machine.json('sync', 'enrol', replica.url);
+    const kept = await replica.post('/api/evidence/events', whole('kept'));
+    tool('pg_dump', '--format=custom', '--file', dump);
+
+    machine.json('import', join(ROOT, 'examples/claude-code'));
+    machine.json('sync');
+    await replica.post('/api/evidence/events', whole('lost'));
+    const [origin, [{ head }]] = [
+      await ownOrigin(),
+      (await replica.get('/api/verify-decisions')).json.chains,
+    ];
+    await decide(replica, 'lost');
+    const [{ head: lostHead }] = (await replica.get('/api/verify-decisions')).json.chains;
+    tool('pg_restore', '--clean', '--single-transaction', dump);
+
+    expect(machine.run('sync')).toMatchObject({ status: 0, stderr: expect.stringContaining('!') });
+    expect((await decide(replica, 'after')).json.attestation.previous_hash).toBe(head);
+    expect((await replica.post('/api/evidence/events', whole('kept'))).json).toEqual(kept.json);
+    expect(await ownOrigin()).not.toBe(origin);
+    const [cited] = await query(team.database, "SELECT extensions FROM events WHERE type = 'restore.begin'");
+    expect(JSON.parse(cited.extensions).from.origin).toBe(origin);
+
+    const ids = (await replica.get('/api/sessions')).json.map(({ id }) => id);
+    expect(ids.sort()).toEqual(['kept', ...machine.json('sessions').map(({ id }) => id)].sort());
+    expect((await replica.get(`/api/verify-decisions?head=${lostHead}`)).json.ok).toBe(false);
+    expect((await replica.get('/api/verify')).json.ok).toBe(true);
+    expect((await replica.get('/api/witness/alarms')).json).toEqual([]);
+  });
+
+  test('a standby is not ready and takes no write, and once promoted it gets a new origin', async () => {
+    const {
+      replicas: [replica],
+      postgres,
+    } = team;
+    const origin = await ownOrigin();
+    await postgres.stop();
+    writeFileSync(join(postgres.data, 'standby.signal'), '');
+    chownSync(
+      join(postgres.data, 'standby.signal'),
+      statSync(postgres.data).uid,
+      statSync(postgres.data).gid,
+    );
+    await postgres.start();
+    expect([(await replica.get('/api/ready')).status, (await decide(replica, 'promoted')).status]).toEqual([
+      503, 503,
+    ]);
+
+    await query(team.database, 'SELECT pg_promote()');
+    await expect.poll(async () => (await decide(replica, 'promoted')).status).toBe(200);
+    const next = await ownOrigin();
+    expect(next).not.toBe(origin);
+    await query(team.database, 'CHECKPOINT');
+    await decide(replica, 'later');
+    expect([await ownOrigin(), (await replica.get('/api/ready')).status]).toEqual([next, 200]);
+  });
+});
