@@ -33,16 +33,20 @@ export async function startCluster(dist: string): Promise<Cluster> {
     SHADOW_SIGNING_KEY: newPrivateKey(),
     SHADOW_TOKEN: token,
   };
-  const args = [join(dist, 'cli.cjs'), 'serve', '--port', '0', '--log-level', 'error'];
+  const args = [join(dist, 'cli.cjs'), 'serve', '--port', '0'];
   const children = [1, 2].map(() =>
-    spawn(process.execPath, args, { env, stdio: ['ignore', 'pipe', 'inherit'] }),
+    spawn(process.execPath, args, { env, stdio: ['ignore', 'pipe', 'ignore'] }),
   );
   const end = (): void => {
     for (const child of children) child.kill('SIGKILL');
   };
   process.once('exit', end);
   const replicas = await Promise.all(
-    children.map(async ({ stdout }) => ({ url: String((await once(stdout, 'data'))[0]).trim(), token })),
+    children.map(async ({ stdout }) => {
+      const [said] = await Promise.race([once(stdout, 'data'), once(stdout, 'end')]);
+      if (!said) throw new Error('a replica did not start');
+      return { url: String(said).trim(), token };
+    }),
   );
   const client = new pg.Client(postgres.url);
   await client.connect();

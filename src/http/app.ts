@@ -30,6 +30,8 @@ export interface Service {
   readApart?(name: OperationName, input: unknown, signal: AbortSignal): Promise<string>;
   /** Sees every request first, and its answer last. */
   observe?: MiddlewareHandler<Env>;
+  /** Of the bodies that are worked on together. */
+  bytesAtOnce?: number;
   /** Told the cause of each answer from 500 up. */
   warn?(text: string): void;
 }
@@ -41,7 +43,7 @@ export async function createApp(service: Service): Promise<Hono<Env>> {
   const { attempt = async (work) => work(), readApart, observe } = service;
   const routes = await Promise.all(service.routes.map(describe));
   const allowedHosts = service.hosts.flatMap((name) => hostnameOf(name) ?? []);
-  const [app, bodies] = [new Hono<Env>(), new Bodies()];
+  const [app, bodies] = [new Hono<Env>(), new Bodies(service.bytesAtOnce)];
 
   async function answer(route: Described, { req, env: { incoming } }: Exchange<Env>): Promise<Response> {
     const context = await service.admit(incoming, route.access);

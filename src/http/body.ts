@@ -14,8 +14,12 @@ const MAX_IN_FLIGHT = 3 * MAX_BODY;
 const MAX_BRACKETS = 1_000_000;
 
 export class Bodies {
-  readonly #turns = new Turns();
+  readonly #turns: Turns;
   #inFlight = 0;
+
+  constructor(bytesAtOnce?: number) {
+    this.#turns = new Turns(bytesAtOnce);
+  }
 
   /** The body counts against the limit until `use` is done with it. */
   async read<Result>(

@@ -1,13 +1,14 @@
 // A body takes many times its size once parsed, so large ones take turns. Small ones go together, and share a commit.
 import { overloaded } from './failure.ts';
 
-const BYTES_AT_ONCE = 512 * 1024;
 /** Just short of the ten seconds after which an exporter gives up. */
 const MAX_WAIT_MS = 8000;
 
 export class Turns {
   #working = 0;
   readonly #waiting: { bytes: number; start(): void }[] = [];
+
+  constructor(private readonly bytesAtOnce = 512 * 1024) {}
 
   /** In the order of arrival. */
   async take<Result>(bytes: number, work: () => Promise<Result>): Promise<Result> {
@@ -28,7 +29,7 @@ export class Turns {
 
   #admit(): void {
     for (let next = this.#waiting[0]; next; next = this.#waiting[0]) {
-      if (this.#working > 0 && this.#working + next.bytes > BYTES_AT_ONCE) return;
+      if (this.#working > 0 && this.#working + next.bytes > this.bytesAtOnce) return;
       this.#working += next.bytes;
       this.#waiting.shift()?.start();
     }

@@ -1,5 +1,7 @@
 // Finds the decisions that the team's server made. Those that machines made and synced are chains of their own.
+
 import { sha256 } from '#crypto';
+import { dataOf } from '../../ledger/events.ts';
 import type { TeamIndex } from '../../ledger/postgres/indexes.ts';
 import { SERVER } from '../../ledger/postgres/logs.ts';
 import { OWN_PREFIX } from '../../ledger/streams.ts';
@@ -20,7 +22,7 @@ export const decisionsIndex: TeamIndex = {
     const { stream, events } = run;
     const own = await transaction.query('SELECT FROM logs WHERE id = $1 AND owner = $2', stream.log, SERVER);
     if (own.length === 0) return;
-    const loans = events.map(({ data }) => (data as Exhibit).request.loan.loan_id);
+    const loans = events.map((event) => (dataOf(event) as Exhibit).request.loan.loan_id);
     await transaction.query(
       ADD,
       ...[stream.id, stream.project, events.map(({ seq }) => seq)],

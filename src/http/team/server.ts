@@ -54,6 +54,8 @@ async function serve(replica: Replica, options: ReplicaOptions): Promise<Running
     hosts: [options.host, ...options.allowedHosts],
     admit: (incoming, access) => gate.admit(incoming, access),
     observe: monitor.observer(gate.holders),
+    // Two full pushes, so that one is verified while the database stores the other.
+    bytesAtOnce: 2 * 1024 * 1024,
   });
   const { url, isExposed, close } = await listen(app, options);
   log.info({ url, version: VERSION, key: fingerprint(replica.signer.publicKey) }, 'listening');

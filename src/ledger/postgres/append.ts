@@ -116,7 +116,7 @@ async function markRepeats(transaction: Transaction, relatives: Log[], runs: Run
       if (isErased !== undefined) stream.repeated = event.seq + 1;
       if (!isErased) continue;
       erased.add(event.leaf);
-      event.payload = event.data = null;
+      event.payload = null;
     }
   }
   return erased;

@@ -5,7 +5,7 @@ import { canonicalizeV1 } from '../../evidence/canonical.ts';
 import { hashLink } from '../../evidence/chain.ts';
 import type { KeyLink } from '../../evidence/key-chain.ts';
 import { matchesPayload } from '../../evidence/payloads.ts';
-import { type Json, type JsonObject, parseObject } from '../../json.ts';
+import { type JsonObject, parseObject } from '../../json.ts';
 import { linkOf, type StoredEvent } from '../events.ts';
 import { checkStreamName } from '../streams.ts';
 import type { ParsedEvent } from './indexes.ts';
@@ -56,7 +56,7 @@ export function follow(stream: TeamStream, given: Leaf, leaf: number): ParsedEve
     throw malformed(`entry ${leaf} is not an event`);
   }
   if (seq !== stream.length) throw forked(`entry ${leaf} is not the next event of ${stream.name}`);
-  const data = payload === null ? null : openPayload(payload, payloadHash, leaf);
+  if (payload !== null) checkPayload(payload, payloadHash, leaf);
   const event = {
     leaf,
     stream: stream.id,
@@ -69,7 +69,6 @@ export function follow(stream: TeamStream, given: Leaf, leaf: number): ParsedEve
     hash: '',
     payload,
     facts,
-    data,
   };
   event.hash = hashLink(linkOf(event, stream.head), extensions);
   stream.head = event.hash;
@@ -78,12 +77,10 @@ export function follow(stream: TeamStream, given: Leaf, leaf: number): ParsedEve
 }
 
 /** What is stored can always be parsed, so that no machine can break a search of the whole team. */
-export function openPayload(payload: string, payloadHash: string, leaf: number): Json {
+export function checkPayload(payload: string, payloadHash: string, leaf: number): void {
   if (!matchesPayload(payload, payloadHash))
     throw malformed(`the payload of entry ${leaf} does not match its hash`);
-  const data = parseObject(payload)?.data;
-  if (data === undefined) throw malformed(`the payload of entry ${leaf} holds no data`);
-  return data;
+  if (parseObject(payload)?.data === undefined) throw malformed(`the payload of entry ${leaf} holds no data`);
 }
 
 /** Other text could pass for further members of the event, and would hash differently in an export. */

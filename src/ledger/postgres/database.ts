@@ -1,4 +1,5 @@
 // The team's PostgreSQL: a pool of connections, transactions over it, and its errors as ours.
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Pool, PoolClient } from 'pg';
 import { messageOf, ShadowError } from '../../error.ts';
 import type { TeamIndex } from './indexes.ts';
@@ -78,9 +79,13 @@ export class Database implements Sql {
     return this.#within('BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY', work);
   }
 
-  /** Whether others are at work in it, for a task that can wait. */
-  get isBusy(): boolean {
-    return this.pool.totalCount - this.pool.idleCount > 0;
+  /** For a task that can wait. It looks more than once, since even a full queue of pushes leaves gaps. */
+  async isBusy(): Promise<boolean> {
+    for (let looks = 0; looks < 3; looks++) {
+      if (this.pool.totalCount > this.pool.idleCount) return true;
+      await sleep(2);
+    }
+    return false;
   }
 
   close(): Promise<void> {

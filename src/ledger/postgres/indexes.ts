@@ -1,13 +1,12 @@
 // Tables that features derive from the team's events, in the transaction that stores or changes those.
-import type { Json, JsonObject } from '../../json.ts';
+import type { JsonObject } from '../../json.ts';
 import type { StoredEvent } from '../events.ts';
 import type { Transaction } from './database.ts';
 import type { TeamStream } from './read.ts';
 
-/** With its extensions and its payload's data parsed, once for all indexes. */
+/** With its extensions parsed, once for all indexes. */
 export interface ParsedEvent extends StoredEvent {
   facts: JsonObject;
-  data: Json;
 }
 
 /** What one batch adds to one stream. Events with `seq < stream.repeated` are already counted, in another log. */

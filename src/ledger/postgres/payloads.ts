@@ -1,5 +1,5 @@
 // Payloads that come after their events, when the user has chosen to share a project whose hashes were sent.
-import { malformed, openPayload } from './batch.ts';
+import { checkPayload, malformed } from './batch.ts';
 import type { Transaction } from './database.ts';
 import { type Log, lockRelatives } from './logs.ts';
 import { selectStreams } from './read.ts';
@@ -26,7 +26,7 @@ export async function addPayloads(
     ...[log.id, payloads.map(({ leaf }) => leaf)],
   );
   const events = new Map(rows.map((row) => [row.leaf, row]));
-  for (const { leaf, payload } of payloads) openPayload(payload, events.get(leaf)?.hash ?? '', leaf);
+  for (const { leaf, payload } of payloads) checkPayload(payload, events.get(leaf)?.hash ?? '', leaf);
   const wanted = payloads.filter(({ leaf }) => events.get(leaf)?.isWanted);
   const changed = await transaction.query<{ stream: number; seqs: number[] }>(
     `WITH filled AS (

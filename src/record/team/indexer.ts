@@ -4,8 +4,9 @@ import type { Database } from '../../ledger/postgres/database.ts';
 import { indexPassages } from './passages.ts';
 
 const REST_MS = 1000;
-/** However busy the replica is, it takes a step after looking this many times. */
-const [LOOKS, LOOK_MS] = [40, 50];
+const LOOK_MS = 50;
+/** However busy the replica is, it waits no longer than this many times what its last step took. */
+const MOST_WAIT = 50;
 
 /** Resolves once `signal` has aborted and the step under way is done. */
 export async function keepIndexed(
@@ -15,7 +16,10 @@ export async function keepIndexed(
 ): Promise<void> {
   const rest = (ms: number): Promise<unknown> => sleep(ms, undefined, { signal }).catch(() => 'aborted');
   while (!signal.aborted) {
-    if (!(await indexPassages(database).catch(onError))) await rest(REST_MS);
-    for (let looks = 0; looks < LOOKS && database.isBusy; looks++) await rest(LOOK_MS);
+    const started = Date.now();
+    const count = await indexPassages(database).catch(onError);
+    const due = Date.now() + MOST_WAIT * (Date.now() - started);
+    if (!count) await rest(REST_MS);
+    while (!signal.aborted && Date.now() < due && (await database.isBusy())) await rest(LOOK_MS);
   }
 }

@@ -16,6 +16,8 @@ export interface Passage {
   last_seq: number;
   /** Its latest event's time, in milliseconds. */
   last_at: number;
+  /** Where the index has narrowed a search, the only events that are worth reading. */
+  seqs?: number[] | null;
 }
 
 /** A tsvector keeps 256 positions for a term. */
@@ -82,10 +84,10 @@ export function indexPassages(database: Database): Promise<number> {
   });
 }
 
-export function eventsIn(sql: Sql, { stream, first_seq, last_seq }: Passage): Promise<StoredEvent[]> {
-  const clauses =
-    "WHERE stream = $1 AND seq BETWEEN $2 AND $3 AND payload IS NOT NULL AND type NOT LIKE '%.%' ORDER BY seq";
-  return selectEvents(sql, clauses, stream, first_seq, last_seq);
+export function eventsIn(sql: Sql, { stream, first_seq, last_seq, seqs }: Passage): Promise<StoredEvent[]> {
+  const clauses = `WHERE stream = $1 AND seq BETWEEN $2 AND $3 AND ($4::int[] IS NULL OR seq = ANY($4))
+    AND payload IS NOT NULL AND type NOT LIKE '%.%' ORDER BY seq`;
+  return selectEvents(sql, clauses, stream, first_seq, last_seq, seqs);
 }
 
 function vectorOf({ first_seq }: Passage, events: StoredEvent[]): string {

@@ -9,12 +9,17 @@ import { ANYTHING, eventsIn, lexemeOf, type Passage, termsIn, timeOf } from './p
 import { findSession, idOf } from './sessions.ts';
 
 const MOST_HITS = 1000;
+/** Passages. A common word has its hits in the first few. */
+const [FIRST_PAGE, LARGEST_PAGE] = [8, 1024];
 const PATIENCE_MS = 10_000;
 
 // GIN finds the passages that have the words ($1). Only the newest of those are opened, to see whether one
 // event has them all ($2). `OFFSET 0` keeps the steps in that order.
 const CANDIDATES = `
-  SELECT id, stream, first_seq, last_seq, last_at FROM (
+  SELECT id, stream, first_seq, last_seq, last_at, CASE WHEN NOT terms @@ '${ANYTHING}' THEN ARRAY(
+    SELECT first_seq + place - 1 FROM unnest(terms), unnest(positions) AS place WHERE lexeme = ANY($9)
+    GROUP BY place HAVING array_to_tsvector(array_agg(lexeme)) @@ $1::tsquery) END AS seqs
+  FROM (
     SELECT * FROM (
       SELECT * FROM passages WHERE (terms @@ $1::tsquery OR terms IS NULL) AND ($3::text IS NULL OR host = $3)
         AND ($4::text[] IS NULL OR project = ANY($4)) AND ($5::bigint[] IS NULL OR stream = ANY($5))
@@ -66,22 +71,17 @@ export async function searchEvents(scope: Scope, search: Search): Promise<Hit[]>
 async function* candidates(
   scope: Scope,
   demands: Demand[],
-  { host, projects, session, limit }: Search,
+  { host, projects, session }: Search,
 ): AsyncGenerator<Passage> {
   const streams = session ? (await findSession(scope, session)).streams.map(({ id }) => id) : null;
   if (demands.length === 0) return;
   const terms = [spell(demands, '&'), spell(demands, '<0>')];
   const filters = [labelOf(host || null), projects?.map(labelOf), streams];
+  const lexemes = demands.flat(2).map((term) => lexemeOf(term.toLowerCase()));
   let last: Passage | undefined;
-  for (let size = limit + 10; ; size *= 4) {
-    const page: Passage[] = await scope.query(
-      CANDIDATES,
-      ...terms,
-      ...filters,
-      last?.last_at,
-      last?.id,
-      size,
-    );
+  for (let size = FIRST_PAGE; ; size = Math.min(2 * size, LARGEST_PAGE)) {
+    const after = [last?.last_at, last?.id];
+    const page: Passage[] = await scope.query(CANDIDATES, ...terms, ...filters, ...after, size, lexemes);
     yield* page;
     if (page.length < size) return;
     last = page.at(-1);

@@ -54,7 +54,7 @@ export const sessionsIndex: TeamIndex = {
     if (!isSession(stream)) return;
     const summary = new Summing(stream);
     for await (const event of eventsOf(transaction, stream)) {
-      summary.add({ ...event, facts: JSON.parse(event.extensions), data: dataOf(event) });
+      summary.add({ ...event, facts: JSON.parse(event.extensions) });
     }
     await save(transaction, [summary.row()]);
   },
@@ -120,9 +120,10 @@ class Summing {
     summary.cache_write += tokens.cacheWrite;
   }
 
-  #notePaths({ seq, type, facts, data }: ParsedEvent): void {
+  #notePaths({ seq, type, facts, payload }: ParsedEvent): void {
     const summary = this.#summary;
-    const { project, worktree, edits } = asObject(data);
+    const namesPaths = seq === 0 || (type === 'tool_call' && payload?.includes('"edits":['));
+    const { project, worktree, edits } = asObject(namesPaths && dataOf({ payload }));
     if (seq === 0) [summary.folder, summary.root] = [pathOf(project), pathOf(worktree ?? project)];
     const call = labelOf(facts.call);
     if (call === null) return;
