@@ -1,4 +1,5 @@
 // The ledger on this machine: one SQLite file, its keys, and transactions over it.
+import { statSync } from 'node:fs';
 import { ShadowError } from '../error.ts';
 import { type Checkpoint, openCheckpoint, signCheckpoint } from '../evidence/checkpoint.ts';
 import { Edge } from '../evidence/merkle.ts';
@@ -33,6 +34,7 @@ export class Ledger {
   /** The cursors that this transaction has read, since an import asks for the same ones on each line. */
   cursors: Map<string, string | undefined> | undefined;
   readonly #db: Database;
+  readonly #opened: bigint | undefined;
   readonly #statements = new Map<string, Statement>();
 
   /** `timeout` is how many milliseconds to wait for another writer. `draft` is a file that a restore prepares. */
@@ -45,6 +47,7 @@ export class Ledger {
     this.signer = draft?.signer ?? loadSigner(home);
     this.digest = draft?.digest ?? loadDigest(home);
     this.#db = this.#explained(() => openLedgerFile(this.path, this.signer, timeout));
+    this.#opened = this.#inode();
   }
 
   /** Prepared once. Use it inside `read` or `write`, which turn SQLite's errors into ours. */
@@ -105,6 +108,10 @@ export class Ledger {
       // A newer Shadow may have migrated the file since this process opened it.
       const version = this.sql<{ user_version: number }>('PRAGMA user_version').get()?.user_version ?? 0;
       if (version > MIGRATIONS.length) throw tooNew(this.path, version);
+      if (this.#inode() !== this.#opened) {
+        const cause = `${this.path} was replaced or removed since this process opened it`;
+        throw new ShadowError('WRITE_FAILED', cause, 'restart the server, or the program that has it open');
+      }
       return work();
     });
   }
@@ -141,6 +148,11 @@ export class Ledger {
       // What was committed is safe in the log, and the next write reports a full or damaged disk.
     }
     this.#db.close();
+  }
+
+  /** SQLite would go on writing to a file that has lost its name, where no one would look again. */
+  #inode(): bigint | undefined {
+    return statSync(this.path, { bigint: true, throwIfNoEntry: false })?.ino;
   }
 
   #whyNot(note: string): ShadowError {
