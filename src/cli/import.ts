@@ -1,5 +1,6 @@
 import type { Imported } from '../memory/import.ts';
 import type { OutputOf } from '../operations/index.ts';
+import { MAX_LINE_BYTES } from '../record/lines.ts';
 import type { Handler } from './command.ts';
 import { count, oneLine, paint, printable } from './terminal.ts';
 
@@ -8,8 +9,9 @@ export const importFiles: Handler<{ publicKey?: string }> = async ({ args: paths
   for (const { path, note } of result.unproved?.slice(0, 10) ?? [])
     process.stderr.write(`! ${oneLine(path, 300)}: ${note}\n`);
   const { damagedLines } = result;
-  for (const { path, line } of damagedLines.slice(0, 10)) {
-    process.stderr.write(`! Skipped line ${line} of ${oneLine(path, 300)}: it is not a whole JSON object\n`);
+  for (const { path, line, isTooLong } of damagedLines.slice(0, 10)) {
+    const cause = isTooLong ? `it is over ${MAX_LINE_BYTES / 2 ** 20} MB` : 'it is not a whole JSON object';
+    process.stderr.write(`! Skipped line ${line} of ${oneLine(path, 300)}: ${cause}\n`);
   }
   if (damagedLines.length > 10)
     process.stderr.write(`! Skipped ${count(damagedLines.length - 10, 'more line')}\n`);

@@ -89,7 +89,7 @@ class Reading {
       }
     } else if (text !== '') {
       const line = cursor.line + 1;
-      intake.damagedLines.push({ path: this.path, line });
+      intake.damagedLines.push({ path: this.path, line, ...(text === undefined && { isTooLong: true }) });
       // Its writer may yet finish it.
       if (!isEnded) return;
       const drafts = [gap('damaged', `${end}`, `Line ${line} of the transcript could not be read.`)];

@@ -16,7 +16,7 @@ export class Intake {
   /** Events that the ledger did not have. */
   added = 0;
   skippedWhilePaused = 0;
-  readonly damagedLines: { path: string; line: number }[] = [];
+  readonly damagedLines: { path: string; line: number; isTooLong?: boolean }[] = [];
   #batches: Batch[] = [];
   #events = 0;
   #text = 0;

@@ -51,14 +51,14 @@ function* sightingsIn(path: string, requests: Iterable<Request>, { recorder }: I
 }
 
 function contentOf(path: string): Buffer {
-  if (statSync(path).size > MAX_BYTES) {
-    throw new ShadowError('LIMIT_EXCEEDED', `${path} is over 500 MiB`, 'split it between its lines');
-  }
+  const tooLarge = (): ShadowError =>
+    new ShadowError('LIMIT_EXCEEDED', `${path} holds over 500 MiB`, 'split it between its lines');
+  if (statSync(path).size > MAX_BYTES) throw tooLarge();
   const bytes = readInput(path);
   try {
     return isGzip(bytes) ? gunzipSync(bytes, { maxOutputLength: MAX_BYTES }) : bytes;
   } catch (cause) {
-    throw unreadable(path, cause);
+    throw cause instanceof RangeError ? tooLarge() : unreadable(path, cause);
   }
 }
 

@@ -12,7 +12,8 @@ const CONTEXT = /^(?:<(system-reminder|ide_opened_file|ide_selection)>.*?<\/\1>\
 export function userText(turn: Identity, sent: string): Draft {
   const text = asTyped(sent);
   const own = text.replace(CONTEXT, '') || text;
-  const identity = { ...turn, like: own.trim().replace(/\s+/g, ' ') };
+  // Lone spaces are passed over, since each match takes memory.
+  const identity = { ...turn, like: own.trim().replace(/\s{2,}|[^\S ]/g, ' ') };
   if (NOTICE.test(own)) return message(identity, text, 'system');
   return COMMAND.test(own) ? message(identity, text, 'user') : prompt(identity, text);
 }
