@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, ShadowError } from './error.ts';
-import { readText } from './files.ts';
+import { readUtf8 } from './files.ts';
 import { isObject, type Json } from './json.ts';
 
 export interface Config {
@@ -34,9 +34,10 @@ export function readConfig(home: string): Config {
   const invalid = (cause: string): ShadowError =>
     new ShadowError('CONFIG_INVALID', `${path} ${cause}`, 'correct the file; until then nothing is recorded');
 
+  const text = readUtf8(path, 'CONFIG_INVALID');
   let given: unknown;
   try {
-    given = JSON.parse(readText(path).trim() || '{}');
+    given = JSON.parse(text.trim() || '{}');
   } catch (error) {
     // V8 quotes the text around the fault, and a pattern may itself be a secret.
     throw invalid(`is not JSON: ${messageOf(error).replace(/, (\.\.\.)?".*/s, '')}`);

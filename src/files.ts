@@ -1,4 +1,5 @@
 // Reading and writing whole files, with errors that name the file and the cause.
+import { isUtf8 } from 'node:buffer';
 import {
   accessSync,
   closeSync,
@@ -21,7 +22,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isAlive } from './alive.ts';
-import { messageOf, ShadowError } from './error.ts';
+import { type ErrorCode, messageOf, ShadowError } from './error.ts';
 
 export function readInput(path: string): Buffer {
   try {
@@ -60,6 +61,13 @@ export function readHead(path: string, length = 4096): Buffer {
 /** Drops a byte-order mark. */
 export function readText(path: string): string {
   return new TextDecoder().decode(readInput(path));
+}
+
+/** For a file that a person saved, where a byte that is misread would change the meaning. */
+export function readUtf8(path: string, code: ErrorCode = 'INPUT_UNREADABLE'): string {
+  const bytes = readInput(path);
+  if (isUtf8(bytes)) return new TextDecoder().decode(bytes);
+  throw new ShadowError(code, `${path} is not saved as UTF-8`, 'open it in an editor, and save it as UTF-8');
 }
 
 export function unreadable(path: string, cause: unknown): ShadowError {

@@ -3,7 +3,7 @@ import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseDocument } from 'yaml';
 import { ShadowError } from '../error.ts';
-import { readText } from '../files.ts';
+import { readUtf8 } from '../files.ts';
 import { isObject } from '../json.ts';
 
 const DEFAULT_LENSES = ['thermo', 'ponytail'];
@@ -24,7 +24,7 @@ export function readSettings(root: string): Settings {
     new ShadowError('CONFIG_INVALID', `${path} ${cause}`, 'correct the file, or delete it');
   if (!found.isFile() || found.size > MAX_BYTES) throw invalid('must be a regular file of at most 64 KiB');
 
-  const document = parseDocument(readText(path));
+  const document = parseDocument(readUtf8(path, 'CONFIG_INVALID'));
   if (document.errors[0]) throw invalid(`is not YAML: ${document.errors[0].message.split('\n')[0]}`);
   const given: unknown = document.toJS() ?? {};
   if (!isObject(given)) throw invalid('must hold keys and values');

@@ -68,6 +68,8 @@ export function isSequence(value: unknown): value is Sequence {
  */
 export function parseSliced(file: Uint8Array, lazy = ['events', 'payloads']): unknown {
   const bytes = BYTE_ORDER_MARK.every((byte, i) => file[i] === byte) ? file.subarray(3) : file;
+  // As Windows PowerShell's `>` saves it.
+  if (bytes[0] === 0xff) throw unreadable('it is not UTF-8 text');
   const { arrays, names } = scan(bytes);
   // The nth array stands in the outline as `[n]`.
   let outline = '';

@@ -1,7 +1,7 @@
 // Reads Agent Shadow Brain's store, global.json (schema version 1). A bad row is reported, and the rest are kept.
 import { existsSync } from 'node:fs';
 import { ShadowError } from '../error.ts';
-import { readHead, readText, statInput } from '../files.ts';
+import { readHead, readUtf8, statInput } from '../files.ts';
 import {
   asCount,
   asObject,
@@ -49,7 +49,7 @@ export function readGlobalJson(path: string): { rows: Map<number, Row>; problems
     new ShadowError('INPUT_UNREADABLE', `cannot import ${path}: ${cause}`, hint);
   if (statInput(path).size > MAX_BYTES)
     throw refuse(`it is larger than ${MAX_BYTES / 2 ** 20} MB`, 'split its entries');
-  const store = parseObject(readText(path));
+  const store = parseObject(readUtf8(path));
   if (!store)
     throw refuse(
       'it is not valid JSON: it may be cut short, or hold a comment, a stray comma or NaN',

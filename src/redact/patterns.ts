@@ -6,12 +6,25 @@ import { type Redactor, redactorOf } from './value.ts';
 
 /** The built-in rules, and the user's patterns in RE2 syntax. Throws CONFIG_INVALID for a bad pattern. */
 export function redactorWith(patterns: readonly string[]): Redactor {
-  const compiled = patterns.map(compile);
+  // `ü` is one character or two, by the editor or the file system that it came from.
+  const spellings = patterns.flatMap((pattern) => [pattern, pattern.normalize('NFC'), decomposed(pattern)]);
+  const compiled = [...new Set(spellings)].map(compile);
   function find(text: string): Span[] | undefined {
     const spans = [findSecrets(text) ?? [], ...compiled.map((pattern) => matchesOf(pattern, text))].flat();
     return spans.length > 0 ? spans : undefined;
   }
   return redactorOf((text) => redactFound(text, find));
+}
+
+/** A class or an escape is left as it is, since it cannot hold a letter of two characters. */
+function decomposed(pattern: string): string {
+  return pattern
+    .normalize('NFC')
+    .replace(
+      /\\Q.*?(?:\\E|$)|\\.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]])*\]|(\P{ASCII})/gsu,
+      (part, letter?: string) =>
+        letter && letter !== letter.normalize('NFD') ? `(?:${letter.normalize('NFD')})` : part,
+    );
 }
 
 function compile(pattern: string): RE2JS {

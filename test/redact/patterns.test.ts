@@ -30,3 +30,8 @@ test.each([
     }),
   );
 });
+
+test.each(['NFC', 'NFD'])('a pattern saved as %s finds an accented letter in either spelling', (form) => {
+  const redact = redactorWith(['Mü+ller-[0-9é]'.normalize(form)]);
+  for (const text of ['Müller-1', 'Müüller-2'.normalize('NFD')]) expect(redact(text)).toBe('[REDACTED]');
+});

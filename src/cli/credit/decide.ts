@@ -3,7 +3,7 @@ import { decideLoan } from '../../credit/engine/decide.ts';
 import { InvalidLoan } from '../../credit/engine/loan.ts';
 import { readHead } from '../../csv/table.ts';
 import { ShadowError } from '../../error.ts';
-import { readText } from '../../files.ts';
+import { readUtf8 } from '../../files.ts';
 import { isObject } from '../../json.ts';
 import { parseTypedJson } from '../../typed-json.ts';
 import type { Handler, Outcome } from '../command.ts';
@@ -66,7 +66,7 @@ async function isSheet(path: string): Promise<boolean> {
 
 /** The file holds a loan, or `{loan}` as it is posted. */
 async function withLoan(path: string, work: (loan: unknown) => Promise<Outcome>): Promise<Outcome> {
-  const given = parseTypedJson(readText(path), path);
+  const given = parseTypedJson(readUtf8(path), path);
   if (Array.isArray(given)) {
     throw new ShadowError(
       'INPUT_INVALID',

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { ShadowError } from '../../error.ts';
-import { readText, replaceFile } from '../../files.ts';
+import { readUtf8, replaceFile } from '../../files.ts';
 import { parseObject } from '../../json.ts';
 import type { Trial } from '../../memory/evaluate.ts';
 import { shortId } from '../../memory/lesson.ts';
@@ -95,7 +95,7 @@ export const evaluate: Handler<Scope & { queries?: string; file?: string; limit?
 };
 
 function readTrials(path: string): Trial[] {
-  return readText(path)
+  return readUtf8(path)
     .split(/\r\n?|\n/)
     .flatMap((line, index) => {
       if (line.trim() === '') return [];

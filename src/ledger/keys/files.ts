@@ -4,7 +4,7 @@ import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, renameSync,
 import { dirname, join } from 'node:path';
 import { ShadowError } from '../../error.ts';
 import type { PublicKey, Signer } from '../../evidence/index.ts';
-import { readInput, readText, replaceFile, syncFolder, unwritable } from '../../files.ts';
+import { readInput, readUtf8, replaceFile, syncFolder, unwritable } from '../../files.ts';
 import { newPrivateKey, signerFrom } from './signer.ts';
 
 /** A keyed hash, in hex: it recognises a repeat, but no one without the key can test a guess against it. */
@@ -46,7 +46,7 @@ export function keyFromOutside(): string | undefined {
     );
   }
   // Some stores of secrets hold only one line.
-  return pem ? pem.replace(/\\[rn]/g, '\n') : path ? readText(path) : undefined;
+  return pem ? pem.replace(/\\[rn]/g, '\n') : path ? readUtf8(path, 'KEY_INVALID') : undefined;
 }
 
 /** A rotation's new key waits here until the ledger has committed to it. Its name ties it to that rotation. */

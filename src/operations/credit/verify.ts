@@ -10,7 +10,7 @@ import {
   ed25519Key,
 } from '../../evidence/attestation-check.ts';
 import { parsePublicKey } from '../../evidence/public-key.ts';
-import { readText } from '../../files.ts';
+import { readUtf8 } from '../../files.ts';
 import { asObject, asString } from '../../json.ts';
 import { toPlainJson } from '../../ledger/capture.ts';
 import { readersTrust } from '../../ledger/keys/trusted.ts';
@@ -69,7 +69,7 @@ export const creditVerify = operation(
     head,
   }),
   async ({ path, publicKey, head }, context) => {
-    const key = publicKey === undefined ? undefined : parsePublicKey(readText(publicKey));
+    const key = publicKey === undefined ? undefined : parsePublicKey(readUtf8(publicKey));
     const scope = { head, progress: context.progress };
     if (path !== undefined) return auditPacket(path, { ...readersTrust(context.home), key }, scope);
     const ledger = await context.open();

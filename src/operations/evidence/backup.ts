@@ -4,7 +4,7 @@ import { join, resolve, sep } from 'node:path';
 import * as z from 'zod/mini';
 import { ShadowError } from '../../error.ts';
 import { parsePublicKey } from '../../evidence/public-key.ts';
-import { followLinks, readText } from '../../files.ts';
+import { followLinks, readUtf8 } from '../../files.ts';
 import { isBackup, readBackup, writeBackup } from '../../ledger/backup/backup.ts';
 import { restore as restoreLedger } from '../../ledger/backup/restore.ts';
 import { noteCopy } from '../../ledger/erasure/copies.ts';
@@ -66,7 +66,7 @@ export const restore = operation(
     dryRun: z.optional(z.boolean()),
   }),
   async ({ path, publicKey, dryRun }, context) => {
-    const key = publicKey === undefined ? undefined : parsePublicKey(readText(publicKey));
+    const key = publicKey === undefined ? undefined : parsePublicKey(readUtf8(publicKey));
     // The file may be replaced, so this context must open it anew.
     await context.close();
     const { home, progress } = context;

@@ -5,7 +5,7 @@ import * as z from 'zod/mini';
 import { ShadowError } from '../../error.ts';
 import { keysOf } from '../../evidence/key-chain.ts';
 import { fingerprint, type PublicKey, parsePublicKey, toPem } from '../../evidence/public-key.ts';
-import { readText, replaceFile } from '../../files.ts';
+import { readUtf8, replaceFile } from '../../files.ts';
 import { delegate, revoke, rotate } from '../../ledger/keys/changes.ts';
 import { currentSigner, keyEvents } from '../../ledger/keys/events.ts';
 import { keyVariable, ledgerPath, loadSigner, nextKeyPaths } from '../../ledger/keys/files.ts';
@@ -146,7 +146,7 @@ export const revokeKey = operation(
 
 function keyOf(ledger: Ledger, given: string): PublicKey {
   if (statSync(given, { throwIfNoEntry: false })?.isFile()) {
-    const pem = readText(given);
+    const pem = readUtf8(given);
     return pem.includes('PRIVATE KEY-----') ? signerFrom(pem).publicKey : parsePublicKey(pem);
   }
   const own = keysOf(ledger.signer).map((key) => ({ key, name: null }));

@@ -5,7 +5,7 @@ import { type Checkpoint, openCheckpointOf } from '../../evidence/checkpoint.ts'
 import { keysOf } from '../../evidence/key-chain.ts';
 import { formatVerifierKey, noteKey } from '../../evidence/note.ts';
 import { fingerprint, parsePublicKey, type Signer } from '../../evidence/public-key.ts';
-import { readText } from '../../files.ts';
+import { readUtf8 } from '../../files.ts';
 import { asString, parseObject } from '../../json.ts';
 import { rebuild } from '../../ledger/indexes.ts';
 import { auditKeys, currentSigner } from '../../ledger/keys/events.ts';
@@ -49,7 +49,7 @@ export const verify = operation(
       const ledger = await context.ledger();
       const signer = currentSigner(ledger);
       const given =
-        input.publicKey === undefined ? signer.publicKey : parsePublicKey(readText(input.publicKey));
+        input.publicKey === undefined ? signer.publicKey : parsePublicKey(readUtf8(input.publicKey));
       if (!keysOf(signer).includes(given)) return unknownSigner(signer);
       const since = input.since === undefined ? undefined : readCheckpoint(input.since, signer, context.home);
       checkLookups(ledger);
@@ -80,7 +80,7 @@ function unknownSigner({ publicKey }: Signer): LedgerReport {
 
 /** As printed, with or without --json, and whatever an editor or a mail program did to its line ends. */
 function readCheckpoint(path: string, signer: Signer, home: string): Checkpoint {
-  const text = readText(path);
+  const text = readUtf8(path);
   const lines = (asString(parseObject(text)?.checkpoint) ?? text).trim().split(/\r\n?|\n/);
   try {
     const note = `${lines.map((line) => line.trim()).join('\n')}\n`;

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { ShadowError } from '../../error.ts';
 import { parseRevocation } from '../../evidence/authority.ts';
 import { fingerprint, type PublicKey, parsePublicKey } from '../../evidence/public-key.ts';
-import { readText } from '../../files.ts';
+import { readUtf8 } from '../../files.ts';
 import {
   changeTrusted,
   keepRevocation,
@@ -40,7 +40,7 @@ export const trust = operation(
         trusted.keys = trusted.keys.filter((known) => known.key !== key);
       });
     }
-    const text = path === undefined ? undefined : readText(path);
+    const text = path === undefined ? undefined : readUtf8(path);
     if (text?.trimStart().startsWith('{')) keepRevocation(home, parseRevocation(text));
     else if (text !== undefined) trustKey(home, parsePublicKey(text), name);
     if (witness !== undefined) trustWitnesses(home, readWitnessKeys(witness));

@@ -3,7 +3,7 @@ import type { Conformance } from '../../credit/banking-profile.ts';
 import { ShadowError } from '../../error.ts';
 import * as evidence from '../../evidence/index.ts';
 import { envelopeIn, verifyReceipt } from '../../evidence/receipt.ts';
-import { readInput, readText } from '../../files.ts';
+import { readInput, readUtf8 } from '../../files.ts';
 import { isObject, type Json } from '../../json.ts';
 import { readersTrust } from '../../ledger/keys/trusted.ts';
 import { isGuardClaw } from '../../record/guardclaw/recognise.ts';
@@ -27,13 +27,13 @@ export const verifyFile = operation(
   async ({ path, publicKey, head, revocations = [], profile, ...anchors }, context) => {
     const { home } = context;
     const own = readersTrust(home);
-    own.revocations.push(...revocations.map((file) => evidence.parseRevocation(readText(file))));
+    own.revocations.push(...revocations.map((file) => evidence.parseRevocation(readUtf8(file))));
     if (!profile && isGuardClaw(path))
       return (await import('./guardclaw.ts')).reportOnGuardClaw(path, { ...own, publicKey, head }, home);
     if (head !== undefined) throw new ShadowError('USAGE', `${path} is not a GEF ledger`, 'leave out --head');
     const trust = {
       ...own,
-      key: publicKey === undefined ? undefined : evidence.parsePublicKey(readText(publicKey)),
+      key: publicKey === undefined ? undefined : evidence.parsePublicKey(readUtf8(publicKey)),
     };
     const file = readInput(path);
     const envelope = envelopeIn(file);

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { ShadowError } from '../../error.ts';
-import { readText } from '../../files.ts';
+import { readUtf8 } from '../../files.ts';
 import { asObject, parseObject } from '../../json.ts';
 import { PRICE_LIST, type Price, type Rates } from './price-list.ts';
 
@@ -63,7 +63,7 @@ function readPrices(path: string): [string, Price[]][] {
       `${path} ${cause}`,
       'write it as {"MODEL": {"input": 3, "output": 15}}',
     );
-  const given = parseObject(readText(path).trim() || '{}');
+  const given = parseObject(readUtf8(path, 'CONFIG_INVALID').trim() || '{}');
   if (!given) throw invalid('does not hold a JSON object');
   return Object.entries(given).map(([model, entry]) => {
     const price = asObject(entry);
