@@ -20,6 +20,7 @@ const SUITES: Record<string, () => Promise<Suite>> = {
   'memory-quality': () => import('./memory-quality.ts'),
   observer: () => import('./observer.ts'),
   queries: () => import('./queries.ts'),
+  teach: () => import('./teach.ts'),
   'teach-quality': () => import('./teach-quality.ts'),
   dashboard: () => import('./dashboard.ts'),
   team: () => import('./team.ts'),

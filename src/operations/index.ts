@@ -108,6 +108,7 @@ export const OPERATIONS = {
   teachRun: async () => (await import('./teach/run.ts')).teachRun,
   teachCall: async () => (await import('./teach/run.ts')).teachCall,
   teachScale: async () => (await import('./teach/run.ts')).teachScale,
+  teachRecordings: async () => (await import('./teach/history.ts')).teachRecordings,
   teachAgents: async () => (await import('./teach/history.ts')).teachAgents,
   teachRuns: async () => (await import('./teach/history.ts')).teachRuns,
   teachShow: async () => (await import('./teach/history.ts')).teachShow,

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { fillWithExample } from '../../scripts/example.ts';
 import { claudeSession } from '../support/claude-lines.ts';
 import { ROOT } from '../support/shadow.ts';
+import { fillTeach } from './fill-teach.ts';
 import { fillWork } from './fill-work.ts';
 
 /** Put it wherever text is recorded. A page that took it for markup would gain an element. */
@@ -42,6 +43,8 @@ export async function fill(user) {
     ...['~tax1', '~gat1', '~car1'].map((row) => `board/${entity}/${row}`),
     `memories/${lessons[3]}?act=supersede`,
     `memories/${lessons[2]}?act=forget`,
+    'teach/agent/book_visit',
+    `teach/run/${await fillTeach(user, MARKUP)}`,
     `health?project=${repo}`,
   );
 }

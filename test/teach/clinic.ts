@@ -77,16 +77,19 @@ export const agentFor = ({ url, host }) => ({
 });
 
 /** A user whose commands leave this process free to serve the site. */
-export function newTeacher(secrets = { CLINIC_PASSWORD: PASSWORD }) {
-  const user = newUser();
+export function newTeacher(secrets = { CLINIC_PASSWORD: PASSWORD }, user = newUser()) {
   Object.assign(user.env, secrets, {
     SHADOW_BROWSER: process.env.SHADOW_TEST_BROWSER,
     TMPDIR: process.env.TMPDIR,
   });
   const start = (...args) => {
     const child = spawn(process.execPath, [CLI, 'teach', ...args], { env: user.env, cwd: user.folder });
-    const ended = Promise.all([once(child, 'exit'), text(child.stdout), text(child.stderr)]);
-    return { child, done: ended.then(([[status], stdout, stderr]) => ({ status, stdout, stderr })) };
+    const said = { stdout: '', stderr: '' };
+    for (const name of Object.keys(said))
+      child[name].setEncoding('utf8').on('data', (more) => {
+        said[name] += more;
+      });
+    return { child, done: once(child, 'close').then(([status]) => ({ status, ...said })) };
   };
   return Object.assign(user, {
     start,

@@ -1,6 +1,8 @@
+import { execFileSync } from 'node:child_process';
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
+import { createServer as createSecureServer } from 'node:https';
 import { type Browser, chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { openContext } from '../../src/teach/browser/context.ts';
@@ -83,6 +85,24 @@ describeWithBrowser('egress', () => {
     await context.close();
     expect(strays).toBe(0);
     for (const server of [listed, unlisted]) server.close();
+  });
+
+  test('an allowed HTTPS site is reached through a tunnel, by its name', async () => {
+    const request =
+      'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost -keyout -';
+    const pem = execFileSync('openssl', request.split(' '), { stdio: 'pipe' });
+    const secure = await listening(
+      createSecureServer({ key: pem, cert: pem }, (_, response) => response.end('x'.repeat(1e6))),
+    );
+    const { context } = await openContext(browser, (host) => host === 'localhost', {
+      ignoreHTTPSErrors: true,
+    });
+    const response = await (await context.newPage()).goto(`https://localhost:${secure.address().port}/`, {
+      waitUntil: 'commit',
+    });
+    expect(await response.text()).toHaveLength(1e6);
+    await context.close();
+    secure.close();
   });
 
   test('WebRTC sends no packet, though it does from a plain browser', async () => {

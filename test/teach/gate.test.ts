@@ -22,7 +22,7 @@ describeWithBrowser('the gate', () => {
     given.exchanges = await withBrowser({ browser: process.env.SHADOW_TEST_BROWSER }, async (browser) => {
       const captured = await captureResponses(browser);
       await perform((await openContext(browser, ANYWHERE)).context, agentFor(given.clinic), { secrets });
-      return censor(captured, secrets, redact);
+      return censor(captured, secrets, redact, ['Rex', PASSWORD]);
     });
   });
   afterAll(() => given.clinic.close());
@@ -57,6 +57,7 @@ describeWithBrowser('the gate', () => {
   test.each([
     ['never appears', /did not appear/, (agent) => Object.assign(agent.invariants, { outcome: 'Cancelled' })],
     ['was there before', /there already/, (agent) => Object.assign(agent.invariants, { outcome: 'Book' })],
+    ['answers a form that is no longer filled', /without "Rex"/, (agent) => agent.steps.splice(2, 1)],
     ['is not reached by the steps', /did not appear/, (agent) => agent.steps.splice(4)],
   ])('fails if the outcome %s, and the agent cannot run', async (_, reason, edit) => {
     const user = taught(edit);
@@ -102,16 +103,20 @@ const exchange = (method, path, body, type = 'text/html') => ({
   url: `http://site.test${path}`,
   status: 200,
   credentials: [],
+  carried: [],
   headers: [{ name: 'Content-Type', value: type }],
   body,
 });
 
 test('a page reads as it did before a write until that write is made, and a write is answered once', () => {
-  const playback = new Playback([
-    exchange('GET', '/list?at=1', 'empty'),
-    exchange('POST', '/add', 'added'),
-    exchange('GET', '/list?at=2', 'full'),
-  ]);
+  const playback = new Playback(
+    [
+      exchange('GET', '/list?at=1', 'empty'),
+      exchange('POST', '/add', 'added'),
+      exchange('GET', '/list?at=2', 'full'),
+    ],
+    [],
+  );
   const ask = (method, path) => playback.answer(exchange(method, path))?.body;
   expect([ask('GET', '/list?at=8'), ask('GET', '/list?at=9')]).toEqual(['empty', 'empty']);
   expect([ask('POST', '/add'), ask('GET', '/list?at=9'), ask('POST', '/add')]).toEqual([
@@ -119,7 +124,7 @@ test('a page reads as it did before a write until that write is made, and a writ
     'full',
     undefined,
   ]);
-  expect(playback.strays).toEqual(['POST http://site.test/add']);
+  expect(playback.strays).toEqual(['no response was recorded for POST http://site.test/add']);
 });
 
 test('redacted scripts and JSON still parse, and a script that checks the password accepts a stand-in', () => {
@@ -137,6 +142,7 @@ test('redacted scripts and JSON still parse, and a script that checks the passwo
     ],
     { PASSWORD },
     redact,
+    [],
   );
   for (const secret of [key, 'made-up', '123456', SESSION])
     expect(JSON.stringify(kept)).not.toContain(secret);

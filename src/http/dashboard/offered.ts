@@ -51,6 +51,7 @@ export const OFFERED: readonly OperationName[] = [
   'memoryUse',
   'tally',
   'deeds',
+  'teachRecordings',
   'teachAgents',
   'teachRuns',
   'teachShow',

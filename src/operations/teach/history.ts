@@ -3,12 +3,22 @@ import { existsSync } from 'node:fs';
 import * as z from 'zod/mini';
 import { readInput } from '../../files.ts';
 import { listAgents } from '../../teach/gate/agents.ts';
+import { listRecordings } from '../../teach/record/listing.ts';
 import { screenshotPath } from '../../teach/run/attempt.ts';
 import { findRun, listRuns, resolveRun } from '../../teach/run/history.ts';
 import { runsIndex } from '../../teach/run/runs-index.ts';
 import { operation } from '../operation.ts';
 
 const id = z.string().check(z.minLength(1));
+
+export const teachRecordings = operation(
+  'List the demonstrations, newest first.',
+  z.strictObject({ limit: z._default(z.int().check(z.gte(1), z.lte(1000)), 20) }),
+  async ({ limit }, context) => {
+    const ledger = await context.open();
+    return ledger.read(() => listRecordings(ledger, limit));
+  },
+);
 
 export const teachAgents = operation(
   'List the agents that the gate has seen.',

@@ -19,6 +19,7 @@ import { stepInWords } from '../../teach/agent/wording.ts';
 import { writeResponses } from '../../teach/gate/responses.ts';
 import { readFlow, replayFlow } from '../../teach/record/chrome-flow.ts';
 import { readRecording, stepsOf, writeRecording } from '../../teach/record/file.ts';
+import { recordingStream } from '../../teach/record/listing.ts';
 import { recordLive, recordWith, type Take } from '../../teach/record/live.ts';
 import type { Recording } from '../../teach/record/recording.ts';
 import { redacted, seal } from '../../teach/record/seal.ts';
@@ -61,7 +62,7 @@ async function save(context: Context, output: string, recording: Recording): Pro
   writeRecording(output, recording);
   (await context.open()).write((writer) => {
     for (const { type, payload } of recording.events)
-      appendOwn(writer, `teach/recording/${id}`, {
+      appendOwn(writer, recordingStream(id), {
         type,
         actor: 'user',
         data: payload,

@@ -16,6 +16,11 @@ export function scrubber(secrets: Iterable<string>, marker = REDACTED): (text: s
   return (text) => patterns.reduce((rest, pattern) => rest.replace(pattern, () => marker), text);
 }
 
+/** Whether `text` holds the words, however it escapes them. */
+export function spells(text: string, words: string): boolean {
+  return patternOf(words.trim()).test(text);
+}
+
 function patternOf(secret: string): RegExp {
   const spelt = secret.replace(/\s+|[^a-zA-Z\d]/gu, (sign) => {
     const itself = sign.trim() ? String.raw`\\?\u{${sign.codePointAt(0)?.toString(16)}}` : String.raw`[\s+]`;

@@ -1,5 +1,6 @@
 // A browser context with no cookies or storage, and no way out but its own proxy.
 import type { Browser, BrowserContext, BrowserContextOptions } from 'playwright-core';
+import { ShadowError } from '../../error.ts';
 import { type Allows, startProxy } from './proxy.ts';
 
 export interface Confined {
@@ -25,6 +26,7 @@ export async function openContext(
     return { context, refused };
   } catch (error) {
     close();
-    throw error;
+    if (browser.isConnected()) throw error;
+    throw new ShadowError('SETUP_FAILED', 'the browser was closed, or crashed', 'run the command again');
   }
 }

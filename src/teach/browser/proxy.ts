@@ -14,6 +14,9 @@ export interface EgressProxy {
   close(): void;
 }
 
+/** As long as an address that the browser accepts. */
+const maxHeaderSize = 2 ** 21;
+
 /** A failed side ends the other, and the browser then shows its own error. */
 const ended = (): void => undefined;
 
@@ -37,10 +40,13 @@ export async function startProxy(allows: Allows): Promise<EgressProxy> {
     if (!target) return void answer.writeHead(403).end('Shadow does not let this agent reach that host.');
     const { 'proxy-connection': _, ...headers } = asked.headers;
     const path = address.slice(address.indexOf('/', 'http://'.length));
-    const onward = request({ ...target, agent, path, method: asked.method, headers }, (response) => {
-      answer.writeHead(response.statusCode as number, response.rawHeaders);
-      pipeline(response, answer, ended);
-    });
+    const onward = request(
+      { ...target, agent, path, method: asked.method, headers, maxHeaderSize },
+      (response) => {
+        answer.writeHead(response.statusCode as number, response.rawHeaders);
+        pipeline(response, answer, ended);
+      },
+    );
     // A dropped connection would make the browser send the request again, a form's too.
     onward.on('error', (error) =>
       answer.headersSent ? answer.destroy() : answer.writeHead(502).end(error.message),
@@ -61,7 +67,7 @@ export async function startProxy(allows: Allows): Promise<EgressProxy> {
     pipeline(near, far, near, () => tunnels.delete(near));
   }
 
-  const server = createServer({ requestTimeout: 0, maxHeaderSize: 2 ** 21 }, forward).on('connect', tunnel);
+  const server = createServer({ requestTimeout: 0, maxHeaderSize }, forward).on('connect', tunnel);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     server: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,

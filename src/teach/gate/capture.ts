@@ -3,7 +3,7 @@ import type { Browser } from 'playwright-core';
 import type { Exchange } from './responses.ts';
 
 /** `credentials` are the request's headers that prove who sent it. */
-export type Captured = Exchange & { credentials: string[] };
+export type Captured = Omit<Exchange, 'carried'> & { postData: string; credentials: string[] };
 
 const CREDENTIAL = /cookie|auth|token|api-?key/i;
 const MAX_BODY_BYTES = 20_000_000;
@@ -33,17 +33,18 @@ export async function captureResponses(browser: Browser): Promise<Captured[]> {
     const { requestId, request, responseStatusCode: status, responseHeaders: headers = [] } = paused;
     // The page may drop a request at any moment. The gate then has no body for it, and the page is not held up.
     const dropped = (): void => undefined;
-    const { method, url } = request;
+    const { method, url, postData = '' } = request;
     const credentials = Object.entries(request.headers).flatMap(([name, value]) =>
       CREDENTIAL.test(name) ? value : [],
     );
-    if (status) await keep(requestId, { method, url, status, headers, body: '', credentials }).catch(dropped);
+    if (status)
+      await keep(requestId, { method, url, status, headers, body: '', postData, credentials }).catch(dropped);
     await session.send('Fetch.continueRequest', { requestId }).catch(dropped);
   });
   await session.send('Fetch.enable', { patterns: [{ urlPattern: 'http*', requestStage: 'Response' }] });
   return exchanges;
 }
 
-export function headerOf({ headers }: Exchange, name: string): string {
+export function headerOf({ headers }: Captured, name: string): string {
   return headers.find((header) => header.name.toLowerCase() === name)?.value ?? '';
 }

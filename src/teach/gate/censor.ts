@@ -2,7 +2,7 @@
 import { parseObject } from '../../json.ts';
 import type { Redactor } from '../../redact/index.ts';
 import { looksGenerated } from '../../redact/randomness.ts';
-import { scrubber } from '../agent/scrub.ts';
+import { scrubber, spells } from '../agent/scrub.ts';
 import { type Captured, headerOf } from './capture.ts';
 import type { Exchange } from './responses.ts';
 
@@ -19,7 +19,12 @@ const TOKEN_FIELD =
 const slotOf = (name: string): string => `{{secret:${name}}}`;
 
 /** A typed secret leaves a slot, so that a page which shows or checks it behaves the same in the gate. */
-export function censor(exchanges: Captured[], secrets: Secrets, redact: Redactor): Exchange[] {
+export function censor(
+  exchanges: Captured[],
+  secrets: Secrets,
+  redact: Redactor,
+  typed: string[],
+): Exchange[] {
   const scrubs = [
     ...Object.entries(secrets)
       .sort(([, one], [, other]) => other.length - one.length)
@@ -30,7 +35,7 @@ export function censor(exchanges: Captured[], secrets: Secrets, redact: Redactor
   const prose = (text: string): string => redact(text) as string;
   const code = (text: string): string => text.replace(LITERAL, prose);
 
-  function bodyOf(exchange: Exchange): string {
+  function bodyOf(exchange: Captured): string {
     const [type, body] = [headerOf(exchange, 'content-type'), scrub(exchange.body)];
     if (/javascript|css/i.test(type)) return code(body);
     const data = /json/i.test(type) ? parseObject(`{"data":${body}}`)?.data : undefined;
@@ -45,6 +50,7 @@ export function censor(exchanges: Captured[], secrets: Secrets, redact: Redactor
 
   return exchanges.map((exchange) => ({
     method: exchange.method,
+    carried: typed.filter((text) => prose(scrub(text)) === text && spells(exchange.postData, text)),
     status: exchange.status,
     url: prose(scrub(exchange.url)),
     headers: exchange.headers

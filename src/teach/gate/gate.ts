@@ -33,7 +33,10 @@ export async function tryAgent(file: AgentFile, options: GateOptions): Promise<A
   const secrets = url
     ? secretsFor(agent)
     : Object.fromEntries(agent.secrets.map((name) => [name, process.env[name] || STAND_IN]));
-  const playback = url ? undefined : new Playback(restore(responsesOf(file), secrets));
+  const examples = Object.entries(agent.parameters).flatMap(([name, { example }]) =>
+    Object.hasOwn(options.set, name) ? [] : example,
+  );
+  const playback = url ? undefined : new Playback(restore(responsesOf(file), secrets), examples);
   const allows = playback ? () => false : egressOf(agent, url);
   const folder = mkdtempSync(join(tmpdir(), 'shadow-gate-'));
   try {
@@ -44,7 +47,7 @@ export async function tryAgent(file: AgentFile, options: GateOptions): Promise<A
     });
     const stray = playback?.strays[0];
     if (!tried.reason || !stray) return tried;
-    return { ...tried, reason: `${tried.reason}; no response was recorded for ${stray}` };
+    return { ...tried, reason: `${tried.reason}; ${stray}` };
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

@@ -1,9 +1,15 @@
 // Answers a browser's requests from recorded responses.
 import type { Browser } from 'playwright-core';
+import { spells } from '../agent/scrub.ts';
 import type { Exchange } from './responses.ts';
 
-const isWrite = ({ method }: Pick<Exchange, 'method'>): boolean =>
-  !['GET', 'HEAD', 'OPTIONS'].includes(method);
+interface Request {
+  method: string;
+  url: string;
+  postData?: string;
+}
+
+const isWrite = ({ method }: Request): boolean => !['GET', 'HEAD', 'OPTIONS'].includes(method);
 
 /** Values in a query are left out, since a time stamp differs and a secret was redacted. */
 function outlineOf(address: string): string {
@@ -13,28 +19,42 @@ function outlineOf(address: string): string {
 
 /** A page reads differently after a write, so a read gets what it got between the same two writes. */
 export class Playback {
-  /** The writes that the demonstration did not make, as `POST address`. */
+  /** How the writes differed from the demonstration's. */
   readonly strays: string[] = [];
   readonly #unused: Set<number>;
   #lastWrite = -1;
 
-  constructor(private readonly exchanges: Exchange[]) {
+  /** `examples` must be sent again wherever the demonstration sent them. */
+  constructor(
+    private readonly exchanges: Exchange[],
+    private readonly examples: string[],
+  ) {
     this.#unused = new Set(exchanges.keys());
   }
 
-  answer(request: Pick<Exchange, 'method' | 'url'>): Exchange | undefined {
-    const fitting = this.#fitting(request);
-    const at = isWrite(request) ? fitting.find((index) => this.#unused.has(index)) : this.#read(fitting);
-    if (at === undefined) {
-      if (isWrite(request)) this.strays.push(`${request.method} ${request.url.replace(/\?.*/, '')}`);
-      return undefined;
-    }
+  answer(request: Request): Exchange | undefined {
+    const at = isWrite(request) ? this.#write(request) : this.#read(this.#fitting(request));
+    if (at === undefined) return undefined;
     this.#unused.delete(at);
-    if (isWrite(request)) this.#lastWrite = Math.max(this.#lastWrite, at);
     return this.exchanges[at];
   }
 
-  #fitting({ method, url }: Pick<Exchange, 'method' | 'url'>): number[] {
+  #write(request: Request): number | undefined {
+    const { method, url, postData = '' } = request;
+    const named = `${method} ${url.replace(/\?.*/, '')}`;
+    const unused = this.#fitting(request).filter((index) => this.#unused.has(index));
+    const lacking = (index?: number): string | undefined =>
+      this.exchanges[index ?? -1]?.carried.find(
+        (text) => this.examples.includes(text) && !spells(postData, text),
+      );
+    const at = unused.find((index) => lacking(index) === undefined);
+    if (at !== undefined) this.#lastWrite = Math.max(this.#lastWrite, at);
+    else if (unused.length > 0) this.strays.push(`${named} was sent without "${lacking(unused[0])}"`);
+    else this.strays.push(`no response was recorded for ${named}`);
+    return at;
+  }
+
+  #fitting({ method, url }: Request): number[] {
     const where = (fits: (recorded: string) => boolean): number[] =>
       this.exchanges.flatMap((exchange, index) =>
         exchange.method === method && fits(exchange.url) ? index : [],

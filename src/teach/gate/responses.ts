@@ -10,6 +10,8 @@ import type { ResponsesReference } from '../agent/step.ts';
 export interface Exchange {
   method: string;
   url: string;
+  /** Which of the texts that the person typed were in the request's body. */
+  carried: string[];
   status: number;
   headers: { name: string; value: string }[];
   /** In UTF-8. Pictures, fonts and downloads have none. */

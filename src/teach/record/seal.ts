@@ -36,10 +36,11 @@ export function seal(
   });
   const events = [...steps, ...take.hosts.map((host) => event('network.response', host))];
   if (take.pointed) events.push(event('page.outcome', { text: take.pointed }));
+  const typed = take.steps.flatMap(({ action, value }) => (action === 'type' && value) || []);
   const secrets = Object.fromEntries([...names].map(([value, name]) => [name, value]));
   return {
     recording: framed({ site, outcome: take.outcome ?? take.pointed, events }, true, names.keys(), redact),
-    exchanges: censor(take.captured, secrets, redact),
+    exchanges: censor(take.captured, secrets, redact, typed),
   };
 }
 

@@ -82,13 +82,17 @@ function Review({ agent: { review } }: { agent: Agent }): VNode {
 }
 
 /** Drawn from the steps, which are what a run follows. */
-function Machine({ agent: { steps, invariants } }: { agent: Agent }): VNode {
+function Machine({ agent: { url, steps, invariants } }: { agent: Agent }): VNode {
   return (
     <Card title="State machine" about="A run leaves a state only once it has seen the step’s effect.">
       <ol class="machine">
+        <li>
+          <span class="state badge">start</span>
+          <span class="edge">{oneLine(stepInWords({ action: 'navigate', url }))}</span>
+        </li>
         {steps.map((step, i) => (
           <li key={i}>
-            <span class="state badge">{i === 0 ? 'start' : `s${i}`}</span>
+            <span class="state badge">s{i + 1}</span>
             <span class="edge">
               {i + 1}. {oneLine(stepInWords(step))}{' '}
               {(step.secret ?? step.value) && (
@@ -99,7 +103,7 @@ function Machine({ agent: { steps, invariants } }: { agent: Agent }): VNode {
           </li>
         ))}
         <li>
-          <span class="state badge">s{steps.length}</span>
+          <span class="state badge">s{steps.length + 1}</span>
           <span class="edge">{oneLine(`The page shows “${invariants.outcome ?? ''}”`)}</span>
         </li>
         <li>

@@ -10,6 +10,7 @@ import { type Column, Table } from '../../ui/table.tsx';
 import { Ago } from '../../ui/time.tsx';
 import { AgentPage } from './agent.tsx';
 import { Badge } from './badges.tsx';
+import { Recordings } from './recordings.tsx';
 import { RunPage } from './run.tsx';
 import { Runs } from './runs.tsx';
 
@@ -44,12 +45,13 @@ function Overview(): VNode {
               <Runs />
             </>
           ) : (
-            <Empty title="No agent yet" command="shadow teach record --url https://example.com">
-              Show a task once, then synthesize and gate its agent.
+            <Empty title="No agent yet" command="shadow teach gate agent.yaml">
+              Record a task, synthesize its agent, then gate it:
             </Empty>
           )
         }
       </Loaded>
+      <Recordings />
     </Page>
   );
 }
