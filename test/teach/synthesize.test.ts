@@ -129,6 +129,17 @@ describe('synthesis', () => {
     expect(outcome).toBe('No more {item} $&');
   });
 
+  test('leaves a typed constant alone, though it begins with a parameter', () => {
+    const agent = agentOf([type('Item', 'Tea'), type('Title', 'Tea time'), click('Tea time')], {
+      parameters: { item: 'Tea' },
+      outcome: 'Tea time for Tea',
+    });
+    expect([agent.steps[2].target.name, agent.invariants.outcome]).toEqual([
+      'Tea time',
+      'Tea time for {item}',
+    ]);
+  });
+
   test('refuses a value that was never used, or that two fields held', () => {
     const items = [type('Quantity', '1'), type('Floor', '1')];
     expect(() => agentOf(items, { parameters: { item: 'Tea' } })).toThrow('nowhere in the demonstration');

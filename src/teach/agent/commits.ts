@@ -45,7 +45,12 @@ export interface Evidence {
   echoes(step: Demonstrated): boolean;
 }
 
-export function commitsIn(task: Demonstrated[], { writes, echoes }: Evidence): Set<Demonstrated> {
+export function commitsIn(
+  steps: Demonstrated[],
+  signIn: Set<Demonstrated>,
+  { writes, echoes }: Evidence,
+): Set<Demonstrated> {
+  const task = steps.filter((step) => !signIn.has(step));
   // Without such requests the page keeps its own data, or changes it by a GET.
   const isQuiet = !task.some(writes);
   const found = task.filter((step) => {
@@ -56,10 +61,10 @@ export function commitsIn(task: Demonstrated[], { writes, echoes }: Evidence): S
       return true;
     return step.dialogs?.some(({ accept }) => accept) || (isQuiet && !step.effect?.loads && echoes(step));
   });
-  const last = task.findLast((step) =>
+  const last = steps.findLast((step) =>
     /^(click|double_click|press|check|uncheck|select|upload)$/.test(step.action),
   );
   const onlyReads =
     last?.kind === 'search' || (last?.target?.role === 'link' && task.at(-1)?.action === 'collect');
-  return new Set(found.length > 0 || !last || onlyReads ? found : [last]);
+  return new Set(found.length > 0 || !last || signIn.has(last) || onlyReads ? found : [last]);
 }

@@ -67,22 +67,15 @@ export class Effects {
     if (went && !loads && !writes && this.steps[this.steps.indexOf(step) + 1]?.target?.holding === went)
       return undefined;
     const isJudged = this.#data.has(step) && !came && !opens_tab && !downloads && !(went && !loads);
-    const signs = (lines: string[] = []): string[] | undefined => {
-      const all = isJudged
-        ? lines.filter(isSign).map((line) => anyNumbers(this.parameters.textAt(step, line)))
-        : [];
-      // A count after a name may be absent.
-      const bare = (sign: string): string => sign.replace(/(?<=.) \(\{#\}\)$/, '');
-      return all.length > 0 ? [...new Set(all.map(bare))].slice(0, MAX_SIGNS) : undefined;
-    };
+    // Any page, an error page too, lacks the lines of the one before.
+    const [coming, going] = isJudged ? this.#signs(step, loads && shows ? [] : hides) : [];
     const bound = (value?: string): string[] | undefined =>
       value ? [this.parameters.textAt(step, value)] : undefined;
     const texts = {
       shows: bound(came),
       hides: bound(loads && shows ? undefined : went),
-      shows_any: signs(shows),
-      // Any page, an error page too, lacks the lines of the one before.
-      hides_any: loads && shows ? undefined : signs(hides),
+      shows_any: coming,
+      hides_any: going,
     };
     const isTyping = step.action === 'type';
     const navigates = loads || (url !== undefined && !isTyping && !Object.values(texts).some(Boolean));
@@ -95,6 +88,22 @@ export class Effects {
       downloads,
     };
     return Object.values(effect).some(Boolean) ? effect : undefined;
+  }
+
+  /** Of the lines that came, and of these that went. */
+  #signs(step: Demonstrated, hides: string[] = []): (string[] | undefined)[] {
+    // A count after a name may be absent.
+    const shape = (line: string): string =>
+      anyNumbers(this.parameters.textAt(step, line)).replace(/(?<=.) \(\{#\}\)$/, '');
+    const shapes = (lines: string[] = []): string[] => [...new Set(lines.filter(isSign).map(shape))];
+    const [came, went, before] = [shapes(step.effect?.shows), shapes(hides), shapes(step.effect?.hides)];
+    // A clock changes its numbers by itself, so such a line counts only when nothing else changed.
+    const isFirm = (sign: string): boolean =>
+      /\p{L}/u.test(sign) && !(came.includes(sign) && before.includes(sign));
+    const firm = [came.filter(isFirm), went.filter(isFirm)];
+    return (firm.flat().length > 0 ? firm : [came, []]).map((signs) =>
+      signs.length > 0 ? signs.slice(0, MAX_SIGNS) : undefined,
+    );
   }
 
   /** Whether steps follow, all in the same document, and none of them changed it. */

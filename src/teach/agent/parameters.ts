@@ -125,11 +125,12 @@ export class Parameters {
     return this.#bind(
       text,
       known.map((parameter) => ({ ...parameter, value: tidy(parameter.value) })),
+      this.#constants(),
     );
   }
 
   outcome(text: string): string {
-    return this.#bind(text, this.#all);
+    return this.#bind(text, this.#all, this.#constants());
   }
 
   /** Only a whole part of the path, or a whole value of the query. */
@@ -149,17 +150,25 @@ export class Parameters {
     });
   }
 
-  /** Longer values first, so that "pay rent today" is not taken for "pay rent". */
-  #bind(text: string, parameters: Parameter[]): string {
-    const longest = parameters
-      .toSorted((one, other) => other.value.length - one.value.length)
-      .find(({ value }) => phrase(value, '').test(text));
-    if (!longest) return literal(text).replaceAll(ANY_NUMBER, '{#}');
-    this.#used.add(longest.name);
+  /** Longer values first, so that "pay rent today" is not taken for "pay rent", even if it is no parameter. */
+  #bind(text: string, parameters: Parameter[], typed: Demonstrated[] = []): string {
+    const [longest] = [...parameters, ...typed]
+      .filter(({ value = '' }) => text.includes(value) && phrase(value, '').test(text))
+      .sort((one, other) => (other.value?.length ?? 0) - (one.value?.length ?? 0));
+    if (!longest?.value) return literal(text).replaceAll(ANY_NUMBER, '{#}');
+    if ('name' in longest) this.#used.add(longest.name);
     return text
       .split(phrase(longest.value, ''))
-      .map((rest) => this.#bind(rest, parameters))
-      .join(`{${longest.name}}`);
+      .map((rest) => this.#bind(rest, parameters, typed))
+      .join('name' in longest ? `{${longest.name}}` : this.valueOf(longest));
+  }
+
+  /** What was typed as it stands, and holds a parameter's value. */
+  #constants(): Demonstrated[] {
+    return this.steps.filter(
+      (step) =>
+        step.value && !this.#entered(step) && this.#all.some(({ value }) => step.value?.includes(value)),
+    );
   }
 
   /** Call it once the steps are bound. */

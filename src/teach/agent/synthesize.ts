@@ -14,6 +14,9 @@ import type { Target } from './step.ts';
 import { mapStrings, parametersIn } from './template.ts';
 import { slugOf, stepInWords } from './wording.ts';
 
+/** Longer words near a control are prose, not the title of its card. */
+const MAX_TITLE = 30;
+
 export interface SynthesisOptions {
   instruction: string;
   name?: string;
@@ -37,19 +40,14 @@ export function synthesize(recording: Recording, options: SynthesisOptions): Syn
     throw new ShadowError('INPUT_INVALID', 'the recording has no steps', 'record the task again');
 
   const signIn = signingIn(shown);
-  const task = shown.filter((step) => !signIn.has(step));
+  const hasTask = !signIn.has(shown.at(-1) as Demonstrated);
   const slots = parametersIn(instruction);
-  const parameters = new Parameters(
-    shown,
-    options.parameters ?? {},
-    slots,
-    task.length > 0 ? signIn : new Set(),
-  );
+  const parameters = new Parameters(shown, options.parameters ?? {}, slots, hasTask ? signIn : new Set());
   const { allowed, others } = hostsOf(recording);
   const writes = ({ effect }: Demonstrated): boolean =>
     effect?.writes?.some((host) => allowed.includes(host)) === true;
   const effects = new Effects(shown, parameters);
-  const commits = commitsIn(task, { writes, echoes: (step) => effects.echoes(step) });
+  const commits = commitsIn(shown, signIn, { writes, echoes: (step) => effects.echoes(step) });
 
   const url = parameters.address(start?.url ?? recording.site);
   const steps = shown.map(
@@ -88,6 +86,7 @@ export function synthesize(recording: Recording, options: SynthesisOptions): Syn
     ...slots
       .filter((slot) => !parameters.has(slot))
       .map((slot) => `{${slot}} is not a parameter: name its value with --param ${slot}=VALUE`),
+    ...(url.includes(REDACTED) ? ['the address held a secret: correct url'] : []),
     ...shown.flatMap((step, at) =>
       doubtsAbout(step, steps[at] as Step).map((doubt) => `step ${at + 1}, ${stepInWords(step)}: ${doubt}`),
     ),
@@ -158,7 +157,11 @@ function boundTarget(
 ): Target {
   const varies = (text?: string): boolean => text !== undefined && parametersIn(bind(text)).length > 0;
   const isWhole = (text?: string): boolean => text !== undefined && /^\{[^{}]+\}$/.test(bind(text));
-  const cell = cells.find(({ row }) => isWhole(row)) ?? cells.find(({ row }) => varies(row));
+  const cell =
+    cells.find(({ row }) => isWhole(row)) ??
+    (varies(target.name)
+      ? undefined
+      : cells.find(({ row }) => varies(row) && (target.row !== undefined || row.length <= MAX_TITLE)));
   let chosen = target;
   if (!isWhole(target.row) && !isWhole(target.within) && (cell || varies(target.name))) {
     const isOwnHeading = cells.some(({ row }) => row === target.within);
@@ -193,8 +196,8 @@ function nameFor(instruction: string): string {
   return name || 'agent';
 }
 
-function doubtsAbout({ matches }: Demonstrated, { target }: Step): string[] {
-  if (JSON.stringify(target ?? '').includes(REDACTED))
+function doubtsAbout({ matches }: Demonstrated, { target, url }: Step): string[] {
+  if (JSON.stringify([target, url]).includes(REDACTED))
     return ['its target held a secret, so it will not be found'];
   return matches === undefined ? [] : ['nothing tells this control from others, so a run will stop here'];
 }

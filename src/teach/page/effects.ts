@@ -20,7 +20,9 @@ export function baselineFor({
   shows_any = [],
   hides_any = [],
 }: Effect = {}): Baseline {
-  const lines = [shows, hides, shows_any, hides_any].flat().length > 0 ? pageLines() : [];
+  const lines = [shows, hides, shows_any].flat().length > 0 ? pageLines() : [];
+  // One page removes a button that another only disables.
+  const offered = hides_any.length > 0 ? pageLines('button:disabled').join('\n') : '';
   const signs = shows_any.flatMap((text) => [whole(text), whole(`${text} (${ANY_NUMBER})`)]);
   return {
     document: performance.timeOrigin,
@@ -28,7 +30,7 @@ export function baselineFor({
     shows: shows.map((text) => countIn(lines, text)),
     hides: hides.map((text) => countIn(lines, text)),
     coming: lines.filter((line) => signs.some((sign) => sign.test(line))),
-    going: hides_any.flatMap((text) => lines.join('\n').match(phrase(text)) ?? []),
+    going: hides_any.flatMap((text) => offered.match(phrase(text)) ?? []),
   };
 }
 

@@ -5,7 +5,7 @@ import { whole } from './phrases.ts';
 import { cellsOf, regionFinder, rowsAmong } from './surroundings.ts';
 import { closest, elementsIn, isDrawn } from './tree.ts';
 
-const KINDRED = [names.FIELDS, names.PRESSED, names.TEXTS, ['checkbox', 'switch']];
+const KINDRED = [names.FIELDS, names.PRESSED, ['checkbox', 'switch']];
 
 /** A styled checkbox is often hidden behind its label, and a file input behind a button. */
 export function isUsable(element: Element): boolean {

@@ -6,6 +6,10 @@ import { ancestry, contains, elementsIn, isDrawn, linesIn } from './tree.ts';
 /** Menus open within this long of the pointer's arrival. */
 const OPENS_MS = 700;
 
+/** A page that takes longer than this to look over is looked over less often, so that it stays usable. */
+const FRAME_MS = 30;
+
+let restsUntil = 0;
 let drawn = new Set<Element>();
 let hovered: { element: Element; since: number } | undefined;
 let openers = new WeakMap<Element, Element>();
@@ -18,6 +22,8 @@ export function noteHover(element: Element): void {
 }
 
 export function noteDrawn(): void {
+  const start = performance.now();
+  if (start < restsUntil) return;
   const now = new Set(elementsIn().filter((at) => (controlRole(at) || hasText(at)) && isDrawn(at)));
   const opener = hovered && performance.now() - hovered.since < OPENS_MS ? hovered.element : undefined;
   // What is hovered must have been there first.
@@ -30,6 +36,8 @@ export function noteDrawn(): void {
     for (const element of now) if (!drawn.has(element)) openers.set(element, trigger);
   }
   drawn = now;
+  const cost = performance.now() - start;
+  restsUntil = cost > FRAME_MS ? start + 4 * cost : 0;
 }
 
 /** The hovers that led to the element, outermost first. What appears after this is the doing of the next step. */
@@ -42,7 +50,9 @@ export function takeHovers(element: Element): { triggers: Element[]; opened: str
       .find(Boolean);
   for (let at = openerOf(element); at && !chain.includes(at); at = openerOf(at)) chain.unshift(at);
   const triggers = chain.filter((trigger) => isDrawn(trigger) && !contains(element, trigger));
-  const opened = [...drawn].filter((at) => triggers.includes(openers.get(at) as Element)).flatMap(linesIn);
+  const opened = [...drawn]
+    .filter((at) => triggers.includes(openers.get(at) as Element))
+    .flatMap((at) => linesIn(at));
   [hovered, openers] = [undefined, new WeakMap()];
   return { triggers, opened };
 }

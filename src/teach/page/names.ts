@@ -43,8 +43,14 @@ export function roleOf(element: Element): string {
 export const hasText = (element: Element): boolean =>
   childrenOf(element).some((child) => child instanceof Text && /\S/.test(child.data));
 
-const isPlainInline = (element: Element): boolean =>
-  element.matches('br') || (isInline(element) && !controlRole(element));
+const isPointer = (element: Element | null): boolean =>
+  element !== null && getComputedStyle(element).cursor === 'pointer';
+
+/** Words that a script makes into a link stand apart from their sentence, as a real link's do. */
+function isPlainInline(element: Element): boolean {
+  if (!isInline(element)) return element.matches('br');
+  return !controlRole(element) && (!isPointer(element) || isPointer(parentOf(element)));
+}
 
 /** Whether it holds a whole run of words. In `<p><b>Ann</b> Lee</p>` only the paragraph does. */
 export function isWording(element: Element): boolean {

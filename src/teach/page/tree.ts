@@ -48,11 +48,12 @@ export const isInline = (element: Element): boolean =>
   /^(inline|contents)$/.test(getComputedStyle(element).display) && element.localName !== 'br';
 
 /** The visible text, a line for each block or control. What is typed in a field is no part of it. */
-export function linesIn(root: Element | null): string[] {
+export function linesIn(root: Element | null, without?: string): string[] {
   let text = '';
   const read = (element: Element): void => {
-    const { display, visibility } = getComputedStyle(element);
+    const { display, visibility, opacity } = getComputedStyle(element);
     if (display === 'none' || (element as HTMLElement).isContentEditable) return;
+    if ((opacity === '0' && element !== root) || (without && element.matches(without))) return;
     const isShut = element.matches('details:not([open])');
     const edge = /^(inline|contents)$/.test(display) && !element.matches('br') ? '' : '\n';
     text += edge;
@@ -77,7 +78,8 @@ export function linesIn(root: Element | null): string[] {
 
 export const textOf = (element: Element): string => linesIn(element).join(' ');
 
-export const pageLines = (): string[] => [tidy(document.title), ...linesIn(document.body)].filter(Boolean);
+export const pageLines = (without?: string): string[] =>
+  [tidy(document.title), ...linesIn(document.body, without)].filter(Boolean);
 
 export function focused(): Element | null {
   let element = document.activeElement;
