@@ -7,7 +7,7 @@ import { nextPush } from '../../src/team/sync/outbox.ts';
 import { encodePayloads, encodePush, PATHS, tokenDigest } from '../../src/team/sync/protocol.ts';
 import { describeTeam } from '../team/support.ts';
 import { startBalancer } from './balancer.ts';
-import { newMachine, query, serverHolds, tipOf } from './support.ts';
+import { enrolled, newMachine, query, serverHolds, tipOf } from './support.ts';
 
 const EVERYTHING = { projects: [], all: true, own: true };
 const pushOf = ({ ledger }, size = 0) => nextPush(ledger, { size, seen: size }, EVERYTHING, () => undefined);
@@ -136,7 +136,7 @@ describeTeam(
       const texts = [
         'small',
         '字'.repeat(1024 ** 2),
-        'x '.repeat(7 * 1024 ** 2),
+        'x'.repeat(14 * 1024 ** 2),
         'y'.repeat(16 * 1024 ** 2),
         'small',
       ];
@@ -149,6 +149,16 @@ describeTeam(
       expect(await countOf(machine, 'payload')).toBe(4);
       share(machine.home, { all: true });
       expect(await machine.sync()).toMatchObject({ events: 0, payloads: 12_002 });
+    });
+
+    test("a session's summary is whole once the last of its late payloads has come", async () => {
+      const developer = await enrolled(team);
+      for (let i = 0; i < 6; i++) developer.say('shop', 'long', `step ${i} `.repeat(30_000));
+      developer.json('sync');
+      const folder = async () => (await team.replicas[0].get('/api/sessions/long')).json.project;
+      expect(await folder()).not.toBe(developer.projectAt('shop'));
+      developer.json('sync', 'share', 'shop');
+      expect(await folder()).toBe(developer.projectAt('shop'));
     });
 
     test('a machine signs no prefix of a tree that was edited', async () => {

@@ -32,6 +32,11 @@ export async function eraseLeaves(
      SELECT log, stream, array_agg(seq) AS seqs FROM gone WHERE held GROUP BY 1, 2`,
     ...[log.id, logs.map(({ id }) => id), leaves.map(([low]) => low), leaves.map(([, high]) => high)],
   );
+  await transaction.query(
+    `UPDATE streams SET oldest = (SELECT min(at) FROM events WHERE stream = id AND payload IS NOT NULL)
+     WHERE id = ANY($1)`,
+    changed.map(({ stream }) => stream),
+  );
   await reviseStreams(transaction, changed);
   return changed.reduce((count, part) => count + (part.log === log.id ? part.seqs.length : 0), 0);
 }

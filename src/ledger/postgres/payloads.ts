@@ -31,7 +31,10 @@ export async function addPayloads(
   const changed = await transaction.query<{ stream: number; seqs: number[] }>(
     `WITH filled AS (
        UPDATE events SET payload = given.payload FROM unnest($2::bigint[], $3::text[]) AS given (leaf, payload)
-       WHERE log = $1 AND events.leaf = ANY($2) AND events.leaf = given.leaf RETURNING stream, seq)
+       WHERE log = $1 AND events.leaf = ANY($2) AND events.leaf = given.leaf RETURNING stream, seq, at),
+     aged AS (
+       UPDATE streams SET oldest = least(oldest, first) FROM (SELECT stream, min(at) AS first FROM filled GROUP BY 1) AS new
+       WHERE id = stream)
      SELECT stream, array_agg(seq) AS seqs FROM filled GROUP BY 1`,
     ...[log.id, wanted.map(({ leaf }) => leaf), packed(wanted.map(({ payload }) => payload))],
   );
@@ -39,18 +42,13 @@ export async function addPayloads(
   return changed.reduce((count, { seqs }) => count + seqs.length, 0);
 }
 
-/** Brings all that is derived from payloads into line with those that these streams now have. */
+/** Brings the indexes into line with the payloads that these streams now have. */
 export async function reviseStreams(
   transaction: Transaction,
   changed: readonly { stream: number; seqs: number[] }[],
 ): Promise<void> {
   const seqsOf = new Map(changed.map(({ stream, seqs }) => [stream, seqs]));
   const ids = [...seqsOf.keys()];
-  await transaction.query(
-    `UPDATE streams SET oldest = (SELECT min(at) FROM events WHERE stream = id AND payload IS NOT NULL)
-     WHERE id = ANY($1)`,
-    ids,
-  );
   for (const stream of await selectStreams(transaction, 'WHERE id = ANY($1) ORDER BY id', ids)) {
     for (const index of transaction.indexes)
       await index.revise?.(transaction, stream, seqsOf.get(stream.id) ?? []);

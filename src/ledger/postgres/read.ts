@@ -14,8 +14,9 @@ export const STREAM_COLUMNS = 'id, log, name, header, project, length, head, rep
 export const EVENT_COLUMNS =
   'leaf, stream, seq, type, at, actor, extensions, payload_hash AS "payloadHash", hash, payload';
 
-/** Events in memory at once. */
+/** Events in memory at once, and the bytes of payloads after which a page ends sooner. */
 const PAGE = 500;
+const PAGE_BYTES = 2 * 1024 * 1024;
 
 /** `clauses` follow FROM. */
 export function selectStreams(sql: Sql, clauses: string, ...values: unknown[]): Promise<TeamStream[]> {
@@ -32,25 +33,40 @@ export function selectEvents(sql: Sql, clauses: string, ...values: unknown[]): P
 }
 
 /** From `from` up to the length that `stream` had when it was read, a page at a time. */
-export async function* eventsOf(
+export function eventsOf(
   sql: Sql,
   { id, length }: Pick<Stream, 'id' | 'length'>,
   from = 0,
 ): AsyncGenerator<StoredEvent> {
-  for (let seq = from; seq < length; seq += PAGE) {
-    const to = Math.min(length, seq + PAGE);
-    yield* await selectEvents(sql, 'WHERE stream = $1 AND seq >= $2 AND seq < $3 ORDER BY seq', id, seq, to);
-  }
+  return paged(sql, ['stream', id], 'seq', from, length);
 }
 
 /** The same for a whole log, in the order of its tree. */
-export async function* leavesOf(
+export function leavesOf(
   sql: Sql,
   { id, size }: { id: number; size: number },
   from = 0,
 ): AsyncGenerator<StoredEvent> {
-  for (let leaf = from; leaf < size; leaf += PAGE) {
-    const to = Math.min(size, leaf + PAGE);
-    yield* await selectEvents(sql, 'WHERE log = $1 AND leaf >= $2 AND leaf < $3 ORDER BY leaf', id, leaf, to);
+  return paged(sql, ['log', id], 'leaf', from, size);
+}
+
+/** `octet_length` does not fetch a large payload, so those past the page's bytes cost next to nothing. */
+async function* paged(
+  sql: Sql,
+  [owner, id]: ['stream' | 'log', number],
+  place: 'seq' | 'leaf',
+  from: number,
+  end: number,
+): AsyncGenerator<StoredEvent> {
+  const query = `
+    SELECT ${EVENT_COLUMNS} FROM (
+      SELECT *, sum(octet_length(payload)) OVER (ORDER BY ${place} ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS before
+      FROM events WHERE ${owner} = $1 AND ${place} >= $2 AND ${place} < $3) AS page
+    WHERE coalesce(before, 0) < ${PAGE_BYTES} ORDER BY ${place}`;
+  for (let next = from; next < end; ) {
+    const to = Math.min(end, next + PAGE);
+    const events = await sql.query<StoredEvent>(query, id, next, to);
+    yield* events;
+    next = (events.at(-1)?.[place] ?? to - 1) + 1;
   }
 }

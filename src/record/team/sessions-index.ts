@@ -50,8 +50,8 @@ export const sessionsIndex: TeamIndex = {
     await save(transaction, summaries);
   },
 
-  async revise(transaction, stream) {
-    if (!isSession(stream)) return;
+  async revise(transaction, stream, seqs) {
+    if (!isSession(stream) || (await isStillArriving(transaction, stream, seqs))) return;
     const summary = new Summing(stream);
     for await (const event of eventsOf(transaction, stream)) {
       summary.add({ ...event, facts: JSON.parse(event.extensions) });
@@ -59,6 +59,17 @@ export const sessionsIndex: TeamIndex = {
     await save(transaction, [summary.row()]);
   },
 };
+
+/** Late payloads come in order, a batch at a time. To sum the stream again for each would take quadratic time. */
+async function isStillArriving(sql: Sql, { id }: TeamStream, seqs: readonly number[]): Promise<boolean> {
+  const rows = await sql.query(
+    `SELECT FROM events WHERE stream = $1 AND seq = $2 AND payload IS NOT NULL AND EXISTS (
+       SELECT FROM events WHERE stream = $1 AND seq > $2 AND payload IS NULL AND NOT erased
+         AND strpos(extensions, '"withheld":true') = 0)`,
+    ...[id, seqs.reduce((last, seq) => Math.max(last, seq), 0)],
+  );
+  return rows.length > 0;
+}
 
 class Summing {
   readonly #summary: Summary;

@@ -29,18 +29,33 @@ export async function ask<Result>(server: Server, path: string, body?: Uint8Arra
   const timeoutMs = TIMEOUT_MS + Math.round((request.body?.length ?? 0) / 50);
   for (let attempt = 0; ; attempt++) {
     const answer = await send(new URL(server.url + path), request, timeoutMs, MAX_ANSWER_BYTES).catch(
-      messageOf,
+      (error) => explain(server, error),
     );
     if (typeof answer !== 'string' && !PASSING.includes(answer.status)) return resultOf(server, answer);
     const wait = WAITS_MS[attempt];
     if (wait === undefined) {
       const cause = `${server.url} is not available: ${typeof answer === 'string' ? answer : causeOf(answer)}`;
-      throw new ShadowError('TEAM_UNREACHABLE', cause, 'nothing is lost; run `shadow sync` again later');
+      throw new ShadowError(
+        'TEAM_UNREACHABLE',
+        cause,
+        'check the address, or try again later; nothing is lost',
+      );
     }
     const asked = typeof answer === 'string' ? 0 : 1000 * Number(answer.headers.get('retry-after'));
     // Machines that were cut off together must not come back together.
     await sleep(Math.min(Math.max(wait, asked || 0), TIMEOUT_MS) * (1 + Math.random() / 2));
   }
+}
+
+/** Why there was no answer. A certificate that is refused now will be refused later too. */
+function explain({ url }: Server, error: Error): string {
+  if (!/CERT|SIGNATURE/.test(String((error.cause as NodeJS.ErrnoException).code))) return messageOf(error);
+  const hint = 'if the team has its own authority, name its certificate in NODE_EXTRA_CA_CERTS, and enrol';
+  throw new ShadowError(
+    'CONFIG_INVALID',
+    `the certificate of ${url} is not trusted: ${messageOf(error)}`,
+    hint,
+  );
 }
 
 function resultOf<Result>({ url }: Server, answer: Answer): Result {
