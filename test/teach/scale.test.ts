@@ -51,24 +51,24 @@ describeWithBrowser('running a taught agent', () => {
 
   test('each row runs once, identical ones too, however the file is sorted or extended later', async () => {
     const { clinic, user } = given;
-    user.save('rows.csv', sheet('Ada', '=1+1', 'Ada'));
-    expect(await user.teachJson(...SCALE, '--dry-run')).toMatchObject({ ok: true, stopped: 3 });
-    expect(await user.teachJson(...SCALE)).toMatchObject({ ok: true, done: 3 });
+    user.save('rows.csv', sheet('Ada', '=1+1', 'Ada', '007'));
+    expect(await user.teachJson(...SCALE, '--dry-run')).toMatchObject({ ok: true, stopped: 4 });
+    expect(await user.teachJson(...SCALE)).toMatchObject({ ok: true, done: 4 });
     user.save(
       'rows.csv',
-      '\ufeffNote;Size;PET\r\nx;Small;Bo\r\n;Small;Ada \r\n\r\n;Small;Ada\r\n;Small;=1+1\r\n',
+      '\ufeffNote;Size;PET\r\nx;Small;Bo\r\n;Small;Ada \r\n\r\n;Small;Ada\r\n;Small;=1+1\r\n;Small;7\r\n',
     );
-    expect((await user.teach(...SCALE, '-o', 'out.csv')).stdout).toMatch(/4 rows: 4 done.*\n.*3 rows/);
-    expect(clinic.pets()).toEqual(['=1+1', 'Ada', 'Ada', 'Bo']);
+    expect((await user.teach(...SCALE, '-o', 'out.csv')).stdout).toMatch(/5 rows: 5 done.*\n.*4 rows/);
+    expect(clinic.pets()).toEqual(['007', '=1+1', 'Ada', 'Ada', 'Bo']);
     const results = parse(readFileSync(join(user.folder, 'out.csv')), { bom: true, columns: true });
     expect(results.map(({ row, pet, status }) => `${row} ${pet} ${status}`)).toEqual(
-      ['2 Bo', '3 Ada', '5 Ada', "6 '=1+1"].map((start) => `${start} done`),
+      ['2 Bo', '3 Ada', '5 Ada', "6 '=1+1", '7 7'].map((start) => `${start} done`),
     );
-    expect(results.map(({ ticket }) => ticket).sort()).toEqual(['T1', 'T2', 'T3', 'T4']);
+    expect(results.map(({ ticket }) => ticket).sort()).toEqual(['T1', 'T2', 'T3', 'T4', 'T5']);
     expect((await user.teachJson(...SCALE, '--var', 'pet')).code).toBe('CONFLICT');
     user.save('rows.csv', sheet('Bo'));
     await user.teach(...SCALE, '--job', 'february');
-    expect(clinic.bookings).toHaveLength(5);
+    expect(clinic.bookings).toHaveLength(6);
   });
 
   test('after a kill no browser is left, and a row that may have gone out waits for a person', async () => {

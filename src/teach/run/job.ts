@@ -55,7 +55,7 @@ export class Job {
   /** Call it once for each row. Its place in the file plays no part, and identical rows are counted apart. */
   identify(given: Values): JobRow {
     const names = Object.keys(given).sort();
-    const content = this.#digest(names.map((name) => given[name]?.trim().normalize()));
+    const content = this.#digest(names.map((name) => gistOf(given[name] as string)));
     const repeat = this.#seen.get(content) ?? 0;
     this.#seen.set(content, repeat + 1);
     return { job: this.#id, shape: this.#digest(names), row: `${content}.${repeat}` };
@@ -88,4 +88,10 @@ export class Job {
   #digest(parts: unknown[]): string {
     return this.ledger.digest(`teach\n${JSON.stringify(parts)}`);
   }
+}
+
+/** A spreadsheet that saves the file again drops the zeros of `007` and `1.50`, and the row is still the same. */
+function gistOf(value: string): string {
+  const text = value.replace(/\s+/g, ' ').trim().normalize();
+  return /^[+-]?(?=.{1,15}$)\d+(?:\.\d+)?$/.test(text) ? String(Number(text)) : text;
 }
