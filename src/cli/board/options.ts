@@ -26,9 +26,6 @@ export function required<Value>(value: Value | undefined, flag: string): Value {
   return value;
 }
 
-export const numberOf = (text: string | undefined): number | undefined =>
-  text === undefined ? undefined : Number(text);
-
 /** To stderr, so that stdout holds only what a script reads. */
 export function note(...lines: string[]): void {
   for (const line of lines) process.stderr.write(`${printable(line)}\n`);

@@ -1,10 +1,12 @@
 // The loop that a seat runs: throw, amp, accept, return, receipt.
+
 import type { Finished } from '../../board/publish.ts';
 import { ShadowError } from '../../error.ts';
 import { replaceFile } from '../../files.ts';
 import type { Handler } from '../command.ts';
+import { numberOf } from '../numbers.ts';
 import { count, oneLine, printable } from '../terminal.ts';
-import { note, numberOf, type RowOptions, required, rowOf, whereOf } from './options.ts';
+import { note, type RowOptions, required, rowOf, whereOf } from './options.ts';
 
 const MAX_LISTED = 10;
 

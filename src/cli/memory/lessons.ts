@@ -3,6 +3,7 @@ import { shortId } from '../../memory/lesson.ts';
 import type { Remembered } from '../../memory/remember.ts';
 import type { Handler } from '../command.ts';
 import { describeCopies } from '../erase.ts';
+import { numberOf } from '../numbers.ts';
 import { confirm, count, oneLine, paint } from '../terminal.ts';
 import {
   asTypist,
@@ -11,7 +12,6 @@ import {
   filtersOf,
   type LessonOptions,
   lessonOf,
-  numberOf,
 } from './shared.ts';
 
 const OUTCOMES: Record<Remembered['outcome'], string> = {

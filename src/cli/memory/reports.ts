@@ -5,8 +5,9 @@ import { parseObject } from '../../json.ts';
 import type { Trial } from '../../memory/evaluate.ts';
 import { shortId } from '../../memory/lesson.ts';
 import type { Handler } from '../command.ts';
+import { numberOf } from '../numbers.ts';
 import { count, oneLine, paint, table } from '../terminal.ts';
-import { type FilterOptions, filtersOf, numberOf } from './shared.ts';
+import { type FilterOptions, filtersOf } from './shared.ts';
 
 const SHOWN = 40;
 

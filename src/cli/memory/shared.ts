@@ -7,6 +7,7 @@ import { senderOf, shortId } from '../../memory/lesson.ts';
 import type { LessonView } from '../../memory/view.ts';
 import type { Context } from '../../operations/context.ts';
 import { bindOperations, type Operations } from '../../operations/index.ts';
+import { numberOf } from '../numbers.ts';
 import { localTime, oneLine, paint } from '../terminal.ts';
 
 const SHELL: Caller = { id: 'shell', name: 'shell' };
@@ -18,10 +19,6 @@ export const isPersonHere = (): boolean => process.stdin.isTTY && process.stderr
 export function asTypist(context: Context): Operations {
   return bindOperations(context.calledBy(isPersonHere() ? PERSON : SHELL));
 }
-
-/** What is not a number stays NaN, for the operation to refuse by name. */
-export const numberOf = (text?: string): number | undefined =>
-  text === undefined ? undefined : Number(text.trim().replace(/^(\d*),(\d{1,2})$/, '$1.$2') || Number.NaN);
 
 export interface LessonOptions {
   source?: string[];

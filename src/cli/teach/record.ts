@@ -2,6 +2,7 @@ import { ShadowError } from '../../error.ts';
 import type { Saved } from '../../operations/teach/record.ts';
 import { stepInWords } from '../../teach/agent/wording.ts';
 import type { Handler, Outcome } from '../command.ts';
+import { numberOf } from '../numbers.ts';
 import { bounded, count, oneLine } from '../terminal.ts';
 import { pairsOf } from './pairs.ts';
 
@@ -21,7 +22,6 @@ const numbered = (lines: string[]): string[] =>
   );
 const needing = (secrets: string[]): string[] =>
   secrets.length > 0 ? [`Secrets, read from the environment at run time: ${secrets.join(', ')}`] : [];
-const numberOf = (text?: string): number | undefined => (text === undefined ? undefined : Number(text));
 
 function saved(data: Saved): Outcome {
   const path = oneLine(data.path, 300);

@@ -1,7 +1,9 @@
 // `teach gate`, `teach run` and `teach scale`.
+
 import { ShadowError } from '../../error.ts';
 import type { Operations } from '../../operations/index.ts';
 import type { Handler } from '../command.ts';
+import { numberOf } from '../numbers.ts';
 import { bounded, count, oneLine, paint } from '../terminal.ts';
 import { askToResolve, findingsOf, statusOf, stopOf } from './describe.ts';
 import { pairsOf } from './pairs.ts';
@@ -24,8 +26,6 @@ interface ScaleOptions extends Options {
 }
 
 type Tally = Awaited<ReturnType<Operations['teachScale']>>;
-
-const numberOf = (text?: string): number | undefined => (text === undefined ? undefined : Number(text));
 
 function inputOf([agent = '']: string[], options: Options): Parameters<Operations['teachGate']>[0] {
   const { url, set, timeout, browser, headed } = options;
