@@ -25,6 +25,8 @@ export interface Listener extends AddressInfo {
 /** For a client that stalls part-way through a request. */
 const GRACE_MS = 10_000;
 const REQUEST_TIMEOUT_MS = 60_000;
+/** Longer than load balancers keep an idle connection, so that none sends a request down one that is closing. */
+const KEEP_ALIVE_MS = 75_000;
 
 export const EXPOSED = 'Other machines can reach this server, and it does not encrypt.';
 
@@ -60,7 +62,7 @@ export async function listen(
 }
 
 async function serverWith(tls: Place['tls']): Promise<Server> {
-  const options = { requestTimeout: REQUEST_TIMEOUT_MS };
+  const options = { requestTimeout: REQUEST_TIMEOUT_MS, keepAliveTimeout: KEEP_ALIVE_MS };
   if (!tls) return createServer(options);
   try {
     return (await import('node:https')).createServer({ ...options, ...tls, handshakeTimeout: GRACE_MS });

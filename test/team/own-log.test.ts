@@ -119,6 +119,9 @@ describeTeam("the server's own log", (team) => {
     const headers = { 'shadow-project': project };
     await append(0, 's', [said('one'), said('two')], headers);
     await query(team.database, edit);
-    expect((await append(1, 's', [said('three')], headers)).json.code).toBe('LEDGER_TAMPERED');
+    expect((await append(1, 's', [said('three')], headers)).json).toMatchObject({
+      code: 'LEDGER_TAMPERED',
+      remediation: expect.stringContaining('operator'),
+    });
   });
 });

@@ -1,6 +1,7 @@
 // One replica of a team's server. It keeps nothing that another needs, so any of them may end at any time.
-import { messageOf } from '../../error.ts';
+import { messageOf, ShadowError } from '../../error.ts';
 import { fingerprint } from '../../evidence/public-key.ts';
+import { Tampering } from '../../ledger/tampering.ts';
 import { openReplica, type Replica } from '../../operations/team/replica.ts';
 import { keepIndexed } from '../../record/team/indexer.ts';
 import { VERSION } from '../../version.ts';
@@ -53,6 +54,7 @@ async function serve(replica: Replica, options: ReplicaOptions): Promise<Running
     pages: teamDashboard(replica.database, gate),
     hosts: [options.host, ...options.allowedHosts],
     admit: (incoming, access) => gate.admit(incoming, access),
+    attempt: (work) => Promise.resolve().then(work).catch(forOperators),
     observe: monitor.observer(gate.holders),
     // Two full pushes, so that one is verified while the database stores the other.
     bytesAtOnce: 2 * 1024 * 1024,
@@ -75,4 +77,12 @@ async function serve(replica: Replica, options: ReplicaOptions): Promise<Running
       await replica.database.close();
     },
   };
+}
+
+/** A machine's remedy, `shadow restore`, is not a database's. */
+function forOperators(error: unknown): never {
+  if (!(error instanceof Tampering)) throw error;
+  const hint =
+    "have the server's operator keep a dump of the database as it is, ask GET /api/verify, and restore a backup";
+  throw new ShadowError(error.code, error.message, hint, { cause: error });
 }
