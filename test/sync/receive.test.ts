@@ -151,7 +151,7 @@ describeTeam(
       expect(await machine.sync()).toMatchObject({ events: 0, payloads: 12_002 });
     });
 
-    test("a session's summary is whole once the last of its late payloads has come", async () => {
+    test("a session's summary and its search are whole once the last of its late payloads has come", async () => {
       const developer = await enrolled(team);
       for (let i = 0; i < 6; i++) developer.say('shop', 'long', `step ${i} `.repeat(30_000));
       developer.json('sync');
@@ -159,6 +159,11 @@ describeTeam(
       expect(await folder()).not.toBe(developer.projectAt('shop'));
       developer.json('sync', 'share', 'shop');
       expect(await folder()).toBe(developer.projectAt('shop'));
+      const { json } = await team.replicas[0].get('/api/search?query=step&session=long');
+      expect(JSON.stringify(json).match(/"seq":\d/g)).toHaveLength(6);
+      // Or one search would hold the whole session in memory.
+      const passages = "SELECT FROM passages JOIN streams ON streams.id = stream WHERE name = 'long'";
+      expect((await query(team, passages)).length).toBeGreaterThan(5);
     });
 
     test('a machine signs no prefix of a tree that was edited', async () => {

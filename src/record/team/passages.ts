@@ -3,8 +3,8 @@
 import { asString, parseObject } from '../../json.ts';
 import { dataOf, type StoredEvent } from '../../ledger/events.ts';
 import type { Database, Sql } from '../../ledger/postgres/database.ts';
-import type { Run, TeamIndex } from '../../ledger/postgres/indexes.ts';
-import { selectEvents } from '../../ledger/postgres/read.ts';
+import type { TeamIndex } from '../../ledger/postgres/indexes.ts';
+import { selectEvents, type TeamStream } from '../../ledger/postgres/read.ts';
 import { termsOf } from '../../words.ts';
 import { textOf } from '../search/words-index.ts';
 import { hostOf, sessionRuns } from './sessions-index.ts';
@@ -29,34 +29,50 @@ const LONGEST_VECTOR = 500_000;
 /** Passages to a transaction. */
 const STEP = 8;
 
+type Sized = { seq: number; at: string; size: number };
+
 export const passagesIndex: TeamIndex = {
-  async add(transaction, runs) {
-    const passages = sessionRuns(runs).flatMap(cut);
-    if (passages.length === 0) return;
-    await transaction.query(
-      `INSERT INTO passages (stream, first_seq, last_seq, project, host, last_at)
-       SELECT stream, first_seq, last_seq, project, host, last_at FROM json_populate_recordset(NULL::passages, $1)`,
-      JSON.stringify(passages),
+  add(transaction, runs) {
+    const sized = ({ seq, at, payload }: StoredEvent): Sized => ({ seq, at, size: payload?.length ?? 0 });
+    return insert(
+      transaction,
+      sessionRuns(runs).flatMap(({ stream, events }) => cut(stream, events.map(sized))),
     );
   },
 
+  // They are cut again, since a passage of hashes may hold any amount of text once its payloads come.
   // This waits for a replica that is indexing the passage, so what that one read before never stays.
   async revise(transaction, stream, seqs) {
-    await transaction.query(
-      `UPDATE passages SET terms = NULL
-       WHERE stream = $1 AND width_bucket(last_seq, $2::int[]) > width_bucket(first_seq - 1, $2::int[])`,
+    const spans = await transaction.query<{ events: Sized[] | null }>(
+      `DELETE FROM passages
+       WHERE stream = $1 AND width_bucket(last_seq, $2::int[]) > width_bucket(first_seq - 1, $2::int[])
+       RETURNING (
+         SELECT json_agg(json_build_object('seq', seq, 'at', at, 'size', coalesce(octet_length(payload), 0)) ORDER BY seq)
+         FROM events WHERE stream = $1 AND seq BETWEEN first_seq AND last_seq) AS events`,
       ...[stream.id, seqs.toSorted((one, other) => one - other)],
+    );
+    await insert(
+      transaction,
+      spans.flatMap(({ events }) => cut(stream, events ?? [])),
     );
   },
 };
 
-function cut({ stream, events }: Run): Omit<Passage, 'id'>[] {
+async function insert(sql: Sql, passages: Omit<Passage, 'id'>[]): Promise<void> {
+  if (passages.length === 0) return;
+  await sql.query(
+    `INSERT INTO passages (stream, first_seq, last_seq, project, host, last_at)
+     SELECT stream, first_seq, last_seq, project, host, last_at FROM json_populate_recordset(NULL::passages, $1)`,
+    JSON.stringify(passages),
+  );
+}
+
+function cut(stream: TeamStream, events: Sized[]): Omit<Passage, 'id'>[] {
   const origin = { stream: stream.id, project: stream.project, host: hostOf(stream) };
   const passages: Omit<Passage, 'id'>[] = [];
   let text = 0;
-  for (const { seq, at, payload } of events) {
+  for (const { seq, at, size } of events) {
     const last = passages.at(-1);
-    const size = payload?.length ?? 0;
     text += size;
     if (last && text <= MOST_TEXT && seq - last.first_seq < MOST_EVENTS) {
       [last.last_seq, last.last_at] = [seq, Math.max(last.last_at, timeOf(at))];
