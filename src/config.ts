@@ -15,7 +15,7 @@ export interface Config {
   teamLessons: 'all' | 'trusted';
 }
 
-export const DEFAULT_CONFIG: Config = { redact: [], hashesOnly: false, guard: 'default', teamLessons: 'all' };
+const DEFAULT_CONFIG: Config = { redact: [], hashesOnly: false, guard: 'default', teamLessons: 'all' };
 
 const RULES: Record<keyof Config, [expected: string, holds: (value: Json) => boolean]> = {
   redact: [

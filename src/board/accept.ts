@@ -1,10 +1,10 @@
 // The only way that a command's row becomes proven: run its proof on the caller's HEAD, and sign what happened.
 
 import { type ErrorCode, ShadowError } from '../error.ts';
+import { headOf, runGit, tryGit, upstreamOf } from '../git.ts';
 import type { Board, Caller } from './board.ts';
-import { claimedBy, holdWhileProving, type OwnClaim, requireClaim } from './claims.ts';
-import { headOf, runGit, tryGit, upstreamOf } from './git.ts';
-import { Origin } from './origin.ts';
+import { holdWhileProving, requireClaim } from './claims.ts';
+import { requireClaimOnOrigin } from './origin-claim.ts';
 import { pinFacts, requirePinned } from './pins.ts';
 import { argvOf, type Plan, type Row } from './plan/plan.ts';
 import { quoteWord } from './plan/words.ts';
@@ -75,35 +75,6 @@ export async function acceptRow(board: Board, caller: Caller, request: Request):
   };
 }
 
-/** Another clone may have adopted the row. If not, the origin's lease is made to last `ahead` more milliseconds. */
-export function requireClaimOnOrigin(
-  board: Board,
-  plan: Plan,
-  { row, owner, claimedAt, lease }: OwnClaim,
-  ahead = 0,
-): void {
-  Origin.holding(board.place, board.projectOf(plan), row)?.update(row, (current) => {
-    if (current && current.owner !== owner && !current.isCompleted) throw claimedBy(current);
-    if (
-      current?.isCompleted &&
-      current.owner !== owner &&
-      Date.parse(current.claimedAt) + 1000 > Date.parse(claimedAt)
-    ) {
-      throw refusal(
-        `${row} was completed by ${current.owner} in another clone`,
-        'return the row, and pull their work',
-      );
-    }
-    if (current?.isCompleted === false && Date.parse(current.returnBy) > Date.now() + ahead) return 'keep';
-    return {
-      owner,
-      claimedAt,
-      returnBy: new Date(Date.now() + Math.max(lease, ahead)).toISOString(),
-      isCompleted: false,
-    };
-  });
-}
-
 async function proveAndSign(
   board: Board,
   plan: Plan,
@@ -148,13 +119,7 @@ async function proveAndSign(
         data: { cause: failure.cause, output: recordable(board, output) },
       }),
     );
-    const tail = output
-      .slice(-TAIL_CHARACTERS)
-      .trimEnd()
-      .split('\n')
-      .slice(-TAIL_LINES)
-      .join('\n')
-      .toWellFormed();
+    const tail = tailOf(output);
     const isDirty = tryGit(root, [
       '--no-optional-locks',
       'status',
@@ -171,6 +136,11 @@ async function proveAndSign(
   } finally {
     letGo();
   }
+}
+
+function tailOf(output: string): string {
+  const lines = output.slice(-TAIL_CHARACTERS).trimEnd().split('\n');
+  return lines.slice(-TAIL_LINES).join('\n').toWellFormed();
 }
 
 function notACommand({ id, proof }: Row, seat: string): ShadowError {

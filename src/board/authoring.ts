@@ -14,34 +14,10 @@ import {
   requirePlace,
   slugOf,
 } from './place.ts';
-import { Draft, editPlan } from './plan/edit.ts';
+import { editPlan, PlanEditor } from './plan/editor.ts';
 import type { Row } from './plan/plan.ts';
+import { starter } from './plan/starter.ts';
 import { Receipts } from './receipts.ts';
-
-const starter = (project: string): string => `# ${project}
-
-## Brief
-
-- Project: ${project}
-- Mode: ship
-- Priority: 3
-- Outcome: say what is true when this is done
-
-## Tasks
-
-<!-- A proof is "cmd npm test", "read FILE -> what it shows" or "gate PERSON resume: CONDITION". -->
-
-### First milestone
-
-- [pending] the Brief says what done looks like ~a1b2 | proof: read PLAN.md -> the Brief names the outcome
-- [pending] the outcome is reached ~b2c3 (DoD) | proof: read PLAN.md -> the outcome holds
-
-## Deferred
-
-## Contradictions
-
-## Progress
-`;
 
 export function createPlan(folder: string, home: string, isPrivate: boolean): Place {
   const repository = repositoryAt(folder);
@@ -80,10 +56,10 @@ export interface NewRow {
 /** The id is random, so that two clones do not mint the same one. */
 export function addRow(board: Board, row: NewRow): Row {
   return board.locked(() =>
-    editPlan(board.place.path, (draft) => {
+    editPlan(board.place.path, (editor) => {
       const receipts = new Receipts(board);
       const isKnown = (id: string): boolean =>
-        draft.plan.rows.some((known) => known.id === id) || receipts.hasAny(id);
+        editor.plan.rows.some((known) => known.id === id) || receipts.hasAny(id);
       const { text, proof, needs = [], dod } = row;
       const unknown = needs.find((need) => !isKnown(need));
       if (unknown)
@@ -101,8 +77,8 @@ export function addRow(board: Board, row: NewRow): Row {
 
       const kind = /^(cmd|read|gate)\s/i.test(proof) ? '' : 'cmd ';
       const fields = `proof: ${kind}${proof}${needs.length > 0 ? ` | needs: ${needs.join(', ')}` : ''}`;
-      place(draft, `[pending] ${text} ${id}${dod ? ' (DoD)' : ''} | ${fields}`, row);
-      const added = new Draft(draft.bytes).plan.rows.find((read) => read.id === id);
+      place(editor, `[pending] ${text} ${id}${dod ? ' (DoD)' : ''} | ${fields}`, row);
+      const added = new PlanEditor(editor.bytes).plan.rows.find((read) => read.id === id);
       if (added && !added.problem) return added;
       throw new ShadowError(
         'USAGE',
@@ -114,8 +90,8 @@ export function addRow(board: Board, row: NewRow): Row {
 }
 
 /** Before the milestone's (DoD) row. With no milestone named, in the last if that is still open, or else in its own. */
-function place(draft: Draft, item: string, { text, milestone: title, dod }: NewRow): void {
-  const { milestones, rows, tasksEnd } = draft.plan;
+function place(editor: PlanEditor, item: string, { text, milestone: title, dod }: NewRow): void {
+  const { milestones, rows, tasksEnd } = editor.plan;
   if (!tasksEnd) throw new ShadowError('PLAN_INVALID', 'the plan has no ## Tasks heading', 'add one');
   const at = title
     ? milestones.findIndex((known) => known.title.toLowerCase() === title.toLowerCase())
@@ -123,8 +99,8 @@ function place(draft: Draft, item: string, { text, milestone: title, dod }: NewR
   const milestone = milestones[at];
   const closing = rows.find((row) => row.milestone === at && row.dod);
   if (closing && closing.state !== 'completed' && !dod)
-    draft.addItem({ after: closing.line - 1, bullet: draft.bulletOf(closing) }, item);
+    editor.addItem({ after: closing.line - 1, bullet: editor.bulletOf(closing) }, item);
   else if (milestone && (title || !milestone.title || !rows.some((row) => row.milestone === at)))
-    draft.addItem(milestone.end, item);
-  else draft.insert(tasksEnd.after, '', `### ${title ?? text}`, '', tasksEnd.bullet.trimStart() + item);
+    editor.addItem(milestone.end, item);
+  else editor.insert(tasksEnd.after, '', `### ${title ?? text}`, '', tasksEnd.bullet.trimStart() + item);
 }

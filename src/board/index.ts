@@ -1,7 +1,7 @@
 // What other features may use of the board. None of it loads the Markdown library.
 export { boardIndex } from './board-index.ts';
-export { type BoardBriefing, boardBriefing, type HeldRow } from './briefing.ts';
-export { tryGit } from './git.ts';
+export { boardBriefing, type HeldRow } from './briefing.ts';
+
 export { landedOf } from './landed.ts';
 export { findPlace } from './place.ts';
 export { receiptPath } from './receipts.ts';

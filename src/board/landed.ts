@@ -1,5 +1,5 @@
 // Whether proven commits have reached the main branch, by merge or by squash.
-import { tryGit } from './git.ts';
+import { tryGit } from '../git.ts';
 
 const MAIN_BRANCHES = [
   'refs/remotes/origin/HEAD',

@@ -3,10 +3,10 @@
 import { appendFileSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { runGit, tryGit } from './git.ts';
+import { runGit, tryGit } from '../git.ts';
 import { identityOf } from './pins.ts';
 import type { Place } from './place.ts';
-import { Draft } from './plan/edit.ts';
+import { PlanEditor } from './plan/editor.ts';
 import { decode, readPlanBytes } from './plan/file.ts';
 import { quoteWord } from './plan/words.ts';
 
@@ -43,29 +43,29 @@ export function useMergeDriver({ repository, relative }: Place): boolean {
 export function mergePlans(base: string, ours: string, theirs: string): boolean {
   const versions = [ours, base, theirs].map(readPlanBytes);
   const linesOf = (bytes: Buffer): string[] => decode(bytes).split(/\r\n?|\n/);
-  const drafts = versions.map((bytes) => new Draft(bytes));
+  const editors = versions.map((bytes) => new PlanEditor(bytes));
   const old = new Set(linesOf(versions[1] as Buffer));
-  const completedIn = ({ plan }: Draft): string[] =>
+  const completedIn = ({ plan }: PlanEditor): string[] =>
     plan.rows.filter(({ state }) => state === 'completed').map(identityOf);
-  const before = new Set(completedIn(drafts[1] as Draft));
-  const completed = new Set(drafts.flatMap(completedIn).filter((identity) => !before.has(identity)));
+  const before = new Set(completedIn(editors[1] as PlanEditor));
+  const completed = new Set(editors.flatMap(completedIn).filter((identity) => !before.has(identity)));
 
   const entries = new Set<string>();
-  for (const [at, draft] of drafts.entries()) {
-    for (const row of draft.plan.rows) if (completed.has(identityOf(row))) draft.complete(row);
+  for (const [at, editor] of editors.entries()) {
+    for (const row of editor.plan.rows) if (completed.has(identityOf(row))) editor.complete(row);
     for (const [index, line] of linesOf(versions[at] as Buffer).entries()) {
       const entry = old.has(line) ? undefined : ACCEPTED.exec(line)?.[1];
       if (entry === undefined) continue;
       entries.add(entry);
-      draft.remove(index + 1);
+      editor.remove(index + 1);
     }
   }
 
   const folder = mkdtempSync(join(tmpdir(), 'shadow-merge-'));
   try {
-    for (const [at, { bytes }] of drafts.entries()) writeFileSync(join(folder, String(at)), bytes);
+    for (const [at, { bytes }] of editors.entries()) writeFileSync(join(folder, String(at)), bytes);
     if (!runGit(folder, ['merge-file', '0', '1', '2']).ok) return false;
-    const merged = new Draft(readPlanBytes(join(folder, '0')));
+    const merged = new PlanEditor(readPlanBytes(join(folder, '0')));
     for (const entry of [...entries].sort()) merged.log(entry);
     writeFileSync(ours, merged.bytes);
     return true;

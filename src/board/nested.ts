@@ -1,8 +1,8 @@
 // The plans of one repository: the one at its top, and those that its Brief names under `Plans:`.
 import { dirname } from 'node:path';
+import { tryGit } from '../git.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { Board } from './board.ts';
-import { tryGit } from './git.ts';
 import { findPlace, isNested, nestedPlace, PLAN_FILE, placeOf } from './place.ts';
 import { globsIn } from './plan/globs.ts';
 import type { Plan } from './plan/plan.ts';

@@ -2,9 +2,9 @@
 import { existsSync } from 'node:fs';
 import { ShadowError } from '../error.ts';
 import { canonicalize } from '../evidence/canonical.ts';
+import { AS_SHADOW, git, headOf, runGit, tryGit, upstreamOf } from '../git.ts';
 import { asObject, asString, parseObject } from '../json.ts';
 import { type Claim, RECOVERY } from './claims.ts';
-import { AS_SHADOW, git, headOf, runGit, tryGit, upstreamOf } from './git.ts';
 import type { Place } from './place.ts';
 
 const NETWORK = { timeout: 30_000 };

@@ -2,8 +2,7 @@
 import type { Board, Caller, Redact } from './board.ts';
 import { changeOf, pinData, pinFacts, pinOf } from './pins.ts';
 import { type Finished, publish } from './publish.ts';
-import { signObservation } from './return.ts';
-import { freshStanding } from './sign.ts';
+import { freshStanding, signObservation } from './sign.ts';
 import { refusal } from './standing.ts';
 
 export interface ProofChange {

@@ -4,9 +4,10 @@ import { basename, dirname, join, relative, sep } from 'node:path';
 import { sha256 } from '#crypto';
 import { ShadowError } from '../error.ts';
 import { replaceFile } from '../files.ts';
+import { tryGit } from '../git.ts';
 import { originName } from '../ledger/origin.ts';
 import { findCheckout } from '../ledger/project.ts';
-import { tryGit } from './git.ts';
+import { isWithin } from '../paths.ts';
 
 export const PLAN_FILE = 'PLAN.md';
 
@@ -72,7 +73,7 @@ export function requirePlace(folder: string, home: string): Place {
 
 /** For a plan that is known by its path. `root` is the repository of a private one. */
 export function placeOf(path: string, home: string, root?: string | null): Place {
-  const holder = path.startsWith(join(home, 'plans') + sep) ? undefined : repositoryAt(dirname(path));
+  const holder = isWithin(join(home, 'plans'), path) ? undefined : repositoryAt(dirname(path));
   if (!holder) return privatePlace(path, root ? repositoryAt(root) : undefined);
   const real = join(realpathSync(dirname(path)), basename(path));
   return sharedPlace(holder, real, relative(holder.root, real).replaceAll(sep, '/'));

@@ -1,9 +1,10 @@
 // Every plan that this machine knows of.
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join, resolve, sep } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { ShadowError } from '../error.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import { isWithin } from '../paths.ts';
 import { Board } from './board.ts';
 import { declaredBoards, MAX_SCANNED } from './nested.ts';
 import { findPlace, PLAN_FILE, placeOf, requirePlace } from './place.ts';
@@ -63,11 +64,11 @@ export async function* withNested(boards: Board[], read: PlanReader): AsyncGener
 /** The nearest plan above the folder that is on the board. */
 export async function boardAround(ledger: Ledger, folder: string, read: PlanReader): Promise<Board> {
   let nearest = new Board(ledger, requirePlace(folder, ledger.home));
-  const within = realpathSync(folder) + sep;
-  if (within === dirname(nearest.place.path) + sep) return nearest;
+  const here = realpathSync(folder);
+  if (here === dirname(nearest.place.path)) return nearest;
   for await (const board of withNested([nearest], read)) {
-    const own = dirname(board.place.path) + sep;
-    if (within.startsWith(own) && own.length > dirname(nearest.place.path).length) nearest = board;
+    const own = dirname(board.place.path);
+    if (isWithin(own, here) && own.length >= dirname(nearest.place.path).length) nearest = board;
   }
   return nearest;
 }

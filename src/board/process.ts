@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import spawnProgram from 'cross-spawn';
 
 /** The end of the output that is kept, in bytes. */
 const MAX_OUTPUT = 256 * 1024;
@@ -39,48 +40,50 @@ export async function runToEnd(
 ): Promise<Run> {
   const marker = `SHADOW_PROOF_${randomBytes(12).toString('hex')}`;
   const [program = '', ...args] = [command].flat();
-  const child = spawn(program, args, {
+  // On Windows, Node alone does not start a program that is a batch file, as npm is.
+  const child = spawnProgram(program, args, {
     cwd,
     env: { ...env, PWD: cwd, [marker]: '1' },
     shell: typeof command === 'string',
     stdio: ['ignore', 'pipe', 'pipe'],
     detached: process.platform !== 'win32',
   });
-  if (child.pid === undefined) {
-    const [{ code }] = await once(child, 'error');
-    const advice = /^\w+=/.test(program) ? ' (no shell runs a proof, so write `env NAME=VALUE COMMAND`)' : '';
-    return {
-      ending: 'missing',
-      detail: code === 'ENOENT' ? `was not found${advice}` : `cannot be run (${code})`,
-      output: '',
-    };
-  }
+  if (child.pid === undefined) return notStarted(program, (await once(child, 'error'))[0]);
   const reaper = spawn(process.execPath, ['-e', REAPER, String(child.pid), marker], {
     stdio: ['pipe', 'ignore', 'ignore'],
     detached: true,
     env: { PATH: process.env.PATH },
   });
-  const [reaped, closed] = [once(reaper, 'exit'), once(child, 'close')];
+  const reaped = once(reaper, 'exit');
+  const closed = new Promise((resolve) => child.once('close', resolve));
   const tail = new Tail();
-  for (const stream of [child.stdout, child.stderr]) stream.on('data', tail.add);
+  for (const stream of [child.stdout, child.stderr]) stream?.on('data', tail.add);
 
   let isLate = false;
   const timer = setTimeout(() => {
     isLate = true;
     reaper.stdin.end();
   }, limit);
-  const [code, signal] = await once(child, 'exit');
+  // On Windows, a missing program is known only once its shell has ended.
+  const [code, signal, error] = await once(child, 'exit').catch((cause) => [null, null, cause]);
   clearTimeout(timer);
   reaper.stdin.end();
   await reaped;
   // A process that got away may hold the pipes open for ever.
   await Promise.race([closed, sleep(2000, undefined, { ref: false })]);
-  for (const stream of [child.stdout, child.stderr]) stream.destroy();
+  for (const stream of [child.stdout, child.stderr]) stream?.destroy();
+  if (error) return notStarted(program, error);
   return {
     ending: isLate ? 'timeout' : code === 0 ? 'passed' : 'failed',
     detail: signal ?? `exit ${code}`,
     output: tail.text(),
   };
+}
+
+function notStarted(program: string, { code }: NodeJS.ErrnoException): Run {
+  const advice = /^\w+=/.test(program) ? ' (no shell runs a proof, so write `env NAME=VALUE COMMAND`)' : '';
+  const detail = code === 'ENOENT' ? `was not found${advice}` : `cannot be run (${code})`;
+  return { ending: 'missing', detail, output: '' };
 }
 
 class Tail {

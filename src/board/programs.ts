@@ -2,7 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { basename, delimiter, join, posix, resolve } from 'node:path';
-import { tryGit } from './git.ts';
+import { tryGit } from '../git.ts';
 import { argvOf, blocking, type Finding, type Plan, warning } from './plan/plan.ts';
 
 /** `folder` is where the proofs would run. */

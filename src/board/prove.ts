@@ -1,12 +1,13 @@
 // Runs a proof on one commit, in a checkout that holds nothing else.
 import { existsSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { devNull, tmpdir } from 'node:os';
-import { delimiter, dirname, isAbsolute, join, sep } from 'node:path';
+import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { isAlive } from '../alive.ts';
 import type { ErrorCode } from '../error.ts';
-import { git, outsideGit, runGit, tryGit } from './git.ts';
+import { git, outsideGit, runGit, tryGit } from '../git.ts';
+import { isWithin } from '../paths.ts';
 import { type Run, runToEnd } from './process.ts';
-import { some } from './standing.ts';
+import { listOf } from './standing.ts';
 
 /** The first whose file is there. Cargo and Go fetch what they need by themselves. */
 const FROZEN_INSTALLS = [
@@ -81,7 +82,7 @@ function environmentIn(folder: string, root: string): NodeJS.ProcessEnv {
   const moved = (entry: string): string => {
     const real = isAbsolute(entry) && existsSync(entry) ? realpathSync(entry) : '';
     if (real === root) return folder;
-    const isWork = real.startsWith(root + sep) && !runGit(root, ['check-ignore', '-q', '--', real]).ok;
+    const isWork = isWithin(root, real) && !runGit(root, ['check-ignore', '-q', '--', real]).ok;
     return isWork ? folder + real.slice(root.length) : entry;
   };
   const env = outsideGit();
@@ -107,7 +108,7 @@ async function runIn(
     output,
     failure: { code, cause },
   });
-  const names = (lines: string[]): string => some(lines.map((line) => line.slice(3)));
+  const names = (lines: string[]): string => listOf(lines.map((line) => line.slice(3)));
 
   let expected: string[] = [];
   if (setup) {

@@ -5,12 +5,12 @@ import { dirname, join } from 'node:path';
 import { ShadowError } from '../error.ts';
 import type { Envelope, Receipt } from '../evidence/receipt.ts';
 import { isLink, replaceFile } from '../files.ts';
+import { AS_SHADOW, type GitResult, runGit, tryGit } from '../git.ts';
 import type { Board } from './board.ts';
-import { AS_SHADOW, type GitResult, runGit, tryGit } from './git.ts';
 import { DRIVER_NOTICE, useMergeDriver } from './merge.ts';
 import { Origin } from './origin.ts';
 import { identityOf } from './pins.ts';
-import { editPlan } from './plan/edit.ts';
+import { editPlan } from './plan/editor.ts';
 import { argvOf, type Row } from './plan/plan.ts';
 import { quoteWord } from './plan/words.ts';
 import { receiptPath, storedReceipt } from './receipts.ts';
@@ -29,14 +29,14 @@ export function publish(board: Board, row: Row, leaf: number): Finished {
   const { receipt, envelope } = storedReceipt(board, leaf);
   const warnings: string[] = [];
   const recordedIn = board.locked(() => {
-    editPlan(place.path, (draft) => {
-      const now = draft.plan.rows.find((candidate) => identityOf(candidate) === receipt.identity);
-      if (!now || (now.state === 'completed' && draft.plan.receipts.some(({ id }) => id === row.id))) return;
-      draft.complete(now);
+    editPlan(place.path, (editor) => {
+      const now = editor.plan.rows.find((candidate) => identityOf(candidate) === receipt.identity);
+      if (!now || (now.state === 'completed' && editor.plan.receipts.some(({ id }) => id === row.id))) return;
+      editor.complete(now);
       const check =
         argvOf(now.proof)?.map(quoteWord).join(' ') ?? `${receipt.kind} ${receipt.proof.split(' -> ')[0]}`;
       const result = receipt.observation?.replaceAll(' -> ', ' → ') ?? 'pass (accept)';
-      draft.log(`${receipt.at.slice(0, 19)}Z ${row.id} PROOF ${check} -> ${result}`);
+      editor.log(`${receipt.at.slice(0, 19)}Z ${row.id} PROOF ${check} -> ${result}`);
     });
     return commitPlan(board, receipt, envelope, warnings);
   });

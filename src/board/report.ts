@@ -1,6 +1,4 @@
-// Boards in the shapes that `status --json` has had since Shadow 1.1.1. Members may be added, never changed.
-import { homedir } from 'node:os';
-import { sep } from 'node:path';
+import { withTilde } from '../paths.ts';
 import { RECOVERY } from './claims.ts';
 import { finishCommand } from './packet.ts';
 import { type Finding, STATES, type State } from './plan/plan.ts';
@@ -80,15 +78,21 @@ export function inFlightReport(views: BoardView[], revision: number): InFlightRe
     return view.claims.map(({ row: id, text, owner, claimedAt, returnBy, isStale }) => {
       const row = held.get(id);
       return {
-        ...{ id, entity: view.entity, project: view.project, plan: masked(view.path) },
-        ...{
-          milestone: view.milestones[row?.milestone ?? -1] ?? '',
-          text,
-          state: row?.state ?? null,
-          proof: row?.proof ?? '',
-        },
-        ...{ by: owner, thrown_at: claimedAt, return_by: returnBy, stale: isStale },
-        ...{ broken: !row, dispatched: true as const, recovery: RECOVERY },
+        id,
+        entity: view.entity,
+        project: view.project,
+        plan: withTilde(view.path),
+        milestone: view.milestones[row?.milestone ?? -1] ?? '',
+        text,
+        state: row?.state ?? null,
+        proof: row?.proof ?? '',
+        by: owner,
+        thrown_at: claimedAt,
+        return_by: returnBy,
+        stale: isStale,
+        broken: !row,
+        dispatched: true as const,
+        recovery: RECOVERY,
       };
     });
   });
@@ -117,16 +121,14 @@ function planStatus(view: BoardView, by: string | undefined): PlanStatus {
   }
   const held = heldRows(view);
   return {
-    ...{
-      entity,
-      project,
-      priority,
-      mode,
-      plan: masked(view.path),
-      broken,
-      finished: view.isFinished,
-      resume,
-    },
+    entity,
+    project,
+    priority,
+    mode,
+    plan: withTilde(view.path),
+    broken,
+    finished: view.isFinished,
+    resume,
     lint_blocking: findings.filter(({ severity }) => severity === 'blocking').length,
     findings,
     live_claims: view.claims.map(({ owner, row, text, returnBy, isStale }) => {
@@ -171,13 +173,19 @@ function rootBoard(views: BoardView[], revision: number): RootBoard {
     entities: views.map((view) => ({
       entity: view.entity,
       project: view.project,
-      plan: masked(view.path),
+      plan: withTilde(view.path),
       resume: resumeOf(view),
     })),
     claims: views.flatMap(({ entity, project, claims }) =>
       claims.map(({ row, owner, claimedAt, returnBy, isStale }) => ({
-        ...{ entity, project, row, owner },
-        ...{ claimed_at: claimedAt, return_by: returnBy, recovery: RECOVERY, stale: isStale },
+        entity,
+        project,
+        row,
+        owner,
+        claimed_at: claimedAt,
+        return_by: returnBy,
+        recovery: RECOVERY,
+        stale: isStale,
       })),
     ),
   };
@@ -190,8 +198,4 @@ function resumeOf({ claims, next }: BoardView, by?: string): string | null {
 
 function heldRows({ rows }: BoardView): Map<string, RowView> {
   return new Map(rows.filter(({ claim }) => claim).map((row) => [row.id, row]));
-}
-
-function masked(path: string): string {
-  return path.startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path;
 }

@@ -1,13 +1,12 @@
 // Closes a claim without running anything: hands the row back, or signs what its seat observed.
 import { ShadowError } from '../error.ts';
-import { requireClaimOnOrigin } from './accept.ts';
 import type { Board, Caller } from './board.ts';
 import { claimedBy, claimOf, requireClaim } from './claims.ts';
-import { headOf } from './git.ts';
 import { Origin } from './origin.ts';
+import { requireClaimOnOrigin } from './origin-claim.ts';
 import type { Row } from './plan/plan.ts';
 import { type Finished, publish } from './publish.ts';
-import { freshStanding, signAcceptance } from './sign.ts';
+import { freshStanding, signObservation } from './sign.ts';
 import { refusal, type Standing } from './standing.ts';
 
 export interface Returned extends Partial<Finished> {
@@ -97,16 +96,4 @@ function observe(standing: Standing, id: string, caller: Caller, observation: st
     leaf = signObservation(board, row, caller, observation, () => requireClaim(board, id, caller.seat));
   }
   return { row: id, reason: 'completed', ...publish(board, row, leaf) };
-}
-
-export function signObservation(
-  board: Board,
-  row: Row,
-  caller: Caller,
-  observation: string,
-  requireRight: () => void,
-): number {
-  const root = board.place.repository?.root;
-  const output = caller.redact(observation).replace(/\s+/g, ' ').trim().toWellFormed();
-  return signAcceptance(board, row, caller, { commit: root && headOf(root), output }, requireRight);
 }

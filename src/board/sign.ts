@@ -1,24 +1,18 @@
 // Signs a row's acceptance into the ledger.
 
-import { posix } from 'node:path';
 import { sha256 } from '#crypto';
 import { readConfig } from '../config.ts';
 import type { Receipt } from '../evidence/receipt.ts';
+import { headOf, tryGit } from '../git.ts';
 import { audit } from '../ledger/indexes.ts';
 import type { Board, Caller } from './board.ts';
 import { boardIndex } from './board-index.ts';
-import { tryGit } from './git.ts';
+import { changedChecks } from './changed-checks.ts';
 import { identityOf, pinOf, requirePinned } from './pins.ts';
 import { decode, readPlanBytes } from './plan/file.ts';
 import { parsePlan } from './plan/parse.ts';
-import { argvOf, type Plan, type Row } from './plan/plan.ts';
+import type { Plan, Row } from './plan/plan.ts';
 import { refusal, Standing } from './standing.ts';
-
-/** Files whose change could make a proof easier to pass. */
-const CHECK_FILES =
-  /(^|\/)(tests?|specs?|__tests__|__snapshots__|e2e|fixtures|testdata|scripts?|bin|\.ci|\.github)\/|(^|[/._-])(tests?|specs?|conftest)([._-][^/]*)?$|Tests?\.\w+$|\.(sh|bash|ps1|bat|mk)$|(^|\/)(package\.json|\.npmrc|[Mm]akefile|[Jj]ustfile|Rakefile|pyproject\.toml|setup\.cfg|tox\.ini|pytest\.ini|Cargo\.toml|\.mocharc[^/]*|[^/]*\.config\.\w+)$/;
-
-const MAX_LISTED = 2000;
 
 export interface Outcome {
   commit: string | undefined;
@@ -102,25 +96,19 @@ export function signAcceptance(
   });
 }
 
+export function signObservation(
+  board: Board,
+  row: Row,
+  caller: Caller,
+  observation: string,
+  requireRight: () => void,
+): number {
+  const root = board.place.repository?.root;
+  const output = caller.redact(observation).replace(/\s+/g, ' ').trim().toWellFormed();
+  return signAcceptance(board, row, caller, { commit: root && headOf(root), output }, requireRight);
+}
+
 /** A user who keeps only hashes keeps only the output's. */
 export function recordable({ ledger }: Board, output: string): string | null {
   return readConfig(ledger.home).hashesOnly ? null : output;
-}
-
-function changedChecks({ place }: Board, { proof }: Row, base: string | null, commit: string): string[] {
-  const root = place.repository?.root ?? '';
-  const changed =
-    (base ? tryGit(root, ['diff', '--name-only', '--no-renames', '-z', base, commit, '--']) : undefined) ??
-    tryGit(root, ['ls-tree', '-r', '--name-only', '-z', commit]);
-  const folder = place.isPrivate ? '.' : posix.dirname(place.relative);
-  const named = new Set(
-    argvOf(proof)
-      ?.flatMap((word) => word.split(/[\s;&|<>()='"]+/))
-      .map((word) => posix.join(folder, word)),
-  );
-  const checks =
-    changed?.split('\0').filter((path) => path && (named.has(path) || CHECK_FILES.test(path))) ?? [];
-  return checks.length > MAX_LISTED
-    ? [...checks.slice(0, MAX_LISTED), `and ${checks.length - MAX_LISTED} more`]
-    : checks;
 }

@@ -2,7 +2,8 @@
 import { ShadowError } from '../error.ts';
 import type { Board } from './board.ts';
 import { changeOf } from './pins.ts';
-import { describeFinding, type Finding, type Plan, type Row, type State } from './plan/plan.ts';
+import { describeFinding, type Finding, type Plan, type Row } from './plan/plan.ts';
+import { isPlaceholder } from './plan/starter.ts';
 import { type ReceiptSummary, Receipts } from './receipts.ts';
 
 export class Standing {
@@ -55,11 +56,15 @@ export class Standing {
 
   /** The first in the order of work that `isFree` allows. */
   next(isFree: (row: Row) => boolean): Row | undefined {
-    const first = (state: State): Row | undefined =>
+    const first = (isWanted: (row: Row) => boolean): Row | undefined =>
       this.plan.rows.find(
-        (row) => row.state === state && row.proof?.kind !== 'gate' && this.isReachable(row) && isFree(row),
+        (row) => isWanted(row) && row.proof?.kind !== 'gate' && this.isReachable(row) && isFree(row),
       );
-    return first('in_progress') ?? first('pending');
+    return (
+      first(({ state }) => state === 'in_progress') ??
+      first((row) => !isPlaceholder(row)) ??
+      first(isPlaceholder)
+    );
   }
 
   isReachable(row: Row): boolean {
@@ -111,11 +116,11 @@ export class Standing {
     const missing = open.filter((id) => !this.#byId.has(id));
     if (missing.length > 0) {
       throw refusal(
-        `${row.id}, on line ${row.line}, needs ${some(missing)}, which the plan does not have`,
+        `${row.id}, on line ${row.line}, needs ${listOf(missing)}, which the plan does not have`,
         'correct its needs',
       );
     }
-    if (open.length > 0) throw refusal(`${row.id} still needs ${some(open)}`, 'finish that first');
+    if (open.length > 0) throw refusal(`${row.id} still needs ${listOf(open)}`, 'finish that first');
   }
 
   /** All that must hold before a row is finished, but for its claim and its pin. */
@@ -124,7 +129,7 @@ export class Standing {
     const siblings = this.openSiblings(row);
     if (siblings.length > 0)
       throw refusal(
-        `${row.id} is its milestone's (DoD) row, and waits for ${some(siblings)}`,
+        `${row.id} is its milestone's (DoD) row, and waits for ${listOf(siblings)}`,
         'finish that first',
       );
     const grounds = new Set([row.id]);
@@ -142,6 +147,6 @@ export function refusal(cause: string, hint: string): ShadowError {
   return new ShadowError('ROW_REFUSED', cause, hint);
 }
 
-export function some(names: string[], most = 8): string {
+export function listOf(names: string[], most = 8): string {
   return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
 }

@@ -1,5 +1,6 @@
 // Takes a row: exactly one seat wins it.
 import { ShadowError } from '../error.ts';
+import { headOf } from '../git.ts';
 import type { Board, Caller } from './board.ts';
 import {
   type Claim,
@@ -10,7 +11,6 @@ import {
   type OwnClaim,
   parseLease,
 } from './claims.ts';
-import { headOf } from './git.ts';
 import { Origin, type Pushed } from './origin.ts';
 import { pinData, pinFacts, pinOf } from './pins.ts';
 import type { Plan, Row } from './plan/plan.ts';

@@ -1,6 +1,7 @@
 // A board as people see it: every row, with its state, owner, lease and receipt.
 import { ShadowError } from '../error.ts';
 import { asString } from '../json.ts';
+import { compareText } from '../order.ts';
 import type { Board } from './board.ts';
 import { type Claim, claimsOf } from './claims.ts';
 import { landedOf } from './landed.ts';
@@ -178,7 +179,7 @@ function availabilityOf(standing: Standing, row: Row): RowView['availability'] {
 
 function markLanded(rows: RowView[], root: string | undefined): void {
   const receipts = rows.flatMap(({ receipt }) => (receipt?.kind === 'cmd' ? [receipt] : []));
-  const newestFirst = receipts.sort((one, other) => Number(one.at < other.at) - Number(one.at > other.at));
+  const newestFirst = receipts.sort((one, other) => compareText(other.at, one.at));
   const landed = root
     ? landedOf(
         root,

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { ShadowError } from '../error.ts';
 import type { Anchoring } from '../operations/evidence/anchor.ts';
 import type { Handler, Outcome } from './command.ts';
-import { count, oneLine, paint } from './terminal.ts';
+import { count, done, oneLine, paint } from './terminal.ts';
 
 interface Options {
   tsa?: string;
@@ -44,15 +44,15 @@ export const anchor: Handler<Options> = async ({ args: [target], options, shadow
   return outcome({ ...data, bundles }, `${covered} Wrote ${paths}`);
 };
 
-function outcome<Data extends Anchoring>(data: Data, done: string): Outcome {
+function outcome<Data extends Anchoring>(data: Data, coverage: string): Outcome {
   const lines = [
     ...data.anchors.map(({ kind, witness, at, logIndex }) => {
       const how = kind === 'cosignature' ? 'Cosigned by' : 'Timestamped by';
       const what = logIndex === null ? how : `Entry ${logIndex} of`;
-      return `${paint('green', '✓')} ${what} ${oneLine(witness, 200)}${at ? ` at ${at}` : ''}`;
+      return done(`${what} ${oneLine(witness, 200)}${at ? ` at ${at}` : ''}`);
     }),
     ...data.errors.map(({ reason }) => `${paint('red', '✗')} No anchor from ${oneLine(reason, 500)}`),
-    data.anchors.length > 0 ? done : 'Nothing was lost.',
+    data.anchors.length > 0 ? coverage : 'Nothing was lost.',
     ...(data.ok ? [] : ['Next: check the address, and try that witness again']),
   ];
   return { data, exitCode: Number(!data.ok), isFailure: !data.ok, text: () => lines.join('\n') };

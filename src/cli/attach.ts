@@ -1,12 +1,10 @@
-import { homedir } from 'node:os';
-import { sep } from 'node:path';
 import { ShadowError } from '../error.ts';
 import type { Operations, OutputOf } from '../operations/index.ts';
 import type { Change } from '../record/setup/contract.ts';
 import { quote } from '../record/setup/launchers.ts';
 import { DECLINED, type Handler } from './command.ts';
 import { describeImport } from './import.ts';
-import { confirm, count, oneLine, paint, table } from './terminal.ts';
+import { confirm, count, oneLine, paint, shortPath, table, warn } from './terminal.ts';
 
 interface Options {
   project?: boolean;
@@ -57,7 +55,7 @@ async function importPast(
     } catch (error) {
       // The hosts are attached by now, which one folder without transcripts must not hide.
       if (!(error instanceof ShadowError)) throw error;
-      process.stderr.write(`! Not imported: ${oneLine(error.message, 500)}\n`);
+      warn(`Not imported: ${oneLine(error.message, 500)}`);
     }
   }
   return past;
@@ -104,8 +102,4 @@ function summarise(sign: string, changes: Change[]): string[] {
     if (purpose === 'hooks' && entries > 0) return `${sign} ${count(entries, 'hook')}`;
     return `${sign} ${purpose === 'mcp' ? 'MCP server' : purpose}`;
   });
-}
-
-export function shortPath(path: string): string {
-  return oneLine(path.startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path, 500);
 }

@@ -1,6 +1,6 @@
 import type { Restored } from '../ledger/backup/restore.ts';
 import { DECLINED, type Handler } from './command.ts';
-import { confirm, count, isInteractive, localTime, oneLine, paint, table } from './terminal.ts';
+import { confirm, count, done, isInteractive, localTime, oneLine, paint, table } from './terminal.ts';
 
 export const backup: Handler<{ output?: string; withKey?: boolean }> = async ({
   args: [file],
@@ -9,7 +9,7 @@ export const backup: Handler<{ output?: string; withKey?: boolean }> = async ({
 }) => {
   const data = await shadow.backup({ output: file ?? options.output, withKey: options.withKey });
   const lines = [
-    `${paint('green', '✓')} Wrote ${oneLine(data.path, 400)} (${count(data.events, 'event')}, verified)`,
+    done(`Wrote ${oneLine(data.path, 400)} (${count(data.events, 'event')}, verified)`),
     data.withKey
       ? paint('yellow', '! It holds your private key: whoever has the file can sign as you.')
       : 'It holds all recorded text, but not your private key. Add --with-key for that.',
@@ -64,5 +64,5 @@ function describe({
       : []),
     ...(replacedEvents === 0 ? [] : [['  In place of', `${replaced}, ${fate}`]]),
   ]);
-  return `${dryRun ? `This would restore ${what}` : `${paint('green', '✓')} Restored ${what}`}\n${facts}`;
+  return `${dryRun ? `This would restore ${what}` : done(`Restored ${what}`)}\n${facts}`;
 }

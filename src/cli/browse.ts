@@ -6,6 +6,7 @@ import { findRunning, linkTo } from '../http/dashboard/running.ts';
 import type { RunningServer } from '../http/server.ts';
 import type { Handler } from './command.ts';
 import { type Address, nextSignal, start } from './serve.ts';
+import { warn } from './terminal.ts';
 
 const DEFAULT_PORT = '7191';
 const LOOPBACK = /^(localhost|127(\.\d+){3}|::1|\[::1\])$/i;
@@ -74,6 +75,6 @@ async function startOnAnyPort(address: Address): Promise<RunningServer> {
 function openInBrowser(link: string): void {
   const [program = 'xdg-open', ...args] = OPENERS[process.platform] ?? [];
   spawn(program, [...args, link], { stdio: 'ignore', detached: true })
-    .on('error', () => process.stderr.write('! No browser could be started. Open the link yourself.\n'))
+    .on('error', () => warn('No browser could be started. Open the link yourself.'))
     .unref();
 }

@@ -1,6 +1,5 @@
-import { shortPath } from './attach.ts';
 import type { Handler } from './command.ts';
-import { oneLine, paint, table } from './terminal.ts';
+import { oneLine, paint, shortPath, table } from './terminal.ts';
 
 export const audit: Handler = async ({ shadow }) => {
   const hosts = await shadow.audit();

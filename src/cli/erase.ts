@@ -3,7 +3,7 @@ import type { Ranges } from '../evidence/ranges.ts';
 import type { ErasureReport } from '../operations/evidence/erase.ts';
 import { DECLINED, type Handler } from './command.ts';
 import { hereOrOnTeam, refuseWithoutDatabase } from './database.ts';
-import { bounded, confirm, count, localTime, oneLine, paint, printable, table } from './terminal.ts';
+import { bounded, confirm, count, done, localTime, oneLine, paint, printable, table } from './terminal.ts';
 
 interface Options {
   event?: string;
@@ -66,7 +66,7 @@ export function describeCopies(
 
 function describe({ dryRun, payloads, sessions, files, unreachable, remaining }: ErasureReport): string {
   const what = `${count(payloads, 'payload')} in ${count(sessions.length, 'session')}`;
-  const headline = dryRun ? `This would erase ${what}:` : `${paint('green', '✓')} Erased ${what}:`;
+  const headline = dryRun ? `This would erase ${what}:` : done(`Erased ${what}:`);
   const rows = sessions.map(({ id, events }) => [
     `  ${oneLine(id, 70)}`,
     oneLine(describeEvents(events), 50),

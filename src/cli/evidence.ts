@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Handler } from './command.ts';
-import { count, oneLine, paint } from './terminal.ts';
+import { numberOf } from './numbers.ts';
+import { count, done, oneLine } from './terminal.ts';
 
 interface ExportOptions {
   output?: string;
@@ -13,7 +14,7 @@ interface ExportOptions {
 
 export const exportSession: Handler<ExportOptions> = async ({ args: [id = ''], options, shadow }) => {
   const { output, html = /\.html?$/i.test(output ?? ''), payloads, withhold, withholdMatch } = options;
-  const event = options.event === undefined ? undefined : Number(options.event.trim() || Number.NaN);
+  const event = numberOf(options.event);
   const data = await shadow.export({ id, output, html, payloads, withhold, withholdMatch, event });
   const describe = ({ events, complete, withheld }: (typeof data.bundles)[number]): string => {
     const state = complete ? 'complete' : 'partial: no end was recorded';
@@ -22,9 +23,7 @@ export const exportSession: Handler<ExportOptions> = async ({ args: [id = ''], o
     return (withhold ?? withholdMatch) ? `${what}; ${count(withheld, 'payload')} withheld` : what;
   };
   const lines = [
-    ...data.bundles.map(
-      (bundle) => `${paint('green', '✓')} Wrote ${oneLine(bundle.path, 400)} (${describe(bundle)})`,
-    ),
+    ...data.bundles.map((bundle) => done(`Wrote ${oneLine(bundle.path, 400)} (${describe(bundle)})`)),
     'Next: give the reader your public key by another route: shadow keys show --pem',
     `A reader without Shadow needs only a browser, and ${join(import.meta.dirname, 'verify.html')}`,
   ];
@@ -38,6 +37,6 @@ export const checkpoint: Handler = async ({ shadow }) => {
 
 export const reindex: Handler = async ({ shadow }) => {
   const data = await shadow.reindex();
-  const done = `Rebuilt the indexes (${data.indexes.join(', ')}) from ${count(data.events, 'event')}`;
-  return { data, text: () => `${paint('green', '✓')} ${done}` };
+  const rebuilt = `Rebuilt the indexes (${data.indexes.join(', ')}) from ${count(data.events, 'event')}`;
+  return { data, text: () => done(rebuilt) };
 };

@@ -1,19 +1,17 @@
 import type { GuardClawFindings } from '../operations/evidence/guardclaw.ts';
 import type { FileReport } from '../operations/evidence/verify-file.ts';
 import { count, oneLine, paint, table } from './terminal.ts';
-
-const ASK_FOR_KEY = 'Next: get the public key from the signer, and pass it with --public-key';
+import { ASK_FOR_KEY, signerUnknown, verificationFailed } from './verdicts.ts';
 
 export function describeGuardClaw({ ok, error }: FileReport, found: GuardClawFindings): string {
   const { format, intactLines, signers, head, pinned } = found;
   if (error && !found.intact) {
-    const rows = [
-      ['  Reason', error.reason],
-      ['  Cause', oneLine(error.impact, 600)],
-      ['  Intact', `the first ${count(intactLines, 'line')}`],
-    ];
-    const next = error.reason === 'public_key_missing' ? [ASK_FOR_KEY] : [];
-    return [paint('red', '✗ Verification failed'), table(rows), ...next].join('\n');
+    const failure = verificationFailed({
+      Reason: error.reason,
+      Cause: oneLine(error.impact, 600),
+      Intact: `the first ${count(intactLines, 'line')}`,
+    });
+    return error.reason === 'public_key_missing' ? `${failure}\n${ASK_FOR_KEY}` : failure;
   }
   const facts = [
     ['  Format', format],
@@ -23,9 +21,7 @@ export function describeGuardClaw({ ok, error }: FileReport, found: GuardClawFin
     ...(pinned ? [['  Pinned', `its first ${count(pinned, 'record')}, by the head that you gave`]] : []),
   ];
   return [
-    ok
-      ? paint('green', '✓ GuardClaw ledger verified')
-      : paint('yellow', '! Not verified: intact, signer unknown'),
+    ok ? paint('green', '✓ GuardClaw ledger verified') : signerUnknown(),
     table(facts),
     paint('yellow', `! ${found.cannotShow}`),
     ...(ok

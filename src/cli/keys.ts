@@ -1,7 +1,5 @@
 import { DECLINED, type Handler } from './command.ts';
-import { bounded, confirm, localTime, oneLine, paint, table } from './terminal.ts';
-
-const done = (text: string): string => `${paint('green', '✓')} ${text}`;
+import { bounded, confirm, done, localTime, oneLine, table } from './terminal.ts';
 
 export const show: Handler<{ pem?: boolean; first?: boolean }> = async ({ options, shadow }) => {
   const data = await shadow.showKey({ first: options.first });

@@ -6,7 +6,7 @@ import { refreshRuntime } from '../record/setup/runtime.ts';
 import { VERSION } from '../version.ts';
 import type { Command } from './command.ts';
 import { COMMANDS, PARENTS } from './commands.ts';
-import { Progress, paint, printable } from './terminal.ts';
+import { Progress, paint, printable, warn } from './terminal.ts';
 
 const EXIT_CODES: Record<string, number> = { USAGE: 2, PLAN_MISSING: 2, INPUT_UNREADABLE: 3 };
 
@@ -33,10 +33,7 @@ function declare(program: Program, group: string, command: Command): void {
 
 async function run(command: Command, parsed: Program): Promise<void> {
   const progress = new Progress();
-  const context = new Context({
-    progress: progress.show,
-    warn: (text) => process.stderr.write(`! ${printable(text)}\n`),
-  });
+  const context = new Context({ progress: progress.show, warn });
   const options = parsed.opts();
   refreshRuntime(context.home);
   try {

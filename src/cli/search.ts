@@ -1,4 +1,5 @@
 import type { Handler } from './command.ts';
+import { numberOf } from './numbers.ts';
 import { localTime, oneLine, paint, shortIds, table } from './terminal.ts';
 
 const ROWS = 20;
@@ -11,7 +12,7 @@ interface Filters {
 }
 
 export const search: Handler<Filters> = async ({ args, options, shadow }) => {
-  const limit = Number(options.limit ?? ROWS);
+  const limit = numberOf(options.limit) ?? ROWS;
   const hits = await shadow.search({
     query: args.join(' '),
     host: options.host,

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { sessionsAsJson } from '../operations/record/sessions.ts';
 import type { SessionSummary } from '../record/sessions.ts';
 import type { Handler } from './command.ts';
+import { numberOf } from './numbers.ts';
 import { count, localTime, oneLine, paint, shortIds, table } from './terminal.ts';
 import { describeTimeline } from './timeline.ts';
 
@@ -14,7 +15,7 @@ interface Filters {
 }
 
 export const sessions: Handler<Filters> = async ({ options, shadow, context }) => {
-  const asked = options.limit === undefined ? undefined : Number(options.limit);
+  const asked = numberOf(options.limit);
   const filter = {
     host: options.host,
     projectDir: options.project ? process.cwd() : undefined,

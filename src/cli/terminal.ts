@@ -1,10 +1,22 @@
 // Output for people: bounded, aligned, coloured only on a terminal, and free of recorded control characters.
 import { stripVTControlCharacters, styleText } from 'node:util';
+import { withTilde } from '../paths.ts';
 
 type Style = 'green' | 'red' | 'yellow' | 'cyan' | 'dim' | 'bold';
 
 export function paint(style: Style, text: string): string {
   return process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text;
+}
+
+export const done = (text: string): string => `${paint('green', '✓')} ${text}`;
+
+/** To stderr, so that stdout holds only what a script reads. */
+export function note(...lines: string[]): void {
+  for (const line of lines) process.stderr.write(`${printable(line)}\n`);
+}
+
+export function warn(...warnings: string[]): void {
+  for (const warning of warnings) note(`! ${warning}`);
 }
 
 /** Keeps line breaks. Controls could move the cursor, and direction marks could reorder a line. */
@@ -17,6 +29,8 @@ export function oneLine(text: string, width = 100): string {
   const characters = [...flat.trim().toWellFormed()];
   return characters.length > width ? `${characters.slice(0, width - 1).join('')}…` : characters.join('');
 }
+
+export const shortPath = (path: string): string => oneLine(withTilde(path), 500);
 
 /** Columns of numbers are set to the right. */
 export function table(rows: (string | number)[][], headings?: string[]): string {

@@ -1,4 +1,6 @@
 // A session's events, one to a line.
+
+import { sep } from 'node:path';
 import { asObjects, stringsIn } from '../json.ts';
 import { detailOf } from '../record/detail.ts';
 import type { TimelineEvent } from '../record/sessions.ts';
@@ -37,7 +39,7 @@ function rowOf(event: TimelineEvent, project: string | null): (string | number)[
   let label = oneLine(LABELS[type] ?? type, 16);
   if (type === 'prompt') label = paint('cyan', label);
   if (type === 'tool_error') label = extensions.denied ? paint('yellow', 'denied') : paint('red', 'failed');
-  const detail = project ? detailOf(event).replaceAll(`${project}/`, '') : detailOf(event);
+  const detail = project ? detailOf(event).replaceAll(project + sep, '') : detailOf(event);
   const flags = [...new Set(asObjects(extensions.flags).map((flag) => flag.type))].join(', ');
   const parts = [
     extensions.agent && paint('dim', '↳'),

@@ -9,6 +9,7 @@ import type { Handler, Outcome } from './command.ts';
 import { withProfile } from './credit/profile.ts';
 import { describeGuardClaw } from './guardclaw.ts';
 import { count, oneLine, paint, table } from './terminal.ts';
+import { ASK_FOR_KEY, signerUnknown, verdictOutcome, verificationFailed } from './verdicts.ts';
 
 interface Options {
   publicKey?: string;
@@ -23,19 +24,10 @@ interface Options {
 }
 
 export const verify: Handler<Options> = async ({ args: [path], options, shadow }) => {
-  const {
-    publicKey,
-    checkAnchors,
-    caTrust,
-    rekorKey,
-    witnessKey: witnessKeys,
-    head,
-    since,
-    profile,
-    revocation: revocations,
-  } = options;
+  const { since, json, witnessKey: witnessKeys, revocation: revocations, ...checks } = options;
   if (path === undefined) {
-    if (checkAnchors ?? caTrust ?? rekorKey ?? witnessKeys ?? head ?? profile ?? revocations) {
+    const { publicKey, ...forFiles } = { ...checks, witnessKeys, revocations };
+    if (Object.values(forFiles).some(Boolean)) {
       throw new ShadowError(
         'USAGE',
         'anchors, heads, profiles and revocations are checked in a file',
@@ -43,37 +35,18 @@ export const verify: Handler<Options> = async ({ args: [path], options, shadow }
       );
     }
     const report = await shadow.verify({ publicKey, since });
-    return {
-      data: report,
-      exitCode: Number(!report.ok),
-      isFailure: !report.ok,
-      text: () => describeLedger(report),
-    };
+    return verdictOutcome(report, () => describeLedger(report));
   }
   if (since !== undefined) {
     throw new ShadowError('USAGE', '--since checks the whole ledger, not a file', 'leave out the path');
   }
-  const report = await shadow.verifyFile({
-    path,
-    publicKey,
-    revocations,
-    checkAnchors,
-    caTrust,
-    rekorKey,
-    witnessKeys,
-    head,
-    profile,
-  });
+  const report = await shadow.verifyFile({ path, witnessKeys, revocations, ...checks });
   return 'receipt' in report ? receiptOutcome(report) : withProfile(fileOutcome(report), report);
 };
 
 function describeLedger(report: LedgerReport): string {
   if (!report.ok) {
-    const rows = [
-      ['  Reason', report.reason],
-      ['  Cause', oneLine(report.cause, 400)],
-    ];
-    return `${paint('red', '✗ Verification failed')}\n${table(rows)}\nNext: ${report.hint}`;
+    return `${verificationFailed({ Reason: report.reason, Cause: oneLine(report.cause, 400) })}\nNext: ${report.hint}`;
   }
   const facts = table([
     ['  Events', `${count(report.events)} in ${count(report.streams, 'stream')}`],
@@ -88,21 +61,19 @@ function describeLedger(report: LedgerReport): string {
 }
 
 function fileOutcome(report: FileReport): Outcome {
-  const exitCode = report.reason === 'bundle_unreadable' ? 3 : Number(!report.ok);
-  return { data: report, exitCode, isFailure: !report.ok, text: () => describeFile(report) };
+  const outcome = verdictOutcome(report, () => describeFile(report));
+  return report.reason === 'bundle_unreadable' ? { ...outcome, exitCode: 3 } : outcome;
 }
 
 function describeFile(report: FileReport): string {
   const { error, payloads, guardclaw } = report;
   if (guardclaw) return describeGuardClaw(report, guardclaw);
   if (!payloads) {
-    const place = report.failedSeq === null ? [] : [['  Event', String(report.failedSeq)]];
-    const rows = [
-      ['  Reason', String(report.reason)],
-      ...place,
-      ['  Cause', oneLine(error?.impact ?? '', 300)],
-    ];
-    return `${paint('red', '✗ Verification failed')}\n${table(rows)}`;
+    return verificationFailed({
+      Reason: report.reason,
+      Event: report.failedSeq?.toString() ?? null,
+      Cause: oneLine(error?.impact ?? '', 300),
+    });
   }
   const absent = [
     ...(payloads.omitted > 0 ? [`${count(payloads.omitted)} not included`] : []),
@@ -126,13 +97,11 @@ function describeFile(report: FileReport): string {
     ...(report.unverified?.length ? [['  Unsigned', report.unverified.join(', ')]] : []),
   ];
   return [
-    report.ok
-      ? paint('green', '✓ Bundle verified')
-      : paint('yellow', '! Not verified: intact, signer unknown'),
+    report.ok ? paint('green', '✓ Bundle verified') : signerUnknown(),
     table(facts),
     ...(report.warnings ?? [])
       .slice(0, 20)
       .map(({ message }) => paint('yellow', `! ${oneLine(message, 300)}`)),
-    ...(report.ok ? [] : ['Next: get the public key from the signer, and pass it with --public-key']),
+    ...(report.ok ? [] : [ASK_FOR_KEY]),
   ].join('\n');
 }

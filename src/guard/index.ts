@@ -3,11 +3,9 @@ import { redactText } from '../redact/index.ts';
 import { accessRisk, vitalRisk } from './access.ts';
 import { findInjections } from './injection.ts';
 import { Places } from './places.ts';
-import { type Finding, type FindingType, findingOf, type Risk, type Severity } from './risks.ts';
+import { type Finding, findingOf, type Risk, type Severity } from './risks.ts';
 import { inspectCommand } from './shell/index.ts';
 import { urlRisk } from './urls.ts';
-
-export type { Finding, FindingType, Severity };
 
 export interface Subject {
   /** A shell script, or a program followed by its arguments. */

@@ -6,6 +6,7 @@ import type { Ledger } from '../ledger/ledger.ts';
 import type { SqlValue } from '../ledger/sqlite.ts';
 import type { Common, Facts } from './events.ts';
 import type { Written } from './lesson.ts';
+import { beginsWith } from './lesson.ts';
 
 export type Mode = Facts['draft']['mode'];
 export type Role = Facts['approve']['as'];
@@ -55,6 +56,9 @@ export const draftsIndex: Index = {
   forget: () => undefined,
 };
 
+/** Neither committed, rejected nor erased. */
+export const isOpen = ({ state }: Draft): boolean => state === 'draft' || state === 'approved';
+
 /** Newest first. */
 export function listDrafts(ledger: Ledger, projects?: string[]): Draft[] {
   const ids = projects
@@ -65,7 +69,7 @@ export function listDrafts(ledger: Ledger, projects?: string[]): Draft[] {
 
 /** By its id, or a unique prefix of it. */
 export function findDraft(ledger: Ledger, given: string): Draft {
-  const [id, other] = idsWhere(ledger, 'draft >= ?1 AND draft < ?1 || char(1114111)', given);
+  const [id, other] = idsWhere(ledger, beginsWith('draft'), given);
   if (!id) throw new ShadowError('NOT_FOUND', "no draft's id begins that way", 'run `shadow memory drafts`');
   if (other) throw new ShadowError('AMBIGUOUS', "several drafts' ids begin that way", 'type more of the id');
   return readDraft(ledger, id);

@@ -5,14 +5,14 @@ import { type Filter, findLesson } from './lesson.ts';
 import { recall } from './recall.ts';
 import type { SourceChecker } from './sources/check.ts';
 
-export const STOCK_QUERIES = [
+export const STOCK_TRIALS: Trial[] = [
   'current blocker and next step',
   'mistake to avoid, never repeat',
   'command to build and test',
   'decision about the design',
   'release and deploy',
   'bug and its fix',
-];
+].map((query) => ({ query }));
 
 export interface Trial {
   query: string;

@@ -73,6 +73,9 @@ export function whereOf(filter: Filter, state = "state = 'current'"): [string, .
   ];
 }
 
+/** That the column begins with the first value. Unlike LIKE it can use an index: no character is above U+10FFFF. */
+export const beginsWith = (column: string): string => `${column} >= ?1 AND ${column} < ?1 || char(0x10ffff)`;
+
 export function countLessons(ledger: Ledger, where: string, ...values: SqlValue[]): number {
   return ledger.sql<{ n: number }>(`SELECT count(*) AS n FROM lessons WHERE ${where}`).get(...values)?.n ?? 0;
 }
@@ -95,11 +98,7 @@ export function* selectLessons(ledger: Ledger, clauses: string, ...values: SqlVa
 
 /** By its id, or a unique prefix of it, in any project and any state. */
 export function findLesson(ledger: Ledger, given: string): Lesson {
-  const [found, other] = selectLessons(
-    ledger,
-    'id >= ?1 AND id < ?1 || char(1114111) ORDER BY id LIMIT 2',
-    given,
-  );
+  const [found, other] = selectLessons(ledger, `${beginsWith('id')} ORDER BY id LIMIT 2`, given);
   // What was given is not repeated: it may be the lesson's text, typed in the wrong place.
   if (!found)
     throw new ShadowError('NOT_FOUND', "no lesson's id begins that way", 'run `shadow recall WORDS`');

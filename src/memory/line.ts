@@ -1,6 +1,6 @@
 // A lesson as one line of a briefing, and how such a line is known when an agent hands it back.
 import type { Ledger } from '../ledger/ledger.ts';
-import { type Lesson, selectLessons, senderOf, shortId } from './lesson.ts';
+import { beginsWith, type Lesson, selectLessons, senderOf, shortId } from './lesson.ts';
 import type { LessonView } from './view.ts';
 
 const SOURCES_SHOWN = 3;
@@ -30,12 +30,10 @@ export function quotedIn(ledger: Ledger, text: string): Lesson | undefined {
   const id = /^[-*\s]*\[([\w.-]{1,8})\] /.exec(text)?.[1];
   if (!id) return undefined;
   const line = flat(text);
-  return [...selectLessons(ledger, 'id >= ?1 AND id < ?1 || char(1114111) LIMIT 20', id)].find(
-    ({ content }) => {
-      const [, after] = content ? line.split(`] ${flat(content)}`) : [];
-      return after !== undefined && /^( \(.*\))?$/.test(after);
-    },
-  );
+  return [...selectLessons(ledger, `${beginsWith('id')} LIMIT 20`, id)].find(({ content }) => {
+    const [, after] = content ? line.split(`] ${flat(content)}`) : [];
+    return after !== undefined && /^( \(.*\))?$/.test(after);
+  });
 }
 
 /** The opening, made fit for a briefing. */

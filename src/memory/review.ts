@@ -7,7 +7,7 @@ import { proveEvent } from '../ledger/prove.ts';
 import { changedStream, findStream, OWN_PREFIX } from '../ledger/streams.ts';
 import type { Writer } from '../ledger/writer.ts';
 import type { Caller } from './caller.ts';
-import { type Draft, findDraft, type Mode } from './drafts.ts';
+import { type Draft, findDraft, isOpen, type Mode } from './drafts.ts';
 import { appendMemory } from './events.ts';
 import { shortId } from './lesson.ts';
 import { addLesson, type Entry, twinOf } from './remember.ts';
@@ -129,7 +129,7 @@ export function howToApprove({ id, awaits }: Pick<Draft, 'id' | 'awaits'>): stri
 /** Its events are proved first, so that an edit to the database is never signed as approved. */
 function findOpen(ledger: Ledger, given: string): Draft {
   const draft = findDraft(ledger, given);
-  if (draft.state !== 'draft' && draft.state !== 'approved') {
+  if (!isOpen(draft)) {
     throw new ShadowError('CONFLICT', `the draft is already ${draft.state}`, 'run `shadow memory drafts`');
   }
   const name = `${OWN_PREFIX}memory/${draft.projectId}`;

@@ -1,3 +1,4 @@
+import { readConfig } from '../config.ts';
 import { ShadowError } from '../error.ts';
 import { shadowHome } from '../home.ts';
 import type { Index, Progress } from '../ledger/indexes.ts';
@@ -5,6 +6,7 @@ import type { Ledger } from '../ledger/ledger.ts';
 import type { Caller } from '../memory/caller.ts';
 import type { Recorder } from '../record/recorder.ts';
 import type { Store } from '../record/store.ts';
+import type { Redactor } from '../redact/index.ts';
 import type { Team } from './team/replica.ts';
 
 export interface Surroundings {
@@ -60,6 +62,12 @@ export class Context {
     });
     (await import('../ledger/indexes.ts')).refresh(ledger, indexes, this.progress);
     return ledger;
+  }
+
+  /** The built-in rules with the user's patterns, as they are now. */
+  async redactor(): Promise<Redactor> {
+    if (this.team) return this.team.scribe.policy.redact;
+    return (await import('../ledger/redactor.ts')).loadRedactor(readConfig(this.home));
   }
 
   /** With the user's settings as they are now. */

@@ -1,7 +1,8 @@
 // The work that was recorded on each Git branch of a project. A session counts on the branch where it began.
 // Call `refresh` with the sessions, lessons and board indexes first.
 import { existsSync } from 'node:fs';
-import { landedOf, tryGit } from '../board/index.ts';
+import { landedOf } from '../board/index.ts';
+import { tryGit } from '../git.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { type SessionLine, sessionLine } from './sessions.ts';
 

@@ -3,7 +3,7 @@ import { sha256 } from '#crypto';
 import { isObject, type Json, type JsonObject } from '../json.ts';
 
 /** In UTF-16 units, as are all lengths here. */
-export const MAX_STRING = 256 * 1024;
+const MAX_STRING = 256 * 1024;
 export const MAX_PAYLOAD = 4 * MAX_STRING;
 const SHORTEST_EXCERPT = 1024;
 

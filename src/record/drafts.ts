@@ -2,6 +2,8 @@
 import type { Actor, EventType } from '../evidence/format.ts';
 import type { Subject } from '../guard/index.ts';
 
+export type Occurrence = 'next' | 'latest';
+
 /** Recognises one thing whichever way it arrives, so a hook and the transcript must give it the same identity. */
 export interface Identity {
   /** Made of the host's own ids. */
@@ -12,12 +14,15 @@ export interface Identity {
    * For what can truly happen twice with one identity: each source then counts for itself, and the nth by hook is
    * the nth in the transcript. `next` is one more; `latest` belongs to the one before, as a result does to its call.
    */
-  occurrence?: 'next' | 'latest';
+  occurrence?: Occurrence;
   /** The id of its line in a transcript. The same line again is no new occurrence. */
   line?: string;
   /** The `id` that it has in a hook too old to give this one. */
   alias?: string;
 }
+
+/** For what the host gives no id: it is known as the nth of its kind. */
+export const UNNAMED: Identity = { id: '', occurrence: 'next' };
 
 export interface Draft {
   type: EventType;
@@ -89,8 +94,11 @@ export function system(type: EventType, identity: Identity, data?: Draft['data']
   return { type, actor: 'system', identity: { ...identity, id: `${type}:${identity.id}` }, data };
 }
 
-export function resumed(): Draft {
-  return system('session_start', { id: 'resume', occurrence: 'next' }, { source: 'resume' });
+/** `source` is the host's word for why the session starts. */
+export function started(source: unknown): Draft {
+  return source === 'resume'
+    ? system('session_start', { id: 'resume', occurrence: 'next' }, { source })
+    : START;
 }
 
 /** What a person typed, or with `agent` what a subagent was asked. */
@@ -110,10 +118,10 @@ export function message(identity: Identity, text: string, actor: 'user' | 'syste
 }
 
 export function modelOutput(
-  id: string,
+  id: string | Identity,
   { model, tokens, ...said }: { model?: string; tokens?: Tokens; text?: string; thinking?: string },
 ): Draft {
-  const identity = { id: `response:${id}` };
+  const identity = typeof id === 'string' ? { id: `response:${id}` } : id;
   return { type: 'model_output', actor: 'model', identity, data: said, extensions: { model, tokens } };
 }
 

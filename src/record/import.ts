@@ -1,46 +1,54 @@
 // Finds the transcripts among files and folders by their content.
-import { closeSync, readdirSync, statSync } from 'node:fs';
-import { join, resolve, sep } from 'node:path';
+import { closeSync, statSync } from 'node:fs';
+import { resolve, sep } from 'node:path';
 import { ShadowError } from '../error.ts';
-import { openInput, readHead, unreadable } from '../files.ts';
+import { openInput, readHead } from '../files.ts';
 import { asString, parseObject } from '../json.ts';
-import { ledgerPath } from '../ledger/keys/files.ts';
-import { formatOf } from './guardclaw/recognise.ts';
+import { compareText } from '../order.ts';
+import { filesAt } from './files-at.ts';
+import { guardClawFormatOf } from './guardclaw/recognise.ts';
 import { FORMATS } from './hosts/formats.ts';
 import type { FileFormat, LineFormat, Sample } from './hosts/host.ts';
 import { readLines } from './lines.ts';
 import { otlpFiles } from './otel/format.ts';
 
-/** GuardClaw's ledgers span files and are verified first, so they have a reader of their own. */
-type Format = LineFormat | FileFormat | 'guardclaw';
+type Format = LineFormat | FileFormat;
+
+export interface Importable {
+  /** In the order in which to read them. */
+  transcripts: { file: string; format: Format }[];
+  /** GuardClaw's files. One ledger may span several, and is verified before any of it is stored. */
+  guardClaw: string[];
+}
 
 const SAMPLE_LINES = 50;
-const SKIPPED_FOLDERS = ['node_modules', '.git'];
 
 /** Throws if any path holds nothing to import, so that nothing is recorded from a mistaken command. */
-export async function findTranscripts(paths: string[], home: string): Promise<Map<string, Format>> {
+export async function findImportable(paths: string[], home: string): Promise<Importable> {
   const hosts = await Promise.all(Object.values(FORMATS).map((load) => load()));
-  const formats = hosts.flatMap(({ transcripts, database }) =>
-    database ? [transcripts, database] : [transcripts],
-  );
-  const found: { file: string; format: Format; rank: string }[] = [];
+  const formats = [
+    ...hosts.flatMap(({ transcripts, database }) => (database ? [transcripts, database] : [transcripts])),
+    otlpFiles,
+  ];
+  const transcripts: { file: string; format: Format; rank: string }[] = [];
+  const guardClaw: string[] = [];
+  const total = (): number => transcripts.length + guardClaw.length;
   for (const path of paths) {
-    let isAny = false;
-    for (const file of filesAt(path)) {
-      // Closing any handle on the ledger would drop this process's locks on it.
-      if (resolve(file).startsWith(ledgerPath(home))) continue;
+    const before = total();
+    for (const file of filesAt(path, home)) {
       const sample = sampleOf(file);
-      const format = formatOf(file, sample.head)
-        ? 'guardclaw'
-        : [...formats, otlpFiles].find((known) => known.recognises(sample));
-      if (format) found.push({ file, format, rank: rankOf(sample) });
+      if (guardClawFormatOf(file, sample.head)) {
+        guardClaw.push(file);
+        continue;
+      }
+      const format = formats.find((known) => known.recognises(sample));
+      if (format) transcripts.push({ file, format, rank: rankOf(sample) });
       else if (file === path) throw unrecognised(path, whyNot(sample));
-      isAny ||= format !== undefined;
     }
-    if (!isAny) throw unrecognised(path, 'it holds no transcript');
+    if (total() === before) throw unrecognised(path, 'it holds no transcript');
   }
-  found.sort((one, other) => Number(one.rank > other.rank) - Number(one.rank < other.rank));
-  return new Map(found.map(({ file, format }) => [file, format]));
+  transcripts.sort((one, other) => compareText(one.rank, other.rank));
+  return { transcripts, guardClaw };
 }
 
 /** Puts a session before its subagents, and before a later one that begins with a copy of it. */
@@ -48,23 +56,6 @@ function rankOf({ path, lines }: Sample): string {
   const start = asString(lines.find((line) => line.timestamp)?.timestamp);
   const padded = (value: number): string => String(value).padStart(16, '0');
   return padded(resolve(path).split(sep).length) + (start ? start + padded(statSync(path).size) : '');
-}
-
-/** The file itself, or those below the folder. Links to folders are not followed. */
-export function filesAt(path: string): string[] {
-  try {
-    const stats = statSync(path);
-    if (stats.isFile()) return [path];
-    if (!stats.isDirectory()) throw new Error('it is neither a file nor a folder');
-    const entries = readdirSync(path, { withFileTypes: true });
-    const files = entries
-      .map(({ name }) => join(path, name))
-      .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile());
-    const folders = entries.filter((entry) => entry.isDirectory() && !SKIPPED_FOLDERS.includes(entry.name));
-    return [...files, ...folders.flatMap(({ name }) => filesAt(join(path, name)))];
-  } catch (cause) {
-    throw cause instanceof ShadowError ? cause : unreadable(path, cause);
-  }
 }
 
 function sampleOf(path: string): Sample {

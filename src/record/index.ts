@@ -1,6 +1,6 @@
 // What other features may use of the record.
 
-export { type Caller, currentSession } from './current-session.ts';
+export { currentSession } from './current-session.ts';
 export { detailOf } from './detail.ts';
 export { type Stored, toStored } from './replay/recorded.ts';
 export { findSession, listSessions, type SessionSummary } from './sessions.ts';

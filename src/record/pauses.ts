@@ -1,11 +1,12 @@
 // When recording was off. Past pauses are kept, so that a later import leaves those times out too.
 import { existsSync, mkdirSync } from 'node:fs';
 import { uptime } from 'node:os';
-import { join, sep } from 'node:path';
+import { join } from 'node:path';
 import { ShadowError } from '../error.ts';
 import { readText, replaceFile } from '../files.ts';
 import { asObjects, parseObject } from '../json.ts';
 import { findCheckout } from '../ledger/project.ts';
+import { isWithin } from '../paths.ts';
 
 export type Pause = {
   /** The project's folder, or null for everywhere. */
@@ -45,7 +46,7 @@ export class Pauses {
   /** The pause that keeps out what happened in `cwd` at this time, or at some time from then `until`. */
   covering(cwd: string | undefined, at: string, until = at): Pause | undefined {
     return this.all.find(
-      (pause) => holds(pause, at, until) && (pause.project === null || this.#isWithin(cwd, pause.project)),
+      (pause) => holds(pause, at, until) && (pause.project === null || this.#isInProject(cwd, pause.project)),
     );
   }
 
@@ -61,11 +62,11 @@ export class Pauses {
     return true;
   }
 
-  #isWithin(cwd: string | undefined, project: string): boolean {
+  #isInProject(cwd: string | undefined, project: string): boolean {
     if (cwd === undefined) return false;
     const folder = this.#folders.get(cwd) ?? findCheckout(cwd).main;
     this.#folders.set(cwd, folder);
-    return (folder + sep).startsWith(join(project, sep));
+    return isWithin(project, folder);
   }
 }
 

@@ -41,7 +41,7 @@ export function lastHookAt(ledger: Ledger, host: string): string | undefined {
 /** 96 bits: enough within one stream, and each key is stored twice. */
 const KEY_LENGTH = 24;
 
-/** With no ledger but its keyed hash, for a writer to any log. */
+/** A recorder for a log that is not this machine's ledger, such as a team's. It needs only the keyed hash. */
 export type Scribe = Recorder<Pick<Ledger, 'digest'>>;
 
 export class Recorder<Log extends Pick<Ledger, 'digest'> = Ledger> {

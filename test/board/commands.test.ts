@@ -41,6 +41,16 @@ test('a first run works as the commands print it, from before the first commit',
   });
 });
 
+test('rows that were added come before the placeholders of a new plan', async () => {
+  const project = checkout(scratch());
+  project.git('init', '-q');
+  const [{ shadow }, repo] = [project, project.root];
+  await shadow.init({ repo });
+  const { id } = await shadow.add({ repo, text: 'totals include tax', proof: 'npm test' });
+  const next = async (by) => (await shadow.throw({ repo, by, next: true })).row;
+  expect([await next('one'), await next('other')]).toEqual([id, '~a1b2']);
+});
+
 test('a private plan is found from a worktree, never by a namesake, and leaves the repository alone', async () => {
   const project = newProject({});
   const namesake = newProject({}, project.user);

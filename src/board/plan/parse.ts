@@ -1,4 +1,6 @@
 // Reads a plan's text. A bad line becomes a finding, and the rest is still read.
+
+import { compareText } from '../../order.ts';
 import { GLOBS_HINT, globsIn } from './globs.ts';
 import { checkGraph } from './graph.ts';
 import { LEASE_HINT, leaseIn } from './lease.ts';
@@ -86,10 +88,7 @@ export function parsePlan(text: string): Plan {
   readProgress(plan, progress);
   checkLines(plan, lines, accounted);
   checkGraph(plan);
-  plan.findings.sort(
-    (one, other) =>
-      one.line - other.line || Number(one.check > other.check) - Number(one.check < other.check),
-  );
+  plan.findings.sort((one, other) => one.line - other.line || compareText(one.check, other.check));
   return plan;
 }
 

@@ -1,5 +1,4 @@
 import { ShadowError } from '../../error.ts';
-import { printable } from '../terminal.ts';
 
 export interface Where {
   repo?: string;
@@ -24,9 +23,4 @@ export function rowOf({ row, task }: RowOptions, [operand]: string[]): string | 
 export function required<Value>(value: Value | undefined, flag: string): Value {
   if (value === undefined) throw new ShadowError('USAGE', `${flag} is missing`, 'add it, or see --help');
   return value;
-}
-
-/** To stderr, so that stdout holds only what a script reads. */
-export function note(...lines: string[]): void {
-  for (const line of lines) process.stderr.write(`${printable(line)}\n`);
 }

@@ -1,8 +1,8 @@
 // Acts that need a terminal.
 import { askPerson } from '../ask-person.ts';
 import type { Handler } from '../command.ts';
-import { oneLine } from '../terminal.ts';
-import { note, type RowOptions, required, rowOf, whereOf } from './options.ts';
+import { note, oneLine, warn } from '../terminal.ts';
+import { type RowOptions, required, rowOf, whereOf } from './options.ts';
 import { aftermath } from './work.ts';
 
 export const approve: Handler<RowOptions> = async ({ args, options, shadow }) => {
@@ -17,7 +17,7 @@ export const answer: Handler<RowOptions> = async ({ args: [row = '', ...words], 
   const text = words.join(' ');
   await askPerson(`Sign "${oneLine(text, 300)}" as your answer to ${oneLine(row)}?`);
   const data = await shadow.answer({ ...whereOf(options), row, answer: text, by: options.by });
-  note(...data.warnings.map((warning) => `! ${warning}`));
+  warn(...data.warnings);
   return {
     data,
     text: () =>

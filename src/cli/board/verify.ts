@@ -1,18 +1,14 @@
 import type { ReceiptVerdict } from '../../evidence/receipt.ts';
 import type { Outcome } from '../command.ts';
 import { oneLine, paint, table } from '../terminal.ts';
+import { ASK_FOR_KEY, signerUnknown, verdictOutcome, verificationFailed } from '../verdicts.ts';
 
 export function receiptOutcome(verdict: ReceiptVerdict): Outcome {
-  return {
-    data: verdict,
-    exitCode: Number(!verdict.ok),
-    isFailure: !verdict.ok,
-    text: () => describe(verdict),
-  };
+  return verdictOutcome(verdict, () => describe(verdict));
 }
 
 function describe({ ok, reason, signer, receipt }: ReceiptVerdict): string {
-  if (!receipt) return `${paint('red', '✗ Verification failed')}\n  Reason  ${reason}`;
+  if (!receipt) return verificationFailed({ Reason: reason });
   const facts = Object.entries({
     Row: `${receipt.row} ${receipt.text}`,
     Proof: `${receipt.kind} ${receipt.proof}`,
@@ -26,5 +22,5 @@ function describe({ ok, reason, signer, receipt }: ReceiptVerdict): string {
   }).flatMap(([name, value]) => (value ? [[`  ${name}`, oneLine(value, 300)]] : []));
   return ok
     ? `${paint('green', '✓ Receipt verified')}\n${table(facts)}`
-    : `${paint('yellow', '! Not verified: intact, signer unknown')}\n${table(facts)}\nNext: get the public key from the signer, and pass it with --public-key`;
+    : `${signerUnknown()}\n${table(facts)}\n${ASK_FOR_KEY}`;
 }

@@ -5,8 +5,8 @@ import { ShadowError } from '../../error.ts';
 import { replaceFile } from '../../files.ts';
 import type { Handler } from '../command.ts';
 import { numberOf } from '../numbers.ts';
-import { count, oneLine, printable } from '../terminal.ts';
-import { note, type RowOptions, required, rowOf, whereOf } from './options.ts';
+import { count, note, oneLine, printable, warn } from '../terminal.ts';
+import { type RowOptions, required, rowOf, whereOf } from './options.ts';
 
 const MAX_LISTED = 10;
 
@@ -55,7 +55,7 @@ export const accept: Handler<RowOptions & { timeoutSeconds?: string; push?: bool
     timeoutSeconds: numberOf(options.timeoutSeconds),
     push: options.push,
   });
-  note(...data.warnings.map((text) => `! ${text}`));
+  warn(...data.warnings);
   const { row, text, commit } = data.receipt;
   const proven = `${data.isRepeat ? 'already ' : ''}proven in a clean checkout of ${commit?.slice(0, 12)}`;
   const lines = [
@@ -68,7 +68,7 @@ export const accept: Handler<RowOptions & { timeoutSeconds?: string; push?: bool
 
 export const returnRow: Handler<RowOptions & { observed?: string }> = async ({ args, options, shadow }) => {
   const data = await shadow.return({ ...ownRow(options, args), observed: options.observed });
-  note(...data.warnings.map((text) => `! ${text}`));
+  warn(...data.warnings);
   return {
     data,
     text: () => `returned ${oneLine(data.row)} (${data.reason}); root board revision ${data.revision}`,

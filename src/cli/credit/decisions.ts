@@ -1,6 +1,7 @@
 import type { Verdict } from '../../credit/engine/decide.ts';
 import type { Handler } from '../command.ts';
-import { localTime, oneLine, paint, table } from '../terminal.ts';
+import { numberOf } from '../numbers.ts';
+import { done, localTime, oneLine, paint, table } from '../terminal.ts';
 import { describeDecision, describeRationales, describeVerdicts, verdictOf } from './describe.ts';
 
 interface Options {
@@ -15,7 +16,7 @@ export const list: Handler<Options> = async ({ options: { verdict, loan, before,
     verdict,
     loanId: loan,
     before,
-    limit: limit ? Number(limit) : undefined,
+    limit: numberOf(limit),
   });
   const rows = data.decisions.map(({ id, at, loanId, verdict, codes, erased }) => {
     return [
@@ -43,7 +44,7 @@ export const show: Handler = async ({ args: [id = ''], shadow }) => {
         describeDecision(decision, data.id),
         ...(rationales ? [describeRationales(rationales)] : []),
         check.ok
-          ? `${paint('green', '✓')} Signed at ${localTime(data.at)}, ${checked}`
+          ? done(`Signed at ${localTime(data.at)}, ${checked}`)
           : `${paint('red', '✗')} Verification failed: ${oneLine(check.reason ?? '', 300)}`,
       ]
     : [`Decision ${data.id} was ${[verdictOf(data.verdict), ...data.codes].join(' ')}. Its loan is erased.`];

@@ -1,6 +1,6 @@
 import { ShadowError } from '../../error.ts';
 import type { Handler } from '../command.ts';
-import { oneLine, paint } from '../terminal.ts';
+import { done, oneLine, warn } from '../terminal.ts';
 
 const NEEDED = ['creditor', 'creditorAddress', 'creditorPhone', 'agency', 'agencyAddress'] as const;
 
@@ -28,9 +28,9 @@ export const notice: Handler<Options> = async ({
   const { output, html = /\.html?$/i.test(output ?? '') } = options;
   const keyFactors = options.keyFactors?.split(';').filter((factor) => factor.trim());
   const data = await shadow.creditNotice({ ...options, id, html, keyFactors });
-  if (!json) for (const warning of data.warnings) process.stderr.write(`! ${warning}\n`);
+  if (!json) warn(...data.warnings);
   const hash = html ? data.html_sha256 : data.sha256;
-  const written = `${paint('green', '✓')} Wrote ${oneLine(output ?? '', 400)}, and recorded its SHA-256: ${hash}`;
+  const written = done(`Wrote ${oneLine(output ?? '', 400)}, and recorded its SHA-256: ${hash}`);
   // The last line break is printed for us, and the output must be the very bytes that were hashed.
   return { data, text: () => (output === undefined ? (html ? data.html : data.text).slice(0, -1) : written) };
 };

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Handler } from '../command.ts';
-import { count, oneLine, paint, table } from '../terminal.ts';
+import { count, done, oneLine, table } from '../terminal.ts';
 import { describeVerdicts } from './describe.ts';
 
 type Options = Partial<Record<'since' | 'until' | 'groups' | 'groupColumn' | 'output', string>>;
@@ -19,7 +19,7 @@ export const report: Handler<Options> = async ({ options: { json, ...options }, 
       ];
     });
   const lines = [
-    `${paint('green', '✓')} Wrote ${oneLine(data.folder, 400)}`,
+    done(`Wrote ${oneLine(data.folder, 400)}`),
     `${count(data.decisions, 'decision')}: ${describeVerdicts(data.verdicts)}.`,
     rates.length > 0 && table(rates, ['GROUP', 'LOANS', 'APPROVED', 'RATIO', '']),
     data.groups?.ungrouped && `In no group: ${count(data.groups.ungrouped, 'decision')}.`,

@@ -1,6 +1,7 @@
 import type { Audit } from '../../credit/audit.ts';
 import type { Handler } from '../command.ts';
 import { count, oneLine, paint, table } from '../terminal.ts';
+import { verdictOutcome, verificationFailed } from '../verdicts.ts';
 
 export const verify: Handler<{ publicKey?: string; head?: string }> = async ({
   args: [path],
@@ -9,20 +10,13 @@ export const verify: Handler<{ publicKey?: string; head?: string }> = async ({
 }) => {
   const { publicKey, head } = options;
   const data = await shadow.creditVerify({ path, publicKey, head });
-  return {
-    data,
-    exitCode: Number(!data.ok),
-    isFailure: !data.ok,
-    text: () => describe(data, head !== undefined, path === undefined ? 'Erased' : 'Erased or left out'),
-  };
+  const absent = path === undefined ? 'Erased' : 'Erased or left out';
+  return verdictOutcome(data, () => describe(data, head !== undefined, absent));
 };
 
 function describe(audit: Audit, isPinned: boolean, absent: string): string {
   const { ok, reason, brokenAt, decisions, rerun, erased, missingPolicies, head } = audit;
-  if (!ok) {
-    const rows = [...(brokenAt ? [['  Decision', brokenAt]] : []), ['  Cause', oneLine(reason ?? '', 400)]];
-    return `${paint('red', '✗ Verification failed')}\n${table(rows)}`;
-  }
+  if (!ok) return verificationFailed({ Decision: brokenAt, Cause: oneLine(reason ?? '', 400) });
   if (!head) return 'No decisions are recorded.';
   const ranges = erased.map(([from, to]) => (from === to ? from : `${from} to ${to}`));
   const facts = [

@@ -4,8 +4,8 @@ import { shortId } from '../../memory/lesson.ts';
 import { howToApprove } from '../../memory/review.ts';
 import type { DraftView } from '../../operations/memory/drafts.ts';
 import type { Handler, Outcome } from '../command.ts';
-import { confirm, count, oneLine, paint, printable } from '../terminal.ts';
-import { asTypist, isPersonHere, type LessonOptions, lessonOf } from './shared.ts';
+import { confirm, count, isInteractive, oneLine, paint, printable } from '../terminal.ts';
+import { asTerminalUser, type LessonOptions, lessonOf } from './shared.ts';
 
 const SHOWN = 50;
 
@@ -36,7 +36,7 @@ export const draft: Handler<LessonOptions & { mode?: Mode; approver?: string }> 
   context,
 }) =>
   outcomeOf(
-    await asTypist(context).draft({
+    await asTerminalUser(context).draft({
       ...lessonOf(args, options),
       mode: options.mode,
       approver: options.approver,
@@ -54,7 +54,7 @@ export const list: Handler<{ allProjects?: boolean; all?: boolean }> = async ({ 
 };
 
 export const approve: Handler<{ yes?: boolean }> = async ({ args: [id = ''], options, shadow, context }) => {
-  if (!isPersonHere())
+  if (!isInteractive())
     throw new ShadowError(
       'PERSON_ONLY',
       'approving a draft needs a terminal',
@@ -67,11 +67,11 @@ export const approve: Handler<{ yes?: boolean }> = async ({ args: [id = ''], opt
   ) {
     return { data: shown, text: () => 'Not approved.', exitCode: 1 };
   }
-  return outcomeOf(await asTypist(context).approveDraft({ id: shown.id, hash: shown.hash }));
+  return outcomeOf(await asTerminalUser(context).approveDraft({ id: shown.id, hash: shown.hash }));
 };
 
 export const reject: Handler<{ reason?: string }> = async ({ args: [id = ''], options, context }) =>
-  outcomeOf(await asTypist(context).rejectDraft({ id, reason: options.reason }));
+  outcomeOf(await asTerminalUser(context).rejectDraft({ id, reason: options.reason }));
 
 export const commit: Handler = async ({ args: [id = ''], shadow }) =>
   outcomeOf(await shadow.commitDraft({ id }));

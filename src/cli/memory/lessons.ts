@@ -4,9 +4,9 @@ import type { Remembered } from '../../memory/remember.ts';
 import type { Handler } from '../command.ts';
 import { describeCopies } from '../erase.ts';
 import { numberOf } from '../numbers.ts';
-import { confirm, count, oneLine, paint } from '../terminal.ts';
+import { confirm, count, done, oneLine } from '../terminal.ts';
 import {
-  asTypist,
+  asTerminalUser,
   describeLesson,
   type FilterOptions,
   filtersOf,
@@ -22,9 +22,9 @@ const OUTCOMES: Record<Remembered['outcome'], string> = {
   echoed: 'Nothing new: this only repeats what was read in',
 };
 
-export function describeRemembered({ id, outcome, supersedes }: Remembered): string {
+function describeRemembered({ id, outcome, supersedes }: Remembered): string {
   const replaced = supersedes ? `, which supersedes ${shortId(supersedes)}` : '';
-  return `${paint('green', '✓')} ${OUTCOMES[outcome]} ${shortId(id)}${replaced}`;
+  return done(`${OUTCOMES[outcome]} ${shortId(id)}${replaced}`);
 }
 
 export const remember: Handler<LessonOptions & { agent?: string; supersedes?: string }> = async ({
@@ -33,7 +33,7 @@ export const remember: Handler<LessonOptions & { agent?: string; supersedes?: st
   context,
 }) => {
   const { agent, supersedes } = options;
-  const data = await asTypist(context).remember({ ...lessonOf(args, options), agent, supersedes });
+  const data = await asTerminalUser(context).remember({ ...lessonOf(args, options), agent, supersedes });
   return {
     data,
     text: () => describeRemembered(data) + (data.redacted ? '\nA secret in it was redacted.' : ''),
@@ -41,7 +41,7 @@ export const remember: Handler<LessonOptions & { agent?: string; supersedes?: st
 };
 
 export const cite: Handler = async ({ args: [id = '', ...sources], context }) => {
-  const shadow = asTypist(context);
+  const shadow = asTerminalUser(context);
   const { content, id: supersedes } = await shadow.lesson({ id });
   const data = await shadow.remember({ content, sources, supersedes });
   return { data, text: () => describeRemembered(data) };
@@ -59,7 +59,7 @@ export const recall: Handler<FilterOptions & { query?: string; minConfidence?: s
       'there are no words to look for',
       'give some, as in `shadow recall prices`',
     );
-  const hits = await asTypist(context).recall({
+  const hits = await asTerminalUser(context).recall({
     ...filtersOf(options),
     query: words.join(' '),
     minConfidence: numberOf(options.minConfidence),
@@ -94,11 +94,11 @@ export const timeline: Handler<FilterOptions> = async ({ args: [projectDir], opt
 };
 
 export const retract: Handler<{ reason?: string }> = async ({ args: [id = ''], options, context }) => {
-  const data = await asTypist(context).retract({ id, reason: options.reason });
+  const data = await asTerminalUser(context).retract({ id, reason: options.reason });
   const short = shortId(data.id);
   return {
     data,
-    text: () => `${paint('green', '✓')} Retracted ${short}. To erase its text too: shadow forget ${short}`,
+    text: () => done(`Retracted ${short}. To erase its text too: shadow forget ${short}`),
   };
 };
 
@@ -116,7 +116,7 @@ export const forget: Handler<{ yes?: boolean }> = async ({ args: [id = ''], opti
   }
   const data = await shadow.forget({ id });
   const lines = [
-    `${paint('green', '✓')} Erased ${shortId(data.id)}, and ${count(data.copies, 'recorded event')} that held its text`,
+    done(`Erased ${shortId(data.id)}, and ${count(data.copies, 'recorded event')} that held its text`),
     ...data.alsoIn
       .slice(0, 20)
       .map((other) => `! Another lesson holds the same words: shadow forget ${shortId(other)}`),

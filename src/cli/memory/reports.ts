@@ -6,7 +6,7 @@ import type { Trial } from '../../memory/evaluate.ts';
 import { shortId } from '../../memory/lesson.ts';
 import type { Handler } from '../command.ts';
 import { numberOf } from '../numbers.ts';
-import { count, oneLine, paint, table } from '../terminal.ts';
+import { count, done, oneLine, paint, table, warn } from '../terminal.ts';
 import { type FilterOptions, filtersOf } from './shared.ts';
 
 const SHOWN = 40;
@@ -64,7 +64,7 @@ export const hygiene: Handler<Scope> = async ({ args: [projectDir], options: { a
       ].join('\n          '),
     );
   if (data.length > SHOWN) lines.push(`${count(data.length - SHOWN, 'more finding')}: add --json.`);
-  return { data, text: () => lines.join('\n') || `${paint('green', '✓')} Nothing to put right` };
+  return { data, text: () => lines.join('\n') || done('Nothing to put right') };
 };
 
 export const evaluate: Handler<Scope & { queries?: string; file?: string; limit?: string }> = async ({
@@ -118,16 +118,14 @@ export const trainPack: Handler<FilterOptions & { minQuality?: string; output?: 
     projectDir,
     minQuality: numberOf(options.minQuality),
   });
-  if (data.stale > 0)
-    process.stderr.write(`! Left out ${count(data.stale, 'stale lesson')}: see shadow memory hygiene\n`);
+  if (data.stale > 0) warn(`Left out ${count(data.stale, 'stale lesson')}: see shadow memory hygiene`);
   const lines = (): string[] => data.rows.map((row) => JSON.stringify(row));
   if (output === undefined) return { data, text: () => lines().join('\n') };
   replaceFile(
     output,
     lines().map((line) => `${line}\n`),
   );
-  const text = (): string =>
-    `${paint('green', '✓')} Wrote ${count(data.rows.length, 'example')} to ${oneLine(output, 300)}`;
+  const text = (): string => done(`Wrote ${count(data.rows.length, 'example')} to ${oneLine(output, 300)}`);
   return {
     data: { path: resolve(output), written: data.rows.length, total: data.total, stale: data.stale },
     text,

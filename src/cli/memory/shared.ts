@@ -8,16 +8,14 @@ import type { LessonView } from '../../memory/view.ts';
 import type { Context } from '../../operations/context.ts';
 import { bindOperations, type Operations } from '../../operations/index.ts';
 import { numberOf } from '../numbers.ts';
-import { localTime, oneLine, paint } from '../terminal.ts';
+import { isInteractive, localTime, oneLine, paint } from '../terminal.ts';
 
 const SHELL: Caller = { id: 'shell', name: 'shell' };
 const LEVELS = { high: 'green', medium: 'yellow', low: 'red' } as const;
 
-/** Only a terminal shows that. */
-export const isPersonHere = (): boolean => process.stdin.isTTY && process.stderr.isTTY;
-
-export function asTypist(context: Context): Operations {
-  return bindOperations(context.calledBy(isPersonHere() ? PERSON : SHELL));
+/** The operations as called by a person, if there is a terminal, and otherwise by a script or an agent. */
+export function asTerminalUser(context: Context): Operations {
+  return bindOperations(context.calledBy(isInteractive() ? PERSON : SHELL));
 }
 
 export interface LessonOptions {

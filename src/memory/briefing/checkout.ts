@@ -1,7 +1,6 @@
-// The state of the working tree, for whoever takes over. It starts git, so a hook does without it.
-import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { tryGit } from '../../git.ts';
 import { excerpt } from '../line.ts';
 import type { Project } from '../project.ts';
 import type { Section } from './fit.ts';
@@ -19,17 +18,9 @@ const DOCUMENTS = [
 
 export function checkoutSection({ root, gitFolder }: Project): Section {
   // The repository may be a stranger's, and its settings can name a program for git to run.
-  const args = [
-    '--no-optional-locks',
-    '-c',
-    'core.fsmonitor=',
-    '-c',
-    'core.quotePath=false',
-    'status',
-    '--porcelain',
-    '--branch',
-  ];
-  const status = gitFolder && spawnSync('git', args, { cwd: root, encoding: 'utf8', timeout: 10_000 }).stdout;
+  const settings = ['--no-optional-locks', '-c', 'core.fsmonitor=', '-c', 'core.quotePath=false'];
+  const status =
+    gitFolder && tryGit(root, [...settings, 'status', '--porcelain', '--branch'], { timeout: 10_000 });
   const [branch, ...changes] = (status ?? '').split('\n').filter(Boolean);
   const documents = DOCUMENTS.filter((name) => existsSync(join(root, name)));
   const lines = [

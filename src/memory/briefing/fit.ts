@@ -1,7 +1,7 @@
 // Lays out a briefing within its limit, by dropping whole items.
 
 /** In bytes. Claude Code swaps more than 10,000 characters for a preview, and Codex cuts out the middle. */
-export const MAX_BRIEFING = 9800;
+const MAX_BRIEFING = 9800;
 const NOTE_ROOM = 200;
 
 export interface Item {

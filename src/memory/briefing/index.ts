@@ -29,7 +29,7 @@ const FOOT =
 export interface Occasion {
   /** The reader's own sessions, which are not news to it. */
   sessions?: string[];
-  /** The reader continues some session that is not among those, so none is told of. */
+  /** The reader resumes a session under a new id. The last session may be its own, so none is described. */
   isSequel?: boolean;
   /** Already redacted. */
   task?: string;

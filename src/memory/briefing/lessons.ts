@@ -45,7 +45,7 @@ function candidates(ledger: Ledger, { ids }: Project, isWarning: boolean, count:
   );
 }
 
-/** A source that still holds counts for as much as a witness. */
+/** A source that still holds adds as much as one corroborating agent does. */
 function byTrust(one: LessonView, other: LessonView): number {
   const trust = ({ confidence, sources, stale }: LessonView): number =>
     confidence.score + (!stale && sources.some(({ status }) => status === 'fresh') ? 0.05 : 0);

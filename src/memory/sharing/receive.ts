@@ -4,6 +4,7 @@ import { type JsonObject, parseObject } from '../../json.ts';
 import type { StoredEvent } from '../../ledger/events.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import type { Writer } from '../../ledger/writer.ts';
+import { nameBelow } from '../../paths.ts';
 import type { Redactor } from '../../redact/index.ts';
 import { agentName } from '../caller.ts';
 import { compose, digestOf, LIMITS } from '../compose.ts';
@@ -14,7 +15,7 @@ import { countLessons, type Lesson, type Sender, selectLessons, shortId } from '
 import { lessonsIndex } from '../lessons-index.ts';
 import { foldersOf } from '../projects.ts';
 import { addLesson } from '../remember.ts';
-import { fileOf, nameBelow } from '../sources/file.ts';
+import { fileOf } from '../sources/file.ts';
 import { type Share, sharesIndex } from './shares-index.ts';
 
 /** An event of another machine's log, whose proof the caller has checked. */

@@ -3,11 +3,12 @@ import { realpathSync } from 'node:fs';
 import { ShadowError } from '../../error.ts';
 import { selectEvents } from '../../ledger/events.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
+import { isWithin, nameBelow } from '../../paths.ts';
 import { findSession } from '../../record/index.ts';
 import { type Caller, isToken } from '../caller.ts';
 import type { Project } from '../project.ts';
 import { findCommits } from './commit.ts';
-import { citeFile, nameBelow } from './file.ts';
+import { citeFile } from './file.ts';
 import { citeReceipt } from './receipt.ts';
 import type { Source } from './source.ts';
 
@@ -29,15 +30,14 @@ function find(ledger: Ledger, project: Project, given: string, isRemote: boolean
   if (kind === 'event') return citeEvent(ledger, name);
   if (kind === 'receipt') return citeReceipt(ledger, name, project);
   if (kind === 'commit') return citeCommit(name, project);
-  const file = isRemote ? citeFromAfar(ledger, name, project) : citeFile(name, project, ledger.digest);
+  const file = isRemote ? citeForToken(ledger, name, project) : citeFile(name, project, ledger.digest);
   return file ?? (/^[0-9a-f]{7,64}$/i.test(name) ? citeCommit(name, project) : undefined);
 }
 
 /** A token's holder must learn nothing of the server's other files, not even that they exist. */
-function citeFromAfar({ home, digest }: Ledger, name: string, project: Project): Source | undefined {
+function citeForToken({ home, digest }: Ledger, name: string, project: Project): Source | undefined {
   const { root, gitFolder } = project;
-  const holds = (folder: string, path: string): boolean =>
-    nameBelow(realpathSync(folder), path) !== undefined;
+  const holds = (folder: string, path: string): boolean => isWithin(realpathSync(folder), path);
   if (gitFolder || (root === process.cwd() && !holds(root, realpathSync(home))))
     return citeFile(name, project, digest, (path) => holds(root, path) && !holds(home, path));
   // Any folder can be named as a project, so this one is not looked in.

@@ -1,9 +1,10 @@
 // A file or a range of its lines as a source. Line ends and a byte-order mark make no difference.
 import { readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { resolve } from 'node:path';
 import { ShadowError } from '../../error.ts';
 import { unreadable } from '../../files.ts';
 import type { Digest } from '../../ledger/keys/files.ts';
+import { nameBelow } from '../../paths.ts';
 import type { Project } from '../project.ts';
 import type { Size, Source, Status } from './source.ts';
 
@@ -106,12 +107,6 @@ const linesOf = (text: string): string[] => text.replace(/\n$/, '').split('\n');
 /** Relative where it can be, so that every worktree and clone checks its own copy. */
 function nameIn(root: string, path: string): string {
   return nameBelow(root, path) ?? nameBelow(realpathSync(root), realpathSync(path)) ?? path;
-}
-
-/** Undefined if the path is not in the folder. It does not look at the disk. */
-export function nameBelow(folder: string, path: string): string | undefined {
-  const name = relative(folder, resolve(folder, path));
-  return name.split(sep)[0] === '..' || isAbsolute(name) ? undefined : name.replaceAll(sep, '/') || '.';
 }
 
 function statOf(path: string): Stats | undefined {

@@ -1,10 +1,13 @@
 // Sources as another machine can check them. This machine's hashes are keyed with a secret of its own.
+
+import { tryGit } from '../../git.ts';
 import { randomHex } from '../../ledger/capture.ts';
 import { type Digest, digestFrom } from '../../ledger/keys/files.ts';
-import { FOLDER, fileOf, nameBelow, rehash } from './file.ts';
+import { nameBelow } from '../../paths.ts';
+import { FOLDER, fileOf, rehash } from './file.ts';
 import type { Source } from './source.ts';
 
-/** No hash is spelt so. */
+/** In place of the hash of a source that has changed. It equals no real one, so the source stays stale. */
 const STALE = 'stale';
 
 /** A file outside the checkout is left out. One that Git ignores may be a secret, so it gets no hash to guess from. */
@@ -25,12 +28,5 @@ export function portableSources(digest: Digest): (sources: Source[], root: strin
 }
 
 function filesOf(root: string): Set<string> {
-  const { stdout } = process
-    .getBuiltinModule('node:child_process')
-    .spawnSync('git', ['-C', root, 'ls-files', '-z', '--cached', '--others', '--exclude-standard'], {
-      encoding: 'utf8',
-      maxBuffer: 2 ** 28,
-      timeout: 3000,
-    });
-  return new Set(stdout?.split('\0'));
+  return new Set(tryGit(root, ['ls-files', '-zco', '--exclude-standard'], { timeout: 3000 })?.split('\0'));
 }

@@ -33,15 +33,16 @@ export const claim = operation(
       adoptExpired,
     });
     return {
-      ...{
-        outcome,
-        entity: board.place.entity,
-        project: board.projectOf(plan),
-        row: row.id,
-        text: row.text,
-        proof: spell(row.proof),
-      },
-      ...{ owner: by, session: caller.session ?? null, claimedAt: claim.claimedAt, returnBy: claim.returnBy },
+      outcome,
+      entity: board.place.entity,
+      project: board.projectOf(plan),
+      row: row.id,
+      text: row.text,
+      proof: spell(row.proof),
+      owner: by,
+      session: caller.session ?? null,
+      claimedAt: claim.claimedAt,
+      returnBy: claim.returnBy,
       origin: pushed ?? null,
       packet: packetOf(board, plan, row, by),
     };

@@ -7,7 +7,6 @@ import { boardIndex } from '../../board/board-index.ts';
 import { loadPlan } from '../../board/plan/load.ts';
 import type { Plan } from '../../board/plan/plan.ts';
 import { boardAround, boardNamed, type PlanReader } from '../../board/portfolio.ts';
-import { readConfig } from '../../config.ts';
 import { ShadowError } from '../../error.ts';
 import { toPlainJson } from '../../ledger/capture.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
@@ -75,8 +74,8 @@ export function planOf({ place }: Board, context: Context): Promise<Plan> {
   return loadPlan(place.path, context.home, () => redactorOf(context));
 }
 
-export async function redactorOf({ home }: Context): Promise<Redact> {
-  const redact = await (await import('../../ledger/redactor.ts')).loadRedactor(readConfig(home));
+export async function redactorOf(context: Context): Promise<Redact> {
+  const redact = await context.redactor();
   return (value) => redact(toPlainJson(value)) as typeof value;
 }
 

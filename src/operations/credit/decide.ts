@@ -10,7 +10,7 @@ import { GroupCommit } from '../../ledger/group-commit.ts';
 import type { Context } from '../context.ts';
 import { operation } from '../operation.ts';
 import { writtenBy } from '../team/project.ts';
-import { policyOf, redactorOf } from './shared.ts';
+import { policyOf } from './shared.ts';
 
 const application = {
   /** The engine checks it, to name every field at fault. */
@@ -25,7 +25,7 @@ export const creditDecide = operation(
   'Decide a loan, and sign and record the decision.',
   z.strictObject(application),
   async (input, context) => {
-    const loan = admit(input.loan, await redactorOf(context));
+    const loan = admit(input.loan, await context.redactor());
     // A team's policy is not in the project's own log.
     const chosen =
       input.policy === undefined && !context.team ? undefined : await policyOf(context, input.policy);
@@ -46,7 +46,7 @@ export const creditDeliberate = operation(
     url: z.optional(z.url({ protocol: /^https?$/ })),
   }),
   async ({ loan: given, policy: path, idempotencyKey, ...choice }, context) => {
-    const redact = await redactorOf(context);
+    const redact = await context.redactor();
     const loan = admit(given, redact);
     const retries = await retriesOf<Deliberation>(context, idempotencyKey, 'deliberate', loan);
     // So that a retry does not ask the model again.

@@ -7,7 +7,7 @@ import { ShadowError } from '../../error.ts';
 import type { Appender } from '../../ledger/appender.ts';
 import type { Context } from '../context.ts';
 import { operation } from '../operation.ts';
-import { policiesOf, policyOf, redactorOf } from './shared.ts';
+import { policiesOf, policyOf } from './shared.ts';
 
 export interface PolicyReport extends Policy {
   inForce: boolean;
@@ -39,7 +39,7 @@ export const creditSignPolicy = operation(
       );
     }
     const policy =
-      text === undefined ? await policyOf(context, path) : admitPolicy(text, await redactorOf(context));
+      text === undefined ? await policyOf(context, path) : admitPolicy(text, await context.redactor());
     const sign = (writer: Appender): void => appendPolicy(writer, policy, true);
     if (context.team) await context.team.logs.write(null, sign);
     else (await context.open()).write(sign);

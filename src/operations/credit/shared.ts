@@ -1,6 +1,5 @@
 // What credit's operations have in common.
 import * as z from 'zod/mini';
-import { readConfig } from '../../config.ts';
 import type { Policy } from '../../credit/engine/policy.ts';
 import { Policies } from '../../credit/policies.ts';
 import { readPolicy } from '../../credit/policy-file.ts';
@@ -8,21 +7,15 @@ import { type AttestationKey, ed25519Key } from '../../evidence/attestation-chec
 import { keysOf } from '../../evidence/key-chain.ts';
 import type { PublicKey } from '../../evidence/public-key.ts';
 import { ownSigner } from '../../ledger/keys/files.ts';
-import { loadRedactor } from '../../ledger/redactor.ts';
-import type { Redactor } from '../../redact/index.ts';
 import type { Context } from '../context.ts';
 
 export const pinnedHead = z.optional(
   z.string().check(z.regex(/^[0-9a-f]{64}$/, 'expected 64 lowercase hex digits')),
 );
 
-export async function redactorOf({ home, team }: Context): Promise<Redactor> {
-  return team?.scribe.policy.redact ?? loadRedactor(readConfig(home));
-}
-
 /** The file at `path`, or without one the policy in force. */
 export async function policyOf(context: Context, path?: string): Promise<Policy> {
-  if (path !== undefined) return readPolicy(path, await redactorOf(context));
+  if (path !== undefined) return readPolicy(path, await context.redactor());
   return (await policiesOf(context)).inForce();
 }
 

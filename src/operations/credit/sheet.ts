@@ -4,7 +4,7 @@ import { LoanSheet } from '../../credit/sheet/loans.ts';
 import { openResults } from '../../credit/sheet/results.ts';
 import { ShadowError } from '../../error.ts';
 import { operation } from '../operation.ts';
-import { policyOf, redactorOf } from './shared.ts';
+import { policyOf } from './shared.ts';
 
 type Listener = (results: RowResult[]) => void | Promise<void>;
 
@@ -23,7 +23,7 @@ export const creditDecideSheet = operation(
   }),
   async ({ path, output, ignore = [], dryRun, onResults, ...input }, context): Promise<Tally> => {
     const sheet = await LoanSheet.open(path, ignore);
-    const [policy, redact] = [await policyOf(context, input.policy), await redactorOf(context)];
+    const [policy, redact] = [await policyOf(context, input.policy), await context.redactor()];
     const ledger = dryRun ? undefined : await context.open();
     const file = output === undefined ? undefined : openResults(output, path);
     let lastRow = 0;

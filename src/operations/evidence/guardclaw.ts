@@ -1,15 +1,12 @@
-// The parts of `verify` and `import` that load only for a GuardClaw ledger.
-import { resolve } from 'node:path';
 import { ShadowError } from '../../error.ts';
 import { CANNOT_SHOW, type GuardClawFormat } from '../../evidence/guardclaw/entry.ts';
 import { fingerprint } from '../../evidence/public-key.ts';
 import { readHead } from '../../files.ts';
-import { ledgerPath } from '../../ledger/keys/files.ts';
 import { readersTrust } from '../../ledger/keys/trusted.ts';
+import { filesAt } from '../../record/files-at.ts';
 import { type Imported, readGuardClaw } from '../../record/guardclaw/import.ts';
 import { type GuardClawLedger, ledgersAmong, readKeys } from '../../record/guardclaw/layout.ts';
 import { type Expectation, type Fault, verifyGuardClaw } from '../../record/guardclaw/verify.ts';
-import { filesAt } from '../../record/import.ts';
 import type { FileReport } from './verify-file.ts';
 
 interface Pins extends Pick<Expectation, 'known' | 'revocations'> {
@@ -88,8 +85,7 @@ export async function readGuardClawFiles(
 }
 
 function onlyLedgerIn(path: string, home: string): GuardClawLedger {
-  // Closing any handle on our own ledger would drop this process's locks on it.
-  const files = filesAt(path).filter((file) => !resolve(file).startsWith(ledgerPath(home)));
+  const files = filesAt(path, home);
   const [ledger, ...others] = ledgersAmong(files, [path]);
   if (!ledger) {
     throw new ShadowError(

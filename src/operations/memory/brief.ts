@@ -13,7 +13,7 @@ import { noteShown } from '../../memory/recall.ts';
 import type { Context } from '../context.ts';
 import { operation } from '../operation.ts';
 import { renewBriefingFiles } from './briefing-files.ts';
-import { callerOf, id, openMemory, projectDir, redactorOf } from './context.ts';
+import { callerOf, id, openMemory, projectDir } from './context.ts';
 
 /** The lessons that bear on it come first. */
 const task = z.optional(z.string().check(z.maxLength(LIMITS.content)));
@@ -34,7 +34,7 @@ export const handoff = operation(
 async function give(context: Context, occasion: Occasion & { projectDir?: string }): Promise<Briefing> {
   const { ledger, project } = await openMemory(context, occasion);
   await context.ledger(...BRIEFING_INDEXES);
-  const task = occasion.task && ((await redactorOf(context))(occasion.task) as string);
+  const task = occasion.task && ((await context.redactor())(occasion.task) as string);
   const { handoff } = occasion;
   const caller = callerOf(context, ledger, handoff ? 'handoff' : 'brief');
   // A session that hands its work over is the one that the reader must hear of.

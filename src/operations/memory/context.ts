@@ -1,11 +1,9 @@
 // What memory's operations share: their common inputs, who is calling, and the project that they mean.
 import { existsSync } from 'node:fs';
 import * as z from 'zod/mini';
-import { readConfig } from '../../config.ts';
 import { ShadowError } from '../../error.ts';
 import { refresh } from '../../ledger/indexes.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
-import { loadRedactor } from '../../ledger/redactor.ts';
 import type { Writer } from '../../ledger/writer.ts';
 import { agentName, type Caller } from '../../memory/caller.ts';
 import { LIMITS } from '../../memory/compose.ts';
@@ -17,7 +15,6 @@ import { SourceChecker } from '../../memory/sources/check.ts';
 import { currentSession } from '../../record/current-session.ts';
 import { HOOKS } from '../../record/hosts/hooks.ts';
 import { sessionsIndex } from '../../record/sessions-index.ts';
-import type { Redactor } from '../../redact/index.ts';
 import type { Context } from '../context.ts';
 
 export const id = z.string().check(z.trim(), z.minLength(1));
@@ -81,8 +78,6 @@ export function writeLessons<Result>({ ledger, project }: Memory, work: (writer:
 function hasLessons(ledger: Ledger, { id }: Project): boolean {
   return ledger.read(() => ledger.sql('SELECT 1 FROM lesson_projects WHERE id = ?').get(id)) !== undefined;
 }
-
-export const redactorOf = ({ home }: Context): Promise<Redactor> => loadRedactor(readConfig(home));
 
 /** A call from a host's shell or MCP server is signed with that host and its session. `tool` names the call. */
 export function callerOf({ caller }: Context, ledger: Ledger, tool: string): Caller {

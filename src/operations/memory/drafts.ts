@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import type { Writer } from '../../ledger/writer.ts';
 import { agentName, type Caller } from '../../memory/caller.ts';
 import { compose, digestOf } from '../../memory/compose.ts';
-import { type Draft, findDraft, listDrafts } from '../../memory/drafts.ts';
+import { type Draft, findDraft, isOpen, listDrafts } from '../../memory/drafts.ts';
 import { writeMemory } from '../../memory/indexes.ts';
 import { findProposals } from '../../memory/proposals.ts';
 import { addDraft, approve, commit, reject } from '../../memory/review.ts';
@@ -21,7 +21,6 @@ import {
   type Memory,
   openMemory,
   reason,
-  redactorOf,
   SCOPE,
   writeLessons,
 } from './context.ts';
@@ -45,7 +44,7 @@ export const draft = operation(
     const memory = await openMemory(context, given);
     const { ledger, project } = memory;
     await context.ledger(sessionsIndex);
-    const redact = await redactorOf(context);
+    const redact = await context.redactor();
     const written = ledger.read(() =>
       compose(given, project, redact, (source) => cite(ledger, project, source, context.caller)),
     );
@@ -67,7 +66,7 @@ export const drafts = operation(
     await propose(context, memory);
     return memory.ledger.read(() =>
       listDrafts(memory.ledger, memory.filter.projects)
-        .filter(({ state }) => history || state === 'draft' || state === 'approved')
+        .filter((found) => history || isOpen(found))
         .map((found) => viewOf(memory, found)),
     );
   },
@@ -93,7 +92,7 @@ export const rejectDraft = operation(
   z.strictObject({ id, reason }),
   async ({ id, reason }, context) => {
     const memory = await openMemory(context);
-    const why = reason && ((await redactorOf(context))(reason.toWellFormed()) as string);
+    const why = reason && ((await context.redactor())(reason.toWellFormed()) as string);
     const by = callerOf(context, memory.ledger, 'reject');
     return change(memory, (writer) => reject(writer, id, by, why));
   },
@@ -111,7 +110,7 @@ export const commitDraft = operation(
 
 async function propose(context: Context, { ledger, project }: Memory): Promise<void> {
   await context.ledger(sessionsIndex);
-  const redact = await redactorOf(context);
+  const redact = await context.redactor();
   const entries = ledger.read(() =>
     findProposals(ledger, project).map(({ session, pair, ...given }) => {
       const by: Caller = { id: 'shadow', name: 'shadow', session };

@@ -14,7 +14,6 @@ import { ask } from '../../team/sync/request.ts';
 import type { Context } from '../context.ts';
 import { INDEXES } from '../indexes.ts';
 import { renewBriefingFiles } from './briefing-files.ts';
-import { redactorOf } from './context.ts';
 import { eraseLeftovers, followEnrolment } from './share.ts';
 
 export interface Pulled {
@@ -59,7 +58,7 @@ export async function pullLessons(context: Context, enrolment: Enrolment): Promi
     }
 
     await context.ledger(sessionsIndex, ...MEMORY_INDEXES);
-    const redact = await redactorOf(context);
+    const redact = await context.redactor();
     const { doomed, notes, ...counts } = writeMemory(ledger, (writer) => receive(writer, statements, redact));
     if (doomed.length > 0) erasePayloads(ledger, { leaves: doomed, indexes: INDEXES, progress });
     // Last, so that a page that was cut short is taken again.

@@ -1,6 +1,6 @@
 // What the dashboard shows of memory as a whole.
 import * as z from 'zod/mini';
-import { evaluate, STOCK_QUERIES } from '../../memory/evaluate.ts';
+import { evaluate, STOCK_TRIALS } from '../../memory/evaluate.ts';
 import { examine, FAULTS, type Finding } from '../../memory/hygiene.ts';
 import { countLessons, whereOf } from '../../memory/lesson.ts';
 import { knownProjects } from '../../memory/projects.ts';
@@ -37,13 +37,13 @@ export const memoryHealth = operation(
         const own = findings.filter((finding) => finding.kind === kind);
         return [kind, { total: own.length, findings: own.slice(0, MOST_FINDINGS) }];
       });
-      const trials = STOCK_QUERIES.map((query) => ({ query }));
+
       return {
         ...health,
         /** Older lessons that were not examined. */
         skipped,
         faults: Object.fromEntries(faults) as Faults,
-        trial: evaluate(ledger, checker, trials, { ...filter, limit: 10 }),
+        trial: evaluate(ledger, checker, STOCK_TRIALS, { ...filter, limit: 10 }),
       };
     });
   },

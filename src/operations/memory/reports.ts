@@ -1,7 +1,7 @@
 // Reports on memory as a whole.
 import * as z from 'zod/mini';
-import { listDrafts } from '../../memory/drafts.ts';
-import { evaluate, STOCK_QUERIES } from '../../memory/evaluate.ts';
+import { isOpen, listDrafts } from '../../memory/drafts.ts';
+import { evaluate, STOCK_TRIALS } from '../../memory/evaluate.ts';
 import { graphOf } from '../../memory/graph.ts';
 import { examine, type Finding } from '../../memory/hygiene.ts';
 import { statsOf } from '../../memory/stats.ts';
@@ -20,7 +20,7 @@ export const memoryStatus = operation(
       const { findings, ...health } = examine(ledger, checker, filter);
       const count = (wanted: Finding['kind']): number =>
         findings.filter(({ kind }) => kind === wanted).length;
-      const trials = STOCK_QUERIES.map((query) => ({ query }));
+
       return {
         project: input.allProjects ? null : project.main,
         ...health,
@@ -30,7 +30,7 @@ export const memoryStatus = operation(
         unsourced: count('unsourced'),
         drafts: waitingDrafts(memory),
         /** The share of the stock queries that find anything. */
-        answered: evaluate(ledger, checker, trials, { ...filter, limit: 1 }).answered,
+        answered: evaluate(ledger, checker, STOCK_TRIALS, { ...filter, limit: 1 }).answered,
       };
     });
   },
@@ -66,7 +66,7 @@ export const memoryEval = operation(
     ),
     limit,
   }),
-  async ({ queries = STOCK_QUERIES.map((query) => ({ query })), limit = 10, ...asked }, context) => {
+  async ({ queries = STOCK_TRIALS, limit = 10, ...asked }, context) => {
     const { ledger, checker, filter } = await openMemory(context, asked);
     return ledger.read(() => evaluate(ledger, checker, queries, { ...filter, limit }));
   },
@@ -97,6 +97,5 @@ export const memoryGraph = operation(
 );
 
 function waitingDrafts({ ledger, filter }: Memory): number {
-  return listDrafts(ledger, filter.projects).filter(({ state }) => state === 'draft' || state === 'approved')
-    .length;
+  return listDrafts(ledger, filter.projects).filter(isOpen).length;
 }

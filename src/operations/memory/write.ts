@@ -9,7 +9,7 @@ import { sessionsIndex } from '../../record/sessions-index.ts';
 import { MARKER } from '../../redact/spans.ts';
 import { operation } from '../operation.ts';
 import { renewBriefingFiles } from './briefing-files.ts';
-import { callerOf, id, LESSON, label, openMemory, reason, redactorOf, writeLessons } from './context.ts';
+import { callerOf, id, LESSON, label, openMemory, reason, writeLessons } from './context.ts';
 
 export const remember = operation(
   'Save a lesson for every agent that works in this project.',
@@ -24,7 +24,7 @@ export const remember = operation(
     const memory = await openMemory(context, input);
     const { ledger, project, checker } = memory;
     if (input.sources?.some((source) => source.includes('event:'))) await context.ledger(sessionsIndex);
-    const redact = await redactorOf(context);
+    const redact = await context.redactor();
     const { importance, supersedes, agent } = input;
     const by = callerOf(
       context,
@@ -48,7 +48,7 @@ export const retract = operation(
   z.strictObject({ id, reason }),
   async ({ id, reason }, context) => {
     const { ledger } = await openMemory(context);
-    const why = reason && ((await redactorOf(context))(reason.toWellFormed()) as string);
+    const why = reason && ((await context.redactor())(reason.toWellFormed()) as string);
     const by = callerOf(context, ledger, 'retract');
     const result = writeMemory(ledger, (writer) => withdraw(writer, id, by, why));
     await renewBriefingFiles(context);

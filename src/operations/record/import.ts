@@ -1,13 +1,11 @@
 import { existsSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { ledgerPath } from '../../ledger/keys/files.ts';
 import { isGlobalJson } from '../../memory/global-json.ts';
-import type { Imported } from '../../memory/import.ts';
-import { findTranscripts } from '../../record/import.ts';
+import { isOwnLedger } from '../../record/files-at.ts';
+import { findImportable } from '../../record/import.ts';
 import { Intake } from '../../record/intake.ts';
 import { readTranscript, storeAll } from '../../record/transcripts.ts';
-import type { Context } from '../context.ts';
 import { operation } from '../operation.ts';
 
 export const importFiles = operation(
@@ -18,26 +16,21 @@ export const importFiles = operation(
     publicKey: z.optional(z.string()),
   }),
   async ({ paths: given, publicKey }, context) => {
-    const stores = given.map((path) => storeAt(path, context.home));
+    const stores = given.map((path) => lessonStoreAt(path, context.home));
     const paths = given.filter((_, nth) => !stores[nth]);
-    const found = await findTranscripts(paths, context.home);
-    const signed = [...found.keys()].filter((path) => found.get(path) === 'guardclaw');
+    const { transcripts, guardClaw } = await findImportable(paths, context.home);
+    // Loaded only where there is something for them to read.
+    const guardClawReader = guardClaw.length > 0 ? await import('../evidence/guardclaw.ts') : undefined;
+    const lessonReader = stores.some(Boolean) ? await import('../memory/import.ts') : undefined;
     const ledgers =
-      signed.length > 0
-        ? await (await import('../evidence/guardclaw.ts')).readGuardClawFiles(
-            signed,
-            paths,
-            publicKey,
-            context.home,
-          )
-        : [];
-    const lessons = await importStores(
-      stores.flatMap((store) => store ?? []),
+      (await guardClawReader?.readGuardClawFiles(guardClaw, paths, publicKey, context.home)) ?? [];
+    const lessons = await lessonReader?.importStores(
+      stores.filter((store) => store !== undefined),
       context,
     );
+
     const intake = new Intake(await context.recorder(), { progress: context.progress });
-    for (const [path, format] of found)
-      if (format !== 'guardclaw') await readTranscript(intake, format, path);
+    for (const { file, format } of transcripts) await readTranscript(intake, format, file);
     for (const { files, sightings } of ledgers) {
       for (const file of files) intake.files.add(file);
       storeAll(intake, sightings, new Date().toISOString());
@@ -56,13 +49,8 @@ export const importFiles = operation(
 );
 
 /** The file itself, or the one in a folder such as ~/.shadow-brain. */
-function storeAt(path: string, home: string): string | undefined {
-  // Closing any handle on the ledger would drop this process's locks on it.
-  if (resolve(path).startsWith(ledgerPath(home))) return undefined;
+function lessonStoreAt(path: string, home: string): string | undefined {
+  if (isOwnLedger(path, home)) return undefined;
   const isFolder = existsSync(path) && statSync(path).isDirectory();
   return [isFolder ? join(path, 'global.json') : path].find(isGlobalJson);
-}
-
-async function importStores(paths: string[], context: Context): Promise<Imported | undefined> {
-  return paths.length > 0 ? (await import('../memory/import.ts')).importStores(paths, context) : undefined;
 }

@@ -6,7 +6,7 @@ import { auditHost } from '../../record/setup/audit.ts';
 import type { HostSetup, Machine } from '../../record/setup/contract.ts';
 import { HOSTS, hostNamed } from '../../record/setup/hosts.ts';
 import { projectRoot, thisMachine } from '../../record/setup/machine.ts';
-import { carryOut, type Plan } from '../../record/setup/plan.ts';
+import { carryOut, type SettingsPlan } from '../../record/setup/plan.ts';
 import { installRuntime } from '../../record/setup/runtime.ts';
 import { renewBriefingFiles } from '../memory/briefing-files.ts';
 import { operation } from '../operation.ts';
@@ -26,7 +26,7 @@ export const attach = operation(
     const machine = thisMachine(home);
     const project = folder && projectRoot(folder);
     const hosts = names.length > 0 ? named(names) : installed(machine);
-    const makePlan = (): Plan => planAttach(machine, hosts, project);
+    const makePlan = (): SettingsPlan => planAttach(machine, hosts, project);
     let plan = makePlan();
     if (!dryRun) {
       installRuntime(home);
@@ -52,7 +52,7 @@ export const detach = operation(
     const machine = thisMachine(home);
     const hosts = names.length > 0 ? named(names) : HOSTS;
     const nearby = projectRoot(folder ?? '.');
-    const makePlan = (): Plan => planDetach(machine, hosts, folder && nearby, nearby);
+    const makePlan = (): SettingsPlan => planDetach(machine, hosts, folder && nearby, nearby);
     const { edits, warnings } = dryRun ? makePlan() : carryOut(makePlan);
     return { dryRun, edits, warnings };
   },

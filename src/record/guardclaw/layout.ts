@@ -6,7 +6,7 @@ import type { GuardClawFormat } from '../../evidence/guardclaw/entry.ts';
 import { isPublicKey, type PublicKey, parsePublicKey } from '../../evidence/public-key.ts';
 import { readHead, readText } from '../../files.ts';
 import { asObjects, type JsonObject, parseObject } from '../../json.ts';
-import { formatOf, isInBuffer } from './recognise.ts';
+import { guardClawFormatOf, isInBuffer } from './recognise.ts';
 
 export interface GuardClawLedger {
   format: GuardClawFormat;
@@ -19,7 +19,7 @@ export interface GuardClawLedger {
 export function ledgersAmong(files: string[], named: string[]): GuardClawLedger[] {
   const ledgers = new Map<string, GuardClawLedger>();
   for (const file of files) {
-    const format = formatOf(file, readHead(file));
+    const format = guardClawFormatOf(file, readHead(file));
     if (!format || (isInBuffer(file) && !named.includes(file))) continue;
     const isAlone = format === 'gef-1.0' || named.includes(file);
     const path = isAlone ? file : dirname(file);

@@ -9,7 +9,7 @@ const GEF_MEMBERS =
 const GEF = new RegExp(`^\ufeff?\\{(?=\\s*"(${GEF_MEMBERS})").*"gef_version"\\s*:`, 'm');
 const UNCHAINED = /^\ufeff?\{\s*("accountability_lag_ms"\s*:|"(event|signature)"\s*:.*"subject_id"\s*:)/m;
 
-export function formatOf(path: string, head: Buffer): GuardClawFormat | undefined {
+export function guardClawFormatOf(path: string, head: Buffer): GuardClawFormat | undefined {
   const text = head.toString();
   if (UNCHAINED.test(text)) return 'guardclaw-0.1';
   // An emptied or ruined ledger must fail, not be passed over.
@@ -26,5 +26,5 @@ export function isInBuffer(path: string): boolean {
 /** Whether `verify` should take this for GuardClaw's. It reads no other kind of folder. A pipe is left unread. */
 export function isGuardClaw(path: string): boolean {
   const stats = statInput(path);
-  return stats.isDirectory() || (stats.isFile() && formatOf(path, readHead(path)) !== undefined);
+  return stats.isDirectory() || (stats.isFile() && guardClawFormatOf(path, readHead(path)) !== undefined);
 }

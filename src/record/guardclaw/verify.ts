@@ -127,7 +127,10 @@ function* linesOf(files: string[]): Generator<{ file: string; line: number; text
     try {
       handle = openSync(file, 'r');
       let line = 0;
-      for (const { text } of readLines(handle, 0)) if (++line && text !== '') yield { file, line, text };
+      for (const { text } of readLines(handle, 0)) {
+        line++;
+        if (text !== '') yield { file, line, text };
+      }
     } catch (cause) {
       throw unreadable(file, cause);
     } finally {

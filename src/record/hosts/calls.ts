@@ -1,11 +1,27 @@
-// What the adapters of hosts without transcripts have in common.
+// What hosts' adapters have in common: how tool calls, edits and messages are read.
 import { sha256 } from '#crypto';
-import { asString, type Json } from '../../json.ts';
-import type { CallId, Edit, ToolUse } from '../drafts.ts';
+import type { Subject } from '../../guard/index.ts';
+import { asObjects, asString, type Json, type JsonObject } from '../../json.ts';
+import type { CallId, Edit, Occurrence, ToolUse } from '../drafts.ts';
 
 /** For a host that gives calls no id. A hook before the call asks for `next`, and one after it for `latest`. */
-export function callLike(content: unknown, isAhead: boolean): CallId {
-  return { like: JSON.stringify(content), occurrence: isAhead ? 'next' : 'latest' };
+export function callLike(content: unknown, occurrence: Occurrence): CallId {
+  return { like: JSON.stringify(content), occurrence };
+}
+
+/** What the guard judges of a tool that is not known by name: the members that tools usually have. */
+export function usualSubject(input: JsonObject, filePath: Subject['filePath']): Subject {
+  return { command: asString(input.command), filePath, url: asString(input.url) };
+}
+
+/** The text of a message or a result, without its images. */
+export function textOf(content: Json | undefined): string {
+  return (
+    asString(content) ??
+    asObjects(content)
+      .flatMap((part) => asString(part.text) ?? [])
+      .join('\n')
+  );
 }
 
 /** `input` is what remains once the edits are taken out. */
@@ -13,7 +29,7 @@ export function editing(tool: string, input: unknown, edits: Edit[]): ToolUse {
   return { tool, input, edits, subject: { writes: edits.map(({ path }) => path) } };
 }
 
-/** Without `old`, `text` is the whole file. */
+/** With `old` absent or empty, `text` is the whole file. */
 export function replacement(path: string, old: Json | undefined, text: Json | undefined): Edit {
   return { path, old: asString(old) || null, new: asString(text) ?? '' };
 }

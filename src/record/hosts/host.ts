@@ -25,7 +25,7 @@ export interface Hooks {
 
 export interface HookReading extends Sighting {
   transcript?: string;
-  /** Where several hooks report the same things, each but the usual one names itself, and counts for itself. */
+  /** Names this hook where another may report the same events. Occurrences are then counted for each apart. */
   route?: string;
   /** The host waits for the guard's verdict on the tool call in `drafts`. */
   awaitsVerdict?: boolean;

@@ -1,4 +1,4 @@
-// Hosts repeat a response's usage as it grows. Events only add up, so each carries the increase.
+// Turns hosts' counts of tokens into ours, which add up and count nothing twice.
 import type { Tokens } from '../drafts.ts';
 
 /** The most tokens seen so far for each of the latest responses, by the host's id. Plain JSON, for a saved state. */
@@ -8,7 +8,10 @@ export type RecentUsage = [id: string, tokens: Tokens, firstLine?: string][];
 const WINDOW = 32;
 const KINDS = ['input', 'output', 'cacheRead', 'cacheWrite'] as const;
 
-/** Updates `recent`. `tokens` is undefined when nothing has grown. With `line`, a repeat of the first is first too. */
+/**
+ * Hosts repeat a response's usage as it grows, so this gives the increase, if there is one, and updates `recent`.
+ * `isFirst` holds for the line that first gave the response, even when that line is read again.
+ */
 export function increaseOf(
   recent: RecentUsage,
   id: string,
@@ -28,4 +31,9 @@ export function increaseOf(
     known[kind] += tokens[kind];
   }
   return { isFirst: false, tokens };
+}
+
+/** For a host whose count of input includes the cached tokens. */
+export function withoutCached(tokens: Tokens): Tokens {
+  return { ...tokens, input: Math.max(0, tokens.input - tokens.cacheRead - tokens.cacheWrite) };
 }

@@ -3,14 +3,14 @@ import { existsSync } from 'node:fs';
 import { followLinks } from '../../files.ts';
 import { type Attachment, isSameScope } from './attachments.ts';
 import type { Change, HostSetup, Machine } from './contract.ts';
-import { Plan, placeOf } from './plan.ts';
+import { placeOf, SettingsPlan } from './plan.ts';
 import { SettingsFile } from './settings-file.ts';
 
 export const isInstalled = (host: HostSetup, machine: Machine): boolean =>
   host.traces(machine).some((path) => existsSync(path));
 
-export function planAttach(machine: Machine, hosts: HostSetup[], project?: string): Plan {
-  const plan = new Plan(machine);
+export function planAttach(machine: Machine, hosts: HostSetup[], project?: string): SettingsPlan {
+  const plan = new SettingsPlan(machine);
   for (const host of hosts) {
     const changes = host.changes(machine, project);
     const rivals = host.mergesScopes
@@ -33,8 +33,13 @@ export function planAttach(machine: Machine, hosts: HostSetup[], project?: strin
 }
 
 /** Without `project`, every scope. Entries in `nearby` or the user's settings go even if their record is lost. */
-export function planDetach(machine: Machine, hosts: HostSetup[], project?: string, nearby = project): Plan {
-  const plan = new Plan(machine);
+export function planDetach(
+  machine: Machine,
+  hosts: HostSetup[],
+  project?: string,
+  nearby = project,
+): SettingsPlan {
+  const plan = new SettingsPlan(machine);
   for (const host of hosts) {
     const known = plan.attached.filter(
       (other) => other.host === host.name && (!project || other.project === project),

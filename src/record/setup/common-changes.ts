@@ -1,8 +1,8 @@
 // Changes that several hosts have in common.
 import { join, resolve } from 'node:path';
+import { tryGit } from '../../git.ts';
 import type { JsonObject } from '../../json.ts';
 import type { BlockChange, JsonChange, Machine } from './contract.ts';
-import { askGit } from './machine.ts';
 
 /**
  * The hooks shape of Claude Code, Codex and Gemini CLI. `events` gives each event's own members, such as
@@ -35,9 +35,10 @@ export function mcpServer({ launchers }: Machine, file: string, more: JsonObject
   return { kind: 'member', purpose: 'mcp', file, path: ['mcpServers', 'shadow'], value };
 }
 
-/** Hides a file with this machine's paths from `git add`, in this clone only. `file` is relative to the project. */
-export function keptOutOfGit(project: string, file: string): BlockChange[] {
-  const exclude = askGit(project, '--git-path', 'info/exclude');
+/** Hides a project's files that hold this machine's paths from `git add`, in this clone only. */
+export function keptOutOfGit(project: string | undefined, ...files: string[]): BlockChange[] {
+  const exclude = project && tryGit(project, ['rev-parse', '--git-path', 'info/exclude']);
   if (!exclude) return [];
-  return [{ kind: 'block', purpose: 'git ignore', file: resolve(project, exclude), lines: [`/${file}`] }];
+  const file = resolve(project, exclude);
+  return files.map((name) => ({ kind: 'block', purpose: 'git ignore', file, lines: [`/${name}`] }));
 }

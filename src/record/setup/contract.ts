@@ -1,5 +1,6 @@
 // What a host declares so that attach, detach, audit and doctor can serve it. A host reads and writes nothing.
 import type { Json, JsonObject } from '../../json.ts';
+import type { Verdict } from './check.ts';
 import type { Launchers } from './launchers.ts';
 
 export interface HostSetup {
@@ -30,9 +31,7 @@ export interface Machine {
   launchers: Launchers;
 }
 
-export type Check =
-  | { name: string; status: 'ok'; detail: string }
-  | { name: string; status: 'warning' | 'failed'; detail: string; next: string };
+export type Check = Verdict & { name: string };
 
 /** Changes are saved in SHADOW_HOME, less their functions, so that a later version can still undo them. */
 export type Change = JsonChange | BlockChange | FileChange;

@@ -4,9 +4,11 @@ import { join } from 'node:path';
 type Shell = 'sh' | 'powershell' | 'cmd';
 
 export class Launchers {
-  /** For starting without a shell: `hook HOST [EVENT]`. */
+  /** For starting without a shell: `hook HOST`. */
   readonly hook: string;
   readonly shadow: string;
+  /** The one in which most hosts run a hook on this system. */
+  readonly shell: Shell;
   readonly #posixHook: string;
 
   constructor(home: string, platform: NodeJS.Platform) {
@@ -14,6 +16,7 @@ export class Launchers {
     const hook = join(home, 'bin', 'shadow-hook');
     this.hook = hook + suffix;
     this.shadow = join(home, 'bin', `shadow${suffix}`);
+    this.shell = platform === 'win32' ? 'powershell' : 'sh';
     this.#posixHook = platform === 'win32' ? hook.replaceAll('\\', '/') : hook;
   }
 
@@ -22,12 +25,11 @@ export class Launchers {
   }
 
   /** One shell string. It succeeds silently once SHADOW_HOME is gone: some hosts block a tool on any failure. */
-  hookCommand(host: string, event?: string, shell: Shell = 'sh'): string {
-    const words = event ? `${host} ${event}` : host;
+  hookCommand(host: string, shell = this.shell): string {
     const path = this.#quotedHook(shell);
-    if (shell === 'powershell') return `if (Test-Path -LiteralPath ${path}) { & ${path} ${words} }`;
-    if (shell === 'cmd') return `if exist ${path} ${path} ${words}`;
-    return `[ ! -x ${path} ] || exec ${path} ${words}`;
+    if (shell === 'powershell') return `if (Test-Path -LiteralPath ${path}) { & ${path} ${host} }`;
+    if (shell === 'cmd') return `if exist ${path} ${path} ${host}`;
+    return `[ ! -x ${path} ] || exec ${path} ${host}`;
   }
 
   areCalledBy(text: string): boolean {

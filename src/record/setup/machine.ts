@@ -1,8 +1,7 @@
-// Where things are on this machine.
-import { spawnSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { unreadable } from '../../files.ts';
+import { tryGit } from '../../git.ts';
 import type { Machine } from './contract.ts';
 import { Launchers } from './launchers.ts';
 
@@ -14,14 +13,8 @@ export function thisMachine(shadowHome: string): Machine {
 /** The top of the Git work tree that holds `folder`, or else the folder itself. */
 export function projectRoot(folder: string): string {
   try {
-    return realpathSync(askGit(folder, '--show-toplevel') ?? folder);
+    return realpathSync(tryGit(folder, ['rev-parse', '--show-toplevel']) ?? folder);
   } catch (cause) {
     throw unreadable(folder, cause);
   }
-}
-
-/** Undefined outside a repository, and without Git. */
-export function askGit(folder: string, ...question: string[]): string | undefined {
-  const { status, stdout } = spawnSync('git', ['-C', folder, 'rev-parse', ...question], { encoding: 'utf8' });
-  return status === 0 ? stdout.replace(/\n$/, '') : undefined;
 }

@@ -21,7 +21,7 @@ export interface FileEdit {
   removed: Change[];
 }
 
-export class Plan {
+export class SettingsPlan {
   readonly warnings: string[] = [];
   readonly #saved: Attachments;
   readonly #files = new Map<string, { file: SettingsFile; edit: Omit<FileEdit, 'action'> }>();
@@ -121,7 +121,7 @@ export class Plan {
 }
 
 /** Plans again if a host rewrote a file in between, as Claude Code often does. */
-export function carryOut(makePlan: () => Plan): Plan {
+export function carryOut(makePlan: () => SettingsPlan): SettingsPlan {
   for (let attempt = 0; attempt < 5; attempt++) {
     const plan = makePlan();
     if (plan.write()) return plan;

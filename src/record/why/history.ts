@@ -2,6 +2,7 @@
 import { asCount, asObject, asObjects, asString, type Json, parseObject } from '../../json.ts';
 import { dataOf, eventAt, type StoredEvent, selectEvents } from '../../ledger/events.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
+import { compareText } from '../../order.ts';
 import type { Edit } from '../drafts.ts';
 import { anyOf } from '../term-index.ts';
 import { applyEdit, type Change, changeOfEdit, changeOfPatch } from './change.ts';
@@ -168,7 +169,7 @@ export class History {
 }
 
 export function newestFirst({ call: one }: Revision, { call: other }: Revision): number {
-  return one.at === other.at ? other.leaf - one.leaf : one.at < other.at ? 1 : -1;
+  return compareText(other.at, one.at) || other.leaf - one.leaf;
 }
 
 function stretchesIn(kept: Json | undefined): Edit['kept'] {

@@ -7,12 +7,14 @@ import {
   modelOutput,
   prompt,
   type Tokens,
+  type ToolUse,
   toolCall,
   toolError,
   toolResult,
 } from '../../drafts.ts';
 import { callLike, editing, touching } from '../calls.ts';
 import { blocksIn } from '../search-replace.ts';
+import { withoutCached } from '../usage.ts';
 import { editsIn, editsTo } from './edits.ts';
 import type { Entry } from './entries.ts';
 
@@ -67,10 +69,10 @@ export class Chat {
     if (model) this.#models[role === 'Editor model' ? 'editor' : 'main'] = model;
     if (text.startsWith('The LLM did not conform to the edit format')) {
       this.#complaint = [];
-      const id = callLike(['refused', this.#answer], true);
+      const id = callLike(['refused', this.#answer], 'next');
       return [
         toolCall(id, { tool: 'edit', input: {} }),
-        toolError(callLike(['refused', this.#answer], false), text),
+        toolError(callLike(['refused', this.#answer], 'latest'), text),
       ];
     }
     if (this.#complaint) {
@@ -103,13 +105,13 @@ export class Chat {
     return this.#done(editing('edit', { path }, edits.length > 0 ? edits : [touching(path)]), output);
   }
 
-  #done(use: Parameters<typeof toolCall>[1], output: unknown): Draft[] {
+  #done(use: ToolUse, output: unknown): Draft[] {
     const model = this.#model ?? this.#models.main;
-    return [toolCall(callLike(use, true), use, model), toolResult(callLike(use, false), output)];
+    return [toolCall(callLike(use, 'next'), use, model), toolResult(callLike(use, 'latest'), output)];
   }
 
   #output(identity: Identity, said: { text?: string; thinking?: string; tokens?: Tokens }): Draft {
-    return { ...modelOutput('', { model: this.#model ?? this.#models.main, ...said }), identity };
+    return modelOutput(identity, { model: this.#model ?? this.#models.main, ...said });
   }
 }
 
@@ -119,7 +121,10 @@ function tokensIn(text: string): Tokens {
     const [, digits = '0', thousands] = new RegExp(` (\\d[\\d,.]*)(k?) ${label}`).exec(text) ?? [];
     return Math.round(Number(digits.replaceAll(',', '')) * (thousands ? 1000 : 1)) || 0;
   };
-  const [cacheRead, cacheWrite] = [count('cache hit'), count('cache write')];
-  const input = Math.max(0, count('sent') - cacheRead - cacheWrite);
-  return { input, output: count('received'), cacheRead, cacheWrite };
+  return withoutCached({
+    input: count('sent'),
+    output: count('received'),
+    cacheRead: count('cache hit'),
+    cacheWrite: count('cache write'),
+  });
 }

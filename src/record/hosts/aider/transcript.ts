@@ -59,7 +59,9 @@ function timesOfInput(path: string): Map<string, number[]> {
       .map((line) => line.slice(1))
       .join('\n')
       .trim();
-    if (!times.get(text)?.push(localTime(time))) times.set(text, [localTime(time)]);
+    const known = times.get(text) ?? [];
+    known.push(localTime(time));
+    times.set(text, known);
   }
   return times;
 }

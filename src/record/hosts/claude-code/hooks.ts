@@ -3,13 +3,15 @@ import { asString, type JsonObject } from '../../../json.ts';
 import {
   type CallId,
   type Draft,
-  resumed,
-  START,
+  type Occurrence,
+  started,
   system,
   toolCall,
   toolError,
   toolResult,
+  UNNAMED,
 } from '../../drafts.ts';
+import { callLike } from '../calls.ts';
 import { addContext, denyPreToolUse, type Hooks } from '../host.ts';
 import { userText } from './prompts.ts';
 import { outputOf, toolUse } from './tools.ts';
@@ -44,10 +46,10 @@ export const hooks: Hooks = {
 
 function draftsOf(event: string, payload: JsonObject): Draft[] {
   const promptId = asString(payload.prompt_id);
-  const turn = promptId ? { id: promptId } : { id: '', occurrence: 'next' as const };
+  const turn = promptId ? { id: promptId } : UNNAMED;
   switch (event) {
     case 'SessionStart':
-      return [payload.source === 'resume' ? resumed() : START];
+      return [started(payload.source)];
     case 'UserPromptSubmit':
       // The same prompt again within a turn looks like a retry here. The transcript, which counts, adds it.
       return [userText(turn, asString(payload.prompt) ?? '')];
@@ -80,16 +82,11 @@ function draftsOf(event: string, payload: JsonObject): Draft[] {
   }
 }
 
-function callOf(payload: JsonObject, occurrence: 'next' | 'latest'): Draft {
+function callOf(payload: JsonObject, occurrence: Occurrence): Draft {
   const use = toolUse(asString(payload.tool_name) ?? 'unknown', payload.tool_input);
   return toolCall(idOf(payload, occurrence), use, asString(payload.model));
 }
 
-function idOf(payload: JsonObject, occurrence: 'next' | 'latest'): CallId {
-  return (
-    asString(payload.tool_use_id) ?? {
-      like: JSON.stringify([payload.tool_name, payload.tool_input]),
-      occurrence,
-    }
-  );
+function idOf(payload: JsonObject, occurrence: Occurrence): CallId {
+  return asString(payload.tool_use_id) ?? callLike([payload.tool_name, payload.tool_input], occurrence);
 }

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import { parseObject } from '../../../json.ts';
 import { failed } from '../../setup/check.ts';
-import { commandHooks, keptOutOfGit } from '../../setup/common-changes.ts';
+import { commandHooks, keptOutOfGit, mcpServer } from '../../setup/common-changes.ts';
 import type { Check, HostSetup, Machine } from '../../setup/contract.ts';
 import { readSettings } from '../../setup/settings-file.ts';
 
@@ -42,15 +42,12 @@ export const claudeCode: HostSetup = {
       ? ['projects', machine.platform === 'win32' ? project.replaceAll('\\', '/') : project]
       : [];
     return [
-      ...commandHooks({ file }, machine.launchers.hookCommand('claude-code'), EVENTS),
+      ...commandHooks({ file }, machine.launchers.hookCommand('claude-code', 'sh'), EVENTS),
       {
-        kind: 'member',
-        purpose: 'mcp',
-        file: stateFile(machine),
+        ...mcpServer(machine, stateFile(machine), { type: 'stdio' }),
         path: [...scope, 'mcpServers', 'shadow'],
-        value: { type: 'stdio', ...machine.launchers.mcp },
       },
-      ...(project ? keptOutOfGit(project, LOCAL_SETTINGS) : []),
+      ...keptOutOfGit(project, LOCAL_SETTINGS),
     ];
   },
   transcripts: (machine) => join(folder(machine), 'projects'),

@@ -1,6 +1,7 @@
 // Claude Code's tools: which of them change files, and what in their results is worth keeping.
 import { asObject, asObjects, asString, isObject, type Json, type JsonObject } from '../../../json.ts';
 import type { Edit, ToolUse } from '../../drafts.ts';
+import { replacement, usualSubject } from '../calls.ts';
 
 export function toolUse(tool: string, given: Json | undefined): ToolUse {
   const input = asObject(given);
@@ -8,12 +9,7 @@ export function toolUse(tool: string, given: Json | undefined): ToolUse {
   const changes = path === undefined ? undefined : changesIn(tool, path, input);
   if (changes) return { tool, ...changes, subject: { writes: [path as string] } };
 
-  const subject = {
-    command: asString(input.command),
-    filePath: path ?? asString(input.path),
-    url: asString(input.url),
-  };
-  return { tool, input: given, subject };
+  return { tool, input: given, subject: usualSubject(input, path ?? asString(input.path)) };
 }
 
 function changesIn(
@@ -21,22 +17,14 @@ function changesIn(
   path: string,
   input: JsonObject,
 ): { input: JsonObject; edits: Edit[] } | undefined {
-  const replacement = (edit: JsonObject): Edit => ({
-    path,
-    // An empty `old_string` creates the file.
-    old: asString(edit.old_string) || null,
-    new: asString(edit.new_string) ?? '',
-  });
+  const editOf = (edit: JsonObject): Edit => replacement(path, edit.old_string, edit.new_string);
   switch (tool) {
     case 'Write':
-      return {
-        input: without(input, ['content']),
-        edits: [{ path, old: null, new: asString(input.content) ?? '' }],
-      };
+      return { input: without(input, ['content']), edits: [replacement(path, null, input.content)] };
     case 'Edit':
-      return { input: without(input, ['old_string', 'new_string']), edits: [replacement(input)] };
+      return { input: without(input, ['old_string', 'new_string']), edits: [editOf(input)] };
     case 'MultiEdit':
-      return { input: without(input, ['edits']), edits: asObjects(input.edits).map(replacement) };
+      return { input: without(input, ['edits']), edits: asObjects(input.edits).map(editOf) };
     case 'NotebookEdit':
       return {
         input: without(input, ['new_source']),

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { sha256 } from '#crypto';
-import { asCount, asObject, asObjects, asString, type Json, type JsonObject } from '../../../json.ts';
+import { asCount, asObject, asObjects, asString, type JsonObject } from '../../../json.ts';
 import {
   type Draft,
   message,
@@ -13,6 +13,7 @@ import {
   toolError,
   toolResult,
 } from '../../drafts.ts';
+import { textOf } from '../calls.ts';
 import type { LineFormat } from '../host.ts';
 import { increaseOf, type RecentUsage } from '../usage.ts';
 import { userText } from './prompts.ts';
@@ -170,13 +171,4 @@ function fromAssistant(line: JsonObject, state: State): Draft[] {
 
 function idOf(line: JsonObject): string {
   return asString(line.uuid) ?? sha256(JSON.stringify(line));
-}
-
-function textOf(content: Json | undefined): string {
-  return (
-    asString(content) ??
-    asObjects(content)
-      .flatMap((block) => asString(block.text) ?? [])
-      .join('\n')
-  );
 }

@@ -1,6 +1,15 @@
 // Cline's hook payloads. The extension's are in its proto/cline/hooks.proto; the CLI's add to those, under other names.
 import { asObject, asString, type JsonObject } from '../../../json.ts';
-import { type Draft, modelOutput, resumed, START, system, toolCall } from '../../drafts.ts';
+import {
+  type Draft,
+  modelOutput,
+  type Occurrence,
+  START,
+  started,
+  system,
+  toolCall,
+  UNNAMED,
+} from '../../drafts.ts';
 import { callLike, firstRoot } from '../calls.ts';
 import type { Hooks } from '../host.ts';
 import { messagesFile, userText } from './messages.ts';
@@ -29,20 +38,18 @@ export const hooks: Hooks = {
   allow: { stdout: '{"cancel":false}' },
 };
 
-const AGAIN = { id: '', occurrence: 'next' } as const;
-
 function draftsOf(event: string, payload: JsonObject): Draft[] {
   const model = asString(asObject(payload.model).slug);
   const isSubagent = Boolean(payload.parent_agent_id);
   const end = (reason: string): Draft =>
-    system(isSubagent ? 'subagent_stop' : 'session_end', AGAIN, { reason });
+    system(isSubagent ? 'subagent_stop' : 'session_end', UNNAMED, { reason });
   switch (event) {
     case 'TaskStart':
     case 'agent_start':
       return [START];
     case 'TaskResume':
     case 'agent_resume':
-      return [resumed()];
+      return [started('resume')];
     case 'UserPromptSubmit':
     case 'prompt_submit':
       return userText(
@@ -51,14 +58,14 @@ function draftsOf(event: string, payload: JsonObject): Draft[] {
       );
     case 'PreToolUse':
     case 'tool_call':
-      return ofCall(asObject(payload.preToolUse), asObject(payload.tool_call), true, model);
+      return ofCall(asObject(payload.preToolUse), asObject(payload.tool_call), 'next', model);
     case 'PostToolUse':
     case 'tool_result':
-      return ofCall(asObject(payload.postToolUse), asObject(payload.tool_result), false, model);
+      return ofCall(asObject(payload.postToolUse), asObject(payload.tool_result), 'latest', model);
     case 'TaskComplete':
     case 'agent_end': {
       const text = asString(asObject(asObject(payload.taskComplete).taskMetadata).result);
-      const answer = { ...modelOutput('', { model, text }), identity: { ...AGAIN, id: 'response' } };
+      const answer = modelOutput({ ...UNNAMED, id: 'response' }, { model, text });
       return [...(text ? [answer] : []), end('completed')];
     }
     case 'TaskCancel':
@@ -70,11 +77,16 @@ function draftsOf(event: string, payload: JsonObject): Draft[] {
 }
 
 /** `whole` is the CLI's own record of the call, in which values are not flattened to strings. */
-function ofCall(flat: JsonObject, whole: JsonObject, isAhead: boolean, model: string | undefined): Draft[] {
+function ofCall(
+  flat: JsonObject,
+  whole: JsonObject,
+  occurrence: Occurrence,
+  model: string | undefined,
+): Draft[] {
   const tool = asString(flat.toolName) ?? 'unknown';
-  const id = asString(whole.id) ?? callLike([tool, flat.parameters], isAhead);
+  const id = asString(whole.id) ?? callLike([tool, flat.parameters], occurrence);
   const call = toolCall(id, toolUse(tool, whole.input ?? flat.parameters), model);
-  if (isAhead) return [call];
+  if (occurrence === 'next') return [call];
   // The extension prints a structured result as these words, and its protocol leaves out a false `success`.
   const output = whole.output ?? (asString(flat.result)?.startsWith('[object Object]') ? null : flat.result);
   return [call, outcomeOf(id, output, flat.success !== true)];

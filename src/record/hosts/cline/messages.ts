@@ -5,8 +5,9 @@ import { join, resolve } from 'node:path';
 import { ShadowError } from '../../../error.ts';
 import { readText } from '../../../files.ts';
 import { asCount, asObject, asObjects, asString, type JsonObject, parseObject } from '../../../json.ts';
-import { type Draft, message, modelOutput, prompt, toolCall } from '../../drafts.ts';
+import { type Draft, message, modelOutput, prompt, toolCall, UNNAMED } from '../../drafts.ts';
 import type { FileFormat } from '../host.ts';
+import { withoutCached } from '../usage.ts';
 import { outcomeOf, toolUse } from './tools.ts';
 
 const ENDING = '.messages.json';
@@ -52,7 +53,7 @@ export const transcripts: FileFormat = {
 /** Cline wraps what the user typed, and speaks on the user's side itself. */
 export function userText(given: string, actor: 'user' | 'agent' = 'user'): Draft[] {
   const text = given.replace(/^<user_input\b[^>]*>(.*)<\/user_input>$/s, '$1');
-  const identity = { id: '', like: text, occurrence: 'next' } as const;
+  const identity = { ...UNNAMED, like: text };
   if (text === '') return [];
   return [given.startsWith('[SYSTEM]') ? message(identity, text, 'system') : prompt(identity, text, actor)];
 }
@@ -71,9 +72,12 @@ function draftsOf({ id, role, content, modelInfo, metrics }: JsonObject): Draft[
   }
   const model = asString(asObject(modelInfo).id);
   const count = (kind: string): number => asCount(asObject(metrics)[`${kind}Tokens`]);
-  const [cacheRead, cacheWrite] = [count('cacheRead'), count('cacheWrite')];
-  const input = Math.max(0, count('input') - cacheRead - cacheWrite);
-  const tokens = { input, output: count('output'), cacheRead, cacheWrite };
+  const tokens = withoutCached({
+    input: count('input'),
+    output: count('output'),
+    cacheRead: count('cacheRead'),
+    cacheWrite: count('cacheWrite'),
+  });
   return [
     modelOutput(String(id), {
       model,

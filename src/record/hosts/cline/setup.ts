@@ -29,7 +29,7 @@ export const cline: HostSetup = {
     const notice = '# Written by shadow attach; shadow detach removes it.';
     // Without a byte-order mark, Windows PowerShell misreads a path that is not ASCII.
     const text = isWindows
-      ? `\uFEFF${notice}\r\n${launchers.hookCommand('cline', undefined, 'powershell')}\r\n`
+      ? `\uFEFF${notice}\r\n${launchers.hookCommand('cline')}\r\n`
       : `#!/bin/sh\n${notice}\n${launchers.hookCommand('cline')}\n`;
     const folder = project ? join(project, PROJECT_HOOKS) : join(documents(machine), 'Hooks');
     const hook = (name: string): Change => ({
@@ -45,7 +45,7 @@ export const cline: HostSetup = {
     return [
       ...names.map(hook),
       ...(project
-        ? names.flatMap((name) => keptOutOfGit(project, `${PROJECT_HOOKS}/${name}`))
+        ? keptOutOfGit(project, ...names.map((name) => `${PROJECT_HOOKS}/${name}`))
         : [mcpServer(machine, servers)]),
     ];
   },

@@ -10,7 +10,7 @@ import {
   stringsIn,
 } from '../../../json.ts';
 import { type CallId, type Draft, type Edit, type ToolUse, toolError, toolResult } from '../../drafts.ts';
-import { editing, replacement, touching } from '../calls.ts';
+import { editing, replacement, touching, usualSubject } from '../calls.ts';
 import { editsOfPatch } from '../patch.ts';
 import { blocksIn } from '../search-replace.ts';
 
@@ -37,15 +37,7 @@ export function toolUse(tool: string, given: Json | undefined): ToolUse {
     return { tool, input: given, subject: { command } };
   }
   const files = tool === 'read_files' ? list(input.files, input.paths, input.file_paths) : [];
-  return {
-    tool,
-    input: given,
-    subject: {
-      command: asString(input.command),
-      filePath: path ?? stringsIn(files),
-      url: asString(input.url),
-    },
-  };
+  return { tool, input: given, subject: usualSubject(input, path ?? stringsIn(files)) };
 }
 
 /** A tool that fails usually still returns, and says so in its output. */

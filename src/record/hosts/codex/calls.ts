@@ -2,8 +2,9 @@
 // is an `item_completed`, which comes later for a command that ran on in the background.
 import { asObject, asObjects, asString, type JsonObject, parseObject } from '../../../json.ts';
 import { type Draft, type Edit, type ToolUse, toolCall, toolError, toolResult } from '../../drafts.ts';
+import { textOf } from '../calls.ts';
 import { deletion, editsOfUpdate } from '../patch.ts';
-import { outputOf, SHELLS, textOf, toolUse } from './tools.ts';
+import { outputOf, SHELLS, toolUse } from './tools.ts';
 
 export interface Calls {
   model?: string;

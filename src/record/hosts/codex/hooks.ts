@@ -5,15 +5,16 @@ import {
   flagsOn,
   type Identity,
   prompt,
-  resumed,
-  START,
+  started,
   system,
   toolCall,
   toolError,
   toolResult,
+  UNNAMED,
 } from '../../drafts.ts';
+import { textOf } from '../calls.ts';
 import { addContext, denyPreToolUse, type Hooks } from '../host.ts';
-import { outputOf, textOf, toolUse } from './tools.ts';
+import { outputOf, toolUse } from './tools.ts';
 
 export const hooks: Hooks = {
   read(payload) {
@@ -39,10 +40,10 @@ export const hooks: Hooks = {
 
 function draftsOf(event: string, payload: JsonObject): Draft[] {
   const id = asString(payload.turn_id);
-  const turn: Identity = id ? { id } : { id: '', occurrence: 'next' };
+  const turn: Identity = id ? { id } : UNNAMED;
   switch (event) {
     case 'SessionStart':
-      return [payload.source === 'resume' ? resumed() : START];
+      return [started(payload.source)];
     case 'UserPromptSubmit': {
       const text = asString(payload.prompt) ?? '';
       return [prompt({ ...turn, like: text.trim() }, text, payload.agent_id ? 'agent' : 'user')];

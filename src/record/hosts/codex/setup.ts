@@ -33,14 +33,11 @@ export const codex: HostSetup = {
   title: 'Codex',
   traces: (machine) => [home(machine)],
   changes(machine, project) {
-    const shell = machine.platform === 'win32' ? 'powershell' : 'sh';
-    const command = machine.launchers.hookCommand('codex', undefined, shell);
+    const command = machine.launchers.hookCommand('codex');
     return [
       ...commandHooks({ file: join(folder(machine, project), 'hooks.json') }, command, EVENTS),
       server(machine, join(folder(machine, project), 'config.toml')),
-      ...(project
-        ? ['.codex/hooks.json', '.codex/config.toml'].flatMap((file) => keptOutOfGit(project, file))
-        : []),
+      ...keptOutOfGit(project, '.codex/hooks.json', '.codex/config.toml'),
     ];
   },
   transcripts: (machine) => join(home(machine), 'sessions'),

@@ -1,7 +1,8 @@
 // Codex's tools, under the model's names for them, alike for hook and transcript.
 import { isAbsolute, join } from 'node:path';
-import { asObject, asObjects, asString, isObject, type Json } from '../../../json.ts';
+import { asObject, asString, isObject, type Json } from '../../../json.ts';
 import type { Edit, ToolUse } from '../../drafts.ts';
+import { textOf, usualSubject } from '../calls.ts';
 import { editsOfPatch } from '../patch.ts';
 
 export const SHELLS = ['exec_command', 'shell', 'shell_command'];
@@ -16,12 +17,7 @@ export function toolUse(name: string, given: Json | undefined): ToolUse {
   const { cmd, ...input } = asObject(given);
   if (tool === 'apply_patch') return patching(tool, asString(input.command ?? input.input ?? given) ?? '');
   if (SHELLS.includes(tool)) return shell(tool, { ...input, command: scriptOf(cmd ?? input.command) });
-  const subject = {
-    command: asString(input.command),
-    filePath: asString(input.path ?? input.file_path),
-    url: asString(input.url),
-  };
-  return { tool, input: given, subject };
+  return { tool, input: given, subject: usualSubject(input, asString(input.path ?? input.file_path)) };
 }
 
 function shell(tool: string, input: { command: string; workdir?: Json }): ToolUse {
@@ -62,16 +58,6 @@ function scriptOf(command: Json | undefined): string {
   const words = command.map((word) => asString(word) ?? '');
   if (/^apply_?patch$/.test(words[0] ?? '')) return `apply_patch <<'EOF'\n${words[1]}\nEOF`;
   return words.length === 3 && /^-l?c$/.test(words[1] ?? '') ? (words[2] as string) : words.join(' ');
-}
-
-/** The text in a message or a result, without its images. */
-export function textOf(content: Json | undefined): string {
-  return (
-    asString(content) ??
-    asObjects(content)
-      .flatMap((part) => asString(part.text) ?? [])
-      .join('\n')
-  );
 }
 
 /** What a tool answered: text, a list of parts, or an MCP result. */

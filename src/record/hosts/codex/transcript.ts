@@ -12,10 +12,11 @@ import {
   parseObject,
 } from '../../../json.ts';
 import { type Draft, message, modelOutput, prompt, system, type Tokens } from '../../drafts.ts';
+import { textOf } from '../calls.ts';
 import type { LineFormat } from '../host.ts';
+import { withoutCached } from '../usage.ts';
 import { type Calls, readCall, readCompleted, readOutput } from './calls.ts';
 import { filesOf, isCopy, type Thread, TIMED_ID } from './threads.ts';
-import { textOf } from './tools.ts';
 
 interface State extends Thread, Calls {
   /** Unset until the first `session_meta`. A fork repeats its parent's after its own. */
@@ -187,12 +188,12 @@ function totalOf(event: JsonObject): number {
 /** `input_tokens` includes both kinds of cached token, and `output_tokens` includes reasoning. */
 function tokensOf(given: Json | undefined): Tokens {
   const usage = asObject(given);
-  const [cacheRead, cacheWrite] = [
-    asCount(usage.cached_input_tokens),
-    asCount(usage.cache_write_input_tokens),
-  ];
-  const input = Math.max(0, asCount(usage.input_tokens) - cacheRead - cacheWrite);
-  return { input, output: asCount(usage.output_tokens), cacheRead, cacheWrite };
+  return withoutCached({
+    input: asCount(usage.input_tokens),
+    output: asCount(usage.output_tokens),
+    cacheRead: asCount(usage.cached_input_tokens),
+    cacheWrite: asCount(usage.cache_write_input_tokens),
+  });
 }
 
 function idOf(line: JsonObject): string {

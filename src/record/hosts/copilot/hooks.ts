@@ -3,13 +3,14 @@ import { asObject, asString, type Json, type JsonObject, parseObject } from '../
 import {
   type CallId,
   type Draft,
+  type Occurrence,
   prompt,
-  resumed,
-  START,
+  started,
   system,
   toolCall,
   toolError,
   toolResult,
+  UNNAMED,
 } from '../../drafts.ts';
 import { callLike, unnamedSession } from '../calls.ts';
 import type { Hooks } from '../host.ts';
@@ -52,38 +53,37 @@ function inSnakeCase(value: Json | undefined): JsonObject {
 }
 
 function draftsOf(event: string, payload: JsonObject): Draft[] {
-  const again = { id: '', occurrence: 'next' } as const;
   const text = asString(payload.prompt) ?? '';
   switch (event) {
     case 'sessionstart':
-      return [payload.source === 'resume' ? resumed() : START];
+      return [started(payload.source)];
     case 'userpromptsubmit':
     case 'userpromptsubmitted':
-      return [prompt({ ...again, like: text }, text)];
+      return [prompt({ ...UNNAMED, like: text }, text)];
     case 'pretooluse':
     case 'posttooluse':
     case 'posttoolusefailure':
-      return ofCall(payload, event === 'pretooluse');
+      return ofCall(payload, event === 'pretooluse' ? 'next' : 'latest');
     case 'subagentstop':
-      return [system('subagent_stop', again)];
+      return [system('subagent_stop', UNNAMED)];
     case 'precompact':
-      return [system('pre_compact', again, { trigger: payload.trigger })];
+      return [system('pre_compact', UNNAMED, { trigger: payload.trigger })];
     case 'stop':
     case 'agentstop':
-      return [system('turn_end', again)];
+      return [system('turn_end', UNNAMED)];
     case 'sessionend':
-      return [system('session_end', again, { reason: payload.reason })];
+      return [system('session_end', UNNAMED, { reason: payload.reason })];
     default:
       return [];
   }
 }
 
-function ofCall(payload: JsonObject, isAhead: boolean): Draft[] {
+function ofCall(payload: JsonObject, occurrence: Occurrence): Draft[] {
   const given = payload.tool_input ?? payload.tool_args;
   const input = parseObject(asString(given) ?? '') ?? given;
-  const id = asString(payload.tool_use_id) ?? callLike([payload.tool_name, input], isAhead);
+  const id = asString(payload.tool_use_id) ?? callLike([payload.tool_name, input], occurrence);
   const call = toolCall(id, toolUse(asString(payload.tool_name) ?? 'unknown', input));
-  return isAhead ? [call] : [call, outcomeOf(id, payload)];
+  return occurrence === 'next' ? [call] : [call, outcomeOf(id, payload)];
 }
 
 /** A command that fails counts as a success, with its exit code on the last line. */

@@ -19,8 +19,8 @@ export const copilot: HostSetup = {
   title: 'Copilot',
   traces: (machine) => [folder(machine)],
   changes(machine, project) {
-    const shell = machine.platform === 'win32' ? 'powershell' : 'sh';
-    const command = machine.launchers.hookCommand('copilot', undefined, shell);
+    const { shell } = machine.launchers;
+    const command = machine.launchers.hookCommand('copilot');
     const hook = (event: string): Change => ({
       kind: 'entry',
       purpose: 'hooks',

@@ -1,7 +1,7 @@
 // Copilot's tools go by their own names, by Claude Code's or by VS Code's, so an edit is known by its input.
 import { asObject, asObjects, asString, type Json, type JsonObject } from '../../../json.ts';
 import type { Edit, ToolUse } from '../../drafts.ts';
-import { editing, replacement } from '../calls.ts';
+import { editing, replacement, usualSubject } from '../calls.ts';
 import { editsOfPatch } from '../patch.ts';
 
 const EDITORS =
@@ -16,11 +16,7 @@ export function toolUse(tool: string, given: Json | undefined): ToolUse {
     if (edits.length > 0) return editing(tool, { path: filePath }, edits);
     return { tool, input: given, subject: { filePath } };
   }
-  return {
-    tool,
-    input: given,
-    subject: { command: asString(input.command), filePath, url: asString(input.url) },
-  };
+  return { tool, input: given, subject: usualSubject(input, filePath) };
 }
 
 const pathOf = (input: JsonObject): string | undefined =>

@@ -5,6 +5,7 @@ import {
   type Draft,
   type Identity,
   modelOutput,
+  type Occurrence,
   prompt,
   START,
   system,
@@ -13,7 +14,15 @@ import {
   toolError,
   toolResult,
 } from '../../drafts.ts';
-import { callLike, editing, firstRoot, replacement, touching, unnamedSession } from '../calls.ts';
+import {
+  callLike,
+  editing,
+  firstRoot,
+  replacement,
+  touching,
+  unnamedSession,
+  usualSubject,
+} from '../calls.ts';
 import type { Hooks } from '../host.ts';
 import { deletion } from '../patch.ts';
 
@@ -51,13 +60,13 @@ function draftsOf(event: string, payload: JsonObject): Draft[] {
     case 'beforeSubmitPrompt':
       return [prompt({ ...turn, like: text }, text)];
     case 'afterAgentResponse':
-      return [{ ...modelOutput('', { model, text }), identity: { id: `response:${turn.id}`, like: text } }];
+      return [modelOutput({ id: `response:${turn.id}`, like: text }, { model, text })];
     case 'preToolUse':
-      return [{ ...callOf(payload, true), needsDenial: payload.tool_name === 'Write' }];
+      return [{ ...callOf(payload, 'next'), needsDenial: payload.tool_name === 'Write' }];
     // Attach leaves this one out, since preToolUse covers it. Older versions have no other.
     case 'beforeShellExecution':
       return [
-        callOf({ ...payload, tool_name: 'Shell', tool_input: { command: payload.command ?? '' } }, true),
+        callOf({ ...payload, tool_name: 'Shell', tool_input: { command: payload.command ?? '' } }, 'next'),
       ];
     case 'afterFileEdit': {
       const path = asString(payload.file_path) ?? '';
@@ -72,10 +81,10 @@ function draftsOf(event: string, payload: JsonObject): Draft[] {
     case 'postToolUse':
       return payload.tool_name === 'Write'
         ? written(payload, toolUse(payload))
-        : [callOf(payload, false), outcomeOf(idOf(payload, false), payload.tool_output)];
+        : [callOf(payload, 'latest'), outcomeOf(idOf(payload, 'latest'), payload.tool_output)];
     case 'postToolUseFailure': {
       const isDenied = payload.failure_type === 'permission_denied' || payload.is_interrupt === true;
-      return [callOf(payload, false), toolError(idOf(payload, false), payload.error_message, isDenied)];
+      return [callOf(payload, 'latest'), toolError(idOf(payload, 'latest'), payload.error_message, isDenied)];
     }
     case 'subagentStop':
       return [system('subagent_stop', turn)];
@@ -97,18 +106,21 @@ function draftsOf(event: string, payload: JsonObject): Draft[] {
 function written(payload: JsonObject, use: ToolUse): Draft[] {
   const write = [payload.generation_id, use.edits?.[0]?.path];
   return [
-    toolCall(callLike(write, true), use, asString(payload.model)),
-    toolResult(callLike(write, false), null),
+    toolCall(callLike(write, 'next'), use, asString(payload.model)),
+    toolResult(callLike(write, 'latest'), null),
   ];
 }
 
-function callOf(payload: JsonObject, isAhead: boolean): Draft {
-  return toolCall(idOf(payload, isAhead), toolUse(payload), asString(payload.model));
+function callOf(payload: JsonObject, occurrence: Occurrence): Draft {
+  return toolCall(idOf(payload, occurrence), toolUse(payload), asString(payload.model));
 }
 
 /** The Read and the Write that make up one edit may share an id. */
-function idOf({ tool_use_id: id, tool_name: tool, tool_input: input }: JsonObject, isAhead: boolean): CallId {
-  return id ? `${tool}:${id}` : callLike([tool, input], isAhead);
+function idOf(
+  { tool_use_id: id, tool_name: tool, tool_input: input }: JsonObject,
+  occurrence: Occurrence,
+): CallId {
+  return id ? `${tool}:${id}` : callLike([tool, input], occurrence);
 }
 
 function toolUse({ tool_name: name, tool_input: given, cwd }: JsonObject): ToolUse {
@@ -117,8 +129,7 @@ function toolUse({ tool_name: name, tool_input: given, cwd }: JsonObject): ToolU
   if (path && tool === 'Write') return editing(tool, given, [touching(path)]);
   if (path && tool === 'Delete') return editing(tool, given, [deletion(path)]);
   const workdir = asString(input.working_directory || input.cwd || cwd) || undefined;
-  const subject = { command: asString(input.command), workdir, filePath: path, url: asString(input.url) };
-  return { tool, input: given, subject };
+  return { tool, input: given, subject: { ...usualSubject(input, path), workdir } };
 }
 
 function outcomeOf(call: CallId, given: Json | undefined): Draft {

@@ -19,7 +19,7 @@ export const cursor: HostSetup = {
     // Cursor does not say which shell it uses on Windows, and this form suits both.
     const command =
       platform === 'win32'
-        ? `cmd /d /c ${launchers.hookCommand('cursor', undefined, 'cmd')}`
+        ? `cmd /d /c ${launchers.hookCommand('cursor', 'cmd')}`
         : launchers.hookCommand('cursor');
     const hook = (event: string): Change => ({
       kind: 'entry',
@@ -33,7 +33,7 @@ export const cursor: HostSetup = {
     return [
       ...EVENTS.map(hook),
       mcpServer(machine, join(project ?? userHome, MCP), { type: 'stdio' }),
-      ...(project ? [HOOKS, MCP].flatMap((file) => keptOutOfGit(project, file)) : []),
+      ...keptOutOfGit(project, HOOKS, MCP),
     ];
   },
   advice: () => ['Restart Cursor.'],

@@ -1,6 +1,6 @@
 // Gemini CLI's hook payloads.
 import { asObject, asString, type JsonObject } from '../../../json.ts';
-import { type Draft, type Identity, resumed, START, system, toolCall } from '../../drafts.ts';
+import { type Draft, type Identity, started, system, toolCall, UNNAMED } from '../../drafts.ts';
 import { addContext, type Hooks } from '../host.ts';
 import { userText } from './prompts.ts';
 import { callId, outcomeOf, toolUse } from './tools.ts';
@@ -30,11 +30,11 @@ export const hooks: Hooks = {
 
 function draftsOf(event: string, payload: JsonObject): Draft[] {
   const at = asString(payload.timestamp);
-  const moment: Identity = at ? { id: at } : { id: '', occurrence: 'next' };
+  const moment: Identity = at ? { id: at } : UNNAMED;
   const [tool, args] = [asString(payload.tool_name) ?? 'unknown', payload.tool_input];
   switch (event) {
     case 'SessionStart':
-      return [payload.source === 'resume' ? resumed() : START];
+      return [started(payload.source)];
     case 'BeforeAgent':
       return userText(asString(payload.prompt) ?? '');
     case 'BeforeTool':

@@ -1,5 +1,5 @@
 // Tells a person's prompt from the other text that Gemini CLI sends as the user, alike for hook and transcript.
-import { type Draft, message, prompt } from '../../drafts.ts';
+import { type Draft, message, prompt, UNNAMED } from '../../drafts.ts';
 
 /** The host's own context, which says nothing of what happened. */
 const CONTEXT =
@@ -15,7 +15,7 @@ export function asTyped(sent: string): string {
 
 export function userText(sent: string): Draft[] {
   const text = asTyped(sent);
-  const identity = { id: '', like: text, occurrence: 'next' as const };
+  const identity = { ...UNNAMED, like: text };
   if (text === '' || CONTEXT.test(text)) return [];
   if (NOTICE.test(text)) return [message(identity, text, 'system')];
   return [SHELL_COMMAND.test(text) ? message(identity, text, 'user') : prompt(identity, text)];

@@ -3,7 +3,8 @@ import { join, resolve } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { readText } from '../../../files.ts';
 import { asObject, stringsIn } from '../../../json.ts';
-import { commandHooks, keptOutOfGit } from '../../setup/common-changes.ts';
+import { failed } from '../../setup/check.ts';
+import { commandHooks, keptOutOfGit, mcpServer } from '../../setup/common-changes.ts';
 import type { Check, HostSetup, Machine } from '../../setup/contract.ts';
 
 const SETTINGS = '.gemini/settings.json';
@@ -27,17 +28,11 @@ export const geminiCli: HostSetup = {
   traces: (machine) => [join(home(machine), '.gemini')],
   changes(machine, project) {
     const target = { file: join(project ?? home(machine), SETTINGS), allowsComments: true };
-    const shell = machine.platform === 'win32' ? 'powershell' : 'sh';
+
     return [
-      ...commandHooks(target, machine.launchers.hookCommand('gemini-cli', undefined, shell), EVENTS),
-      {
-        ...target,
-        kind: 'member',
-        purpose: 'mcp',
-        path: ['mcpServers', 'shadow'],
-        value: machine.launchers.mcp,
-      },
-      ...(project ? keptOutOfGit(project, SETTINGS) : []),
+      ...commandHooks(target, machine.launchers.hookCommand('gemini-cli'), EVENTS),
+      { ...mcpServer(machine, target.file), ...target },
+      ...keptOutOfGit(project, SETTINGS),
     ];
   },
   transcripts: (machine) => join(home(machine), '.gemini', 'tmp'),
@@ -59,11 +54,6 @@ function turnedOff({ launchers }: Machine, file: string): Check[] {
     return [];
   const detail = `hooksConfig in ${file} turns Shadow's hooks off`;
   return [
-    {
-      name: 'Gemini CLI hooks',
-      status: 'failed',
-      detail,
-      next: 'type /hooks enable-all in Gemini CLI, or edit the file',
-    },
+    { name: 'Gemini CLI hooks', ...failed(detail, 'type /hooks enable-all in Gemini CLI, or edit the file') },
   ];
 }

@@ -1,10 +1,18 @@
 // Gemini CLI's tool calls, alike for hook and transcript. Hooks have no call ids, so content identifies a call.
 import { asObject, asObjects, asString, type Json } from '../../../json.ts';
-import { type CallId, type Draft, type ToolUse, toolError, toolResult } from '../../drafts.ts';
+import {
+  type CallId,
+  type Draft,
+  type Occurrence,
+  type ToolUse,
+  toolError,
+  toolResult,
+} from '../../drafts.ts';
+import { callLike, editing, replacement } from '../calls.ts';
 import { hunksOf } from '../patch.ts';
 
-export function callId(tool: string, args: Json | undefined, occurrence: 'next' | 'latest'): CallId {
-  return { like: JSON.stringify([tool, args ?? {}]), occurrence };
+export function callId(tool: string, args: Json | undefined, occurrence: Occurrence): CallId {
+  return callLike([tool, args ?? {}], occurrence);
 }
 
 export function toolUse(tool: string, given: Json | undefined): ToolUse {
@@ -12,9 +20,7 @@ export function toolUse(tool: string, given: Json | undefined): ToolUse {
   const [path, folder, command] = [args.file_path, args.dir_path, args.command].map(asString);
   if (path !== undefined && (tool === 'write_file' || tool === 'replace')) {
     const { content, old_string, new_string, ...input } = args;
-    // An empty `old_string` creates the file.
-    const edit = { path, old: asString(old_string) || null, new: asString(content ?? new_string) ?? '' };
-    return { tool, input, edits: [edit], subject: { writes: [path] } };
+    return editing(tool, input, [replacement(path, old_string, content ?? new_string)]);
   }
   const inPrompt = tool === 'web_fetch' ? /https?:\/\/\S+/.exec(asString(args.prompt) ?? '')?.[0] : undefined;
   const place = command === undefined ? { filePath: path ?? folder } : { filePath: path, workdir: folder };

@@ -30,7 +30,7 @@ export const opencode: HostSetup = {
         // The host would otherwise add this itself, and detach could not restore the file.
         requires: { $schema: 'https://opencode.ai/config.json' },
       },
-      ...(project ? [PLUGIN, SETTINGS].flatMap((file) => keptOutOfGit(project, `.opencode/${file}`)) : []),
+      ...keptOutOfGit(project, `.opencode/${PLUGIN}`, `.opencode/${SETTINGS}`),
     ];
   },
   transcripts: (machine) => resolve(dataFolder(machine), machine.env.OPENCODE_DB || 'opencode.db'),

@@ -1,6 +1,7 @@
 // OpenCode's tools: which of them change files, and which outcomes are failures.
 import { asObject, asString, type Json, type JsonObject } from '../../../json.ts';
 import { type Draft, type ToolUse, toolCall, toolError, toolResult } from '../../drafts.ts';
+import { editing, replacement, usualSubject } from '../calls.ts';
 import { editsOfPatch, hunksOf } from '../patch.ts';
 import { timeOf } from './time.ts';
 
@@ -42,15 +43,9 @@ export function toolUse(name: Json | undefined, given: Json | undefined): ToolUs
   const tool = asString(name) ?? 'unknown';
   const input = asObject(given);
   const changes = changesIn(tool, input);
-  if (changes) return { tool, ...changes, subject: { writes: changes.edits.map(({ path }) => path) } };
-
-  const subject = {
-    command: asString(input.command),
-    workdir: asString(input.workdir),
-    filePath: asString(input.filePath ?? input.path),
-    url: asString(input.url),
-  };
-  return { tool, input: given, subject };
+  if (changes) return editing(tool, changes.input, changes.edits);
+  const subject = usualSubject(input, asString(input.filePath ?? input.path));
+  return { tool, input: given, subject: { ...subject, workdir: asString(input.workdir) } };
 }
 
 function changesIn(tool: string, input: JsonObject): Required<Pick<ToolUse, 'input' | 'edits'>> | undefined {
@@ -59,7 +54,5 @@ function changesIn(tool: string, input: JsonObject): Required<Pick<ToolUse, 'inp
   if (patched.length > 0) return { input: rest, edits: patched };
   const path = asString(input.filePath);
   if (path === undefined || (tool !== 'write' && tool !== 'edit')) return undefined;
-  // An empty `oldString` creates the file.
-  const edit = { path, old: asString(oldString) || null, new: asString(newString ?? content) ?? '' };
-  return { input: rest, edits: [edit] };
+  return { input: rest, edits: [replacement(path, oldString, newString ?? content)] };
 }

@@ -1,7 +1,16 @@
 // Windsurf's hook payloads, as docs.windsurf.com/windsurf/cascade/hooks gives them.
 import { asObject, asObjects, asString, type JsonObject } from '../../../json.ts';
-import { type Draft, modelOutput, prompt, system, type ToolUse, toolCall, toolResult } from '../../drafts.ts';
-import { callLike, editing, replacement, touching, unnamedSession } from '../calls.ts';
+import {
+  type Draft,
+  modelOutput,
+  prompt,
+  system,
+  type ToolUse,
+  toolCall,
+  toolResult,
+  UNNAMED,
+} from '../../drafts.ts';
+import { callLike, editing, replacement, touching, unnamedSession, usualSubject } from '../calls.ts';
 import type { Hooks } from '../host.ts';
 
 export const hooks: Hooks = {
@@ -23,18 +32,17 @@ export const hooks: Hooks = {
 };
 
 function draftsOf(event: string, info: JsonObject, model: string | undefined): Draft[] {
-  const again = { id: '', occurrence: 'next' } as const;
-  if (event === 'pre_user_prompt') return [prompt(again, asString(info.user_prompt) ?? '')];
+  if (event === 'pre_user_prompt') return [prompt(UNNAMED, asString(info.user_prompt) ?? '')];
   if (event === 'post_cascade_response') {
-    const answer = modelOutput('', { model, text: asString(info.response) });
-    return [{ ...answer, identity: { ...again, id: 'response' } }, system('turn_end', again)];
+    const answer = modelOutput({ ...UNNAMED, id: 'response' }, { model, text: asString(info.response) });
+    return [answer, system('turn_end', UNNAMED)];
   }
   const use = toolUse(event.replace(/^(pre|post)_/, ''), info);
   if (!use) return [];
-  const isAhead = event.startsWith('pre_');
-  const id = callLike([use.tool, use.input, use.edits], isAhead);
+  const occurrence = event.startsWith('pre_') ? 'next' : 'latest';
+  const id = callLike([use.tool, use.input, use.edits], occurrence);
   const call = toolCall(id, use, model);
-  return isAhead ? [call] : [call, toolResult(id, info.mcp_result ?? null)];
+  return occurrence === 'next' ? [call] : [call, toolResult(id, info.mcp_result ?? null)];
 }
 
 function toolUse(action: string, info: JsonObject): ToolUse | undefined {
@@ -52,11 +60,7 @@ function toolUse(action: string, info: JsonObject): ToolUse | undefined {
     }
     case 'mcp_tool_use': {
       const input = asObject(info.mcp_tool_arguments);
-      const subject = {
-        command: asString(input.command),
-        filePath: asString(input.path),
-        url: asString(input.url),
-      };
+      const subject = usualSubject(input, asString(input.path));
       return { tool: `mcp__${info.mcp_server_name}__${info.mcp_tool_name}`, input, subject };
     }
     default:

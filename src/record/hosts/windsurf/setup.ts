@@ -19,10 +19,7 @@ export const windsurf: HostSetup = {
   changes(machine, project) {
     const { launchers, platform } = machine;
     // A denial is exit code 2, which PowerShell would otherwise turn into 1.
-    const command =
-      platform === 'win32'
-        ? `${launchers.hookCommand('windsurf', undefined, 'powershell')}; exit $LASTEXITCODE`
-        : launchers.hookCommand('windsurf');
+    const command = launchers.hookCommand('windsurf') + (platform === 'win32' ? '; exit $LASTEXITCODE' : '');
     const file = project ? join(project, PROJECT_HOOKS) : join(folder(machine), 'hooks.json');
     const hook = (event: string): Change => ({
       kind: 'entry',

@@ -18,7 +18,7 @@ export const zed: HostSetup = {
     const file = project ? join(project, PROJECT_SETTINGS) : join(folder(machine), 'settings.json');
     return [
       { ...mcpServer(machine, file), path: ['context_servers', 'shadow'], allowsComments: true },
-      ...(project ? keptOutOfGit(project, PROJECT_SETTINGS) : []),
+      ...keptOutOfGit(project, PROJECT_SETTINGS),
     ];
   },
 };

@@ -1,6 +1,5 @@
-// The board's one way to run Git.
-import { spawnSync } from 'node:child_process';
-import { ShadowError } from '../error.ts';
+// The one way to run Git.
+import { ShadowError } from './error.ts';
 
 export interface GitOptions {
   input?: string;
@@ -30,10 +29,13 @@ export function outsideGit(): NodeJS.ProcessEnv {
 }
 
 export function runGit(cwd: string, args: string[], { env, ...options }: GitOptions = {}): GitResult {
+  // Loaded here, since most hooks start no process.
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
   const { status, stdout, stderr, error } = spawnSync('git', args, {
     cwd,
     encoding: 'utf8',
     maxBuffer: 2 ** 28,
+    windowsHide: true,
     env: { ...outsideGit(), GIT_TERMINAL_PROMPT: '0', ...env },
     ...options,
   });

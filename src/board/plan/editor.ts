@@ -1,12 +1,12 @@
 // Changes a plan's bytes, and only those that it means to.
-import { appendFileSync, chmodSync, closeSync, fstatSync, openSync, readFileSync } from 'node:fs';
+import { appendFileSync, chmodSync, closeSync, openSync, readFileSync, statSync } from 'node:fs';
 import { replaceFile } from '../../files.ts';
 import { decode, readPlanBytes } from './file.ts';
 import { parsePlan } from './parse.ts';
 import type { Plan, Row, Spot } from './plan.ts';
 
 /** Line numbers stay those of `plan`, however many edits are made. */
-export class Draft {
+export class PlanEditor {
   readonly plan: Plan;
   /** With their endings, one character for each byte, so that bytes which are not UTF-8 survive. */
   readonly #lines: string[];
@@ -58,23 +58,28 @@ export class Draft {
 }
 
 /** Hold the board's lock. People hold none, so `change` is run again if the file was saved meanwhile. */
-export function editPlan<Result>(path: string, change: (draft: Draft) => Result): Result {
+export function editPlan<Result>(path: string, change: (editor: PlanEditor) => Result): Result {
   for (;;) {
     const before = readPlanBytes(path);
-    const draft = new Draft(before);
-    const result = change(draft);
-    const after = draft.bytes;
-    if (after.equals(before)) return result;
-    const old = openSync(path, 'r');
-    try {
-      if (!readFileSync(old).equals(before)) continue;
-      replaceFile(path, after);
-      chmodSync(path, fstatSync(old).mode);
-      // What was appended to the old file while the new one was being written.
-      appendFileSync(path, readFileSync(old));
-      return result;
-    } finally {
-      closeSync(old);
-    }
+    const editor = new PlanEditor(before);
+    const result = change(editor);
+    const after = editor.bytes;
+    if (after.equals(before) || replaceUnlessChanged(path, before, after)) return result;
+  }
+}
+
+function replaceUnlessChanged(path: string, before: Buffer, after: Buffer): boolean {
+  // Windows cannot rename over a file that is open, and so no one can be appending to it there either.
+  const old = process.platform === 'win32' ? undefined : openSync(path, 'r');
+  try {
+    if (!readFileSync(old ?? path).equals(before)) return false;
+    const { mode } = statSync(path);
+    replaceFile(path, after);
+    chmodSync(path, mode);
+    // What was appended to the old file while the new one was being written.
+    if (old !== undefined) appendFileSync(path, readFileSync(old));
+    return true;
+  } finally {
+    if (old !== undefined) closeSync(old);
   }
 }
