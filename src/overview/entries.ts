@@ -31,9 +31,9 @@ export function entryOf(ledger: Ledger, event: StoredEvent): Entry {
   return toEntry(event, origins.get(event.stream));
 }
 
-export function toEntry(event: StoredEvent, origin: Origin | undefined): Entry {
+export function toEntry(event: StoredEvent, origin: Origin | undefined, isUnsent = false): Entry {
   const { leaf, at, type, actor, seq } = event;
-  const extensions = JSON.parse(event.extensions) as JsonObject;
+  const extensions: JsonObject = { ...JSON.parse(event.extensions), ...(isUnsent && { withheld: true }) };
   const data = dataOf(event);
   let gist = origin ? detailOf({ seq, at, type, actor, extensions, data }) : ownGist(type, extensions, data);
   // A response that only called tools is recorded for its tokens.

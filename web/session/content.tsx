@@ -25,7 +25,8 @@ export function Content({ event, editNote }: Props): VNode {
 function Data({ event, editNote }: Props): VNode | null {
   const { type, data } = event;
   const name = TYPES.get(type)?.main;
-  if (data === undefined) return name ? <p class="quiet absent">The content is not in this file.</p> : null;
+  if (data === undefined)
+    return name ? <p class="quiet absent">Only the hash of its content is here.</p> : null;
   if (!isObject(data) || !name) return data === null ? null : <Value value={data} />;
 
   const { [name]: main, ...rest } = data;

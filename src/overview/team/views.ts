@@ -79,8 +79,10 @@ async function findEvents(
     kind: isTrouble ? 'session' : kind && storable(kind),
   });
   // A payload's last 43 characters are its salt.
-  const rows = await scope.query<StoredEvent & { place: number; machine: string; origin: Origin | null }>(
-    `SELECT ${EVENT_COLUMNS}, place, (SELECT name FROM logs WHERE id = log) AS machine, (
+  const rows = await scope.query<
+    StoredEvent & { place: number; erased: boolean; machine: string; origin: Origin | null }
+  >(
+    `SELECT ${EVENT_COLUMNS}, place, erased, (SELECT name FROM logs WHERE id = log) AS machine, (
        SELECT json_build_object('session', ${idOf('own')}, 'host', host, 'root', root)
        FROM session_streams AS own WHERE own.stream = page.stream) AS origin
      FROM (
@@ -94,9 +96,9 @@ async function findEvents(
     ...[arrivals, isTrouble, labelOf(host), text ? asStored(text) : null, limit + 1],
   );
   const next = rows[limit]?.place;
-  const found = rows.slice(0, limit).map(({ place, machine, origin, ...event }) => ({
+  const found = rows.slice(0, limit).map(({ place, erased, machine, origin, ...event }) => ({
     event,
-    entry: { ...toEntry(event, origin ?? undefined), place, machine },
+    entry: { ...toEntry(event, origin ?? undefined, !erased), place, machine },
   }));
   return { size, found, older: next === undefined ? rest : next + 1 };
 }

@@ -3,7 +3,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { Field, Form } from '../ui/form.tsx';
 import { Command, Problem } from '../ui/states.tsx';
 import { isTeam } from './about.ts';
-import { type Failure, session, signIn } from './api.ts';
+import { Failure, session, signIn } from './api.ts';
 import { Frame } from './frame.tsx';
 import { replaceAddress, useRoute } from './router.ts';
 import { useStore } from './store.ts';
@@ -32,6 +32,14 @@ export function App(): VNode | null {
   return current ? <Frame key={current} /> : <SignIn refusal={refusal} />;
 }
 
+/** The server's own hint is for programs. */
+function forPerson(error: Failure): never {
+  const isToken = error.code === 'UNAUTHORIZED' || error.code === 'SCOPE_MISSING';
+  throw isToken
+    ? new Failure(error.code, error.message, 'ask an admin for a token with the role read')
+    : error;
+}
+
 function SignIn({ refusal }: { refusal?: Failure }): VNode {
   return (
     <main class="sign-in">
@@ -39,7 +47,7 @@ function SignIn({ refusal }: { refusal?: Failure }): VNode {
       <h1>Sign in to Shadow</h1>
       <Problem error={refusal} />
       {isTeam ? (
-        <Form verb="Sign in" act={({ token = '' }) => signIn(token)}>
+        <Form verb="Sign in" act={({ token = '' }) => signIn(token).catch(forPerson)}>
           <Field
             name="token"
             label="Token"

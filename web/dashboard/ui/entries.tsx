@@ -98,7 +98,9 @@ export function SessionLink({ session }: { session: SessionLine }): VNode {
       <span class="clip quiet small">
         {session.isRunning && <span class="badge green">Running</span>}{' '}
         {session.machine && `${oneLine(session.machine)} · `}
-        {oneLine(session.host)} · {projectName(session.project)} · {shortId(session.id)}
+        {oneLine(session.host)} ·{' '}
+        {projectName(session.project ?? (session.machine && session.projectId?.slice(0, 13)))} ·{' '}
+        {shortId(session.id)}
       </span>
     </>
   );

@@ -41,6 +41,7 @@ export function Access(): VNode {
 
 function Tokens(): VNode {
   const tokens = useOperation('listTeamTokens', {});
+  const projects = useOperation('origins', {}).data?.projects ?? [];
   const revoke = useAction(async ({ id, name }: TeamToken) => {
     if (confirm(`Revoke the token ${name ?? id} for good?`))
       await run('revokeTeamToken', { id }).then(tokens.reload);
@@ -100,6 +101,7 @@ function Tokens(): VNode {
           />
           <Field
             name="projects"
+            suggestions={projects.map(({ id }) => id)}
             label="Projects"
             hint="Their ids, with commas between. Leave it empty for all."
           />

@@ -47,6 +47,11 @@ function Witnessed({ total, alarmed }: Machines): VNode {
           in its replay.
         </p>
       </div>
+      {alarmed > 0 && (
+        <a class="button" href={href('machines')}>
+          See which
+        </a>
+      )}
     </section>
   );
 }

@@ -12,9 +12,9 @@ import { Ago, useTick } from '../../ui/time.tsx';
 const SIZE = 50;
 
 const ALARMS = {
-  fork: ['Fork', 'It signed another history than the one that the server holds, and was refused.'],
-  rollback: ['Rollback', 'It offered fewer events than the server had seen, and was refused.'],
-  restore: ['Restore', 'It went on from a backup, as a new log. The server keeps what that left out.'],
+  fork: ['Fork', 'signed another history than the one that the server holds, and was refused.'],
+  rollback: ['Rollback', 'offered fewer events than the server had seen, and was refused.'],
+  restore: ['Restore', 'went on from a backup, as a new log. The server keeps what that left out.'],
 };
 
 const COLUMNS: Column<Machine>[] = [
@@ -54,7 +54,7 @@ export function Machines(): VNode {
           ) : (
             <>
               {alarmed > 0 && machines[0]?.alarms[0] && <Alarms machines={machines} />}
-              <Card title={count(total, 'log')} about="A sync that brings nothing new is not counted.">
+              <Card title={count(total, 'log')} about="The last sync is the last that brought events.">
                 <Table label="Machines" columns={COLUMNS} rows={machines} />
                 <Pages total={total} size={SIZE} />
               </Card>

@@ -18,8 +18,8 @@ interface Props {
 export function Files({ scene: { files, moreFiles, file }, path, onChoose, onJump }: Props): VNode {
   if (!file)
     return (
-      <Empty title="No file was edited">
-        A change made through the shell is recorded only as its command.
+      <Empty title="No edit to show">
+        A change made through the shell is recorded only as its command, and a hash names no file.
       </Empty>
     );
   const listed = files.some((each) => each.path === file.path)

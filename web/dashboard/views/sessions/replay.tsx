@@ -60,7 +60,10 @@ function Opened({ overview }: { overview: OutputOf<'replay'> }): VNode {
         <>
           <a href={href('sessions')}>Sessions</a> / {machine && `${oneLine(machine)} · `}
           {oneLine(members(header.agent).name)} ·{' '}
-          {projectName(typeof totals.project === 'string' ? totals.project : null)} · {shortId(id)}
+          {projectName(
+            typeof totals.project === 'string' ? totals.project : isTeam ? 'Folder not sent' : null,
+          )}{' '}
+          · {shortId(id)}
         </>
       }
       actions={
