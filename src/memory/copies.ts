@@ -14,7 +14,7 @@ const SHORT_ID = /(?<![0-9a-f])[0-9a-f]{8}(?![0-9a-f])/g;
 const WORD = /[\p{L}\p{N}]+/gu;
 
 export interface Copies {
-  /** The lesson's own, and those of its versions and drafts with the same text. */
+  /** The lesson's own, and those of its versions, drafts and shares with the same text. */
   own: number[];
   /** Events of sessions, and of other features. */
   recorded: number[];
@@ -35,11 +35,13 @@ export function findCopies(ledger: Ledger, lesson: Lesson, projects: string[]): 
       AND extensions ->> 'lesson' IN (SELECT value FROM json_each(?))`;
   for (const { leaf } of selectEvents(ledger, reasons, lesson.leaf, JSON.stringify(ids)))
     copies.own.push(leaf);
+  const shares = 'SELECT leaf FROM shares WHERE lesson IN (SELECT value FROM json_each(?))';
+  for (const [leaf] of ledger.rows<[number]>(shares, JSON.stringify(ids))) copies.own.push(leaf);
   if (lesson.state === 'forgotten') return copies;
 
   const match = matcherOf(lesson.content, ids.map(shortId));
   for (const event of selectEvents(ledger, 'WHERE instr(lower(text), lower(?))', anchorOf(lesson.content))) {
-    if (copies.own.includes(event.leaf)) continue;
+    if (copies.own.includes(event.leaf) || event.type === 'memory.share') continue;
     const found = match(stringsIn(dataOf(event)).join('\n'), event.extensions);
     if (found === 'chance' && !event.type.startsWith('memory.')) copies.left++;
     if (found !== 'copy') continue;

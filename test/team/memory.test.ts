@@ -8,15 +8,20 @@ import { buffer } from 'node:stream/consumers';
 import pg from 'pg';
 import { expect, onTestFinished, test } from 'vitest';
 import { canonicalize } from '../../src/evidence/canonical.ts';
+import { signStatement } from '../../src/evidence/key-chain.ts';
+import { keepRevocation } from '../../src/ledger/keys/trusted.ts';
 import { appendOwn } from '../../src/ledger/own-streams.ts';
 import { projectAt } from '../../src/memory/project.ts';
 import { Context } from '../../src/operations/context.ts';
 import { bindOperations } from '../../src/operations/index.ts';
+import { openTeamDatabase } from '../../src/operations/team-database.ts';
+import { eraseInTeam } from '../../src/record/team/erase.ts';
+import { TeamStore } from '../../src/record/team/store.ts';
 import { checkout, failure, git, newProject } from '../board/support.ts';
-import { CART } from '../memory/support.ts';
+import { CART, newMemory } from '../memory/support.ts';
 import { claudeSession } from '../support/claude-lines.ts';
 import { scratch } from '../support/needs.ts';
-import { describeTeam } from './support.ts';
+import { describeTeam, startTeam } from './support.ts';
 
 const CENTS = 'Keep every price in whole cents, never in floats';
 
@@ -363,6 +368,52 @@ describeTeam('team memory', (team) => {
     await ana.shadow.retract({ id });
     await syncAll(ana, ben);
     expect(await ben.all()).toEqual(['Before the backup']);
+  });
+
+  test("an admin's erasure travels, and a revoked key's lessons do not", async () => {
+    const [ana, ben, cho] = await threeMachines();
+    const word = `leak${randomUUID().slice(0, 8)}`;
+    await ana.share(`The customer is ${word}`);
+    await ana.share('Harmless');
+    await syncAll(ana, ben);
+    const database = await openTeamDatabase(team.database);
+    const erasure = { pattern: new RegExp(word), record: async () => undefined };
+    await eraseInTeam(new TeamStore(database, 'all'), erasure).finally(() => database.close());
+    const { signer } = await ana.ledger();
+    const revocation = { type: 'revoke', key: signer.publicKey, since: new Date().toISOString(), spares: [] };
+    for (const { user } of [ben, cho]) keepRevocation(user.home, signStatement(revocation, signer));
+    await syncAll(ben, cho);
+    expect([await ben.all(), await cho.all()]).toEqual([['Harmless'], []]);
+    expect(ben.user.stored()).not.toContain(word);
+    expect(cho.warnings.join()).toContain('revoked');
+  });
+
+  test('what was shared with one team does not go to the next', async () => {
+    const ana = await member('ana', newRepository());
+    await ana.shadow.share({ project: true, projectDir: ana.root });
+    await ana.remember('For the first team');
+    await syncAll(ana);
+    const next = await startTeam(team.postgres, { count: 1 });
+    onTestFinished(async () => void (await next.stop()));
+    await ana.shadow.syncLeave();
+    await ana.shadow.syncEnrol({ url: next.replicas[0].url, token: (await next.token()).token });
+    await ana.remember('Saved since');
+    await syncAll(ana);
+    const { events } = (await next.replicas[0].get('/api/team/lessons')).json;
+    expect([events.length, JSON.stringify(events).match(/first team|Saved since/)]).toEqual([4, null]);
+    expect(await ana.all()).toHaveLength(2);
+  });
+
+  test('forgetting erases even a short share at once, and not that of a lesson that holds its words', async () => {
+    const { shadow, remember, projectDir, user } = newMemory();
+    await shadow.share({ project: true, projectDir });
+    const [short, long] = [await remember('PIN qz91'), await remember(CENTS)];
+    await remember(`${CENTS}, and round once`);
+    for (const { id } of [short, long]) await shadow.forget({ id });
+    expect(user.stored()).not.toContain('qz91');
+    expect(await shadow.activity({ text: 'round once' })).toMatchObject({
+      entries: [{ type: 'memory.share' }, {}],
+    });
   });
 
   test('the guard denies sharing to an agent', async () => {
