@@ -60,7 +60,7 @@ describeTeam(
       developer.json('sync', 'share', '--own');
       expect(await held()).toEqual([true, false, false, false]);
       developer.json('sync', 'share', 'shop');
-      expect(await held()).toEqual([true, false, true, true]);
+      expect(await held()).toEqual([true, false, false, true]);
     });
 
     test('the end of a turn syncs by itself, an erasure follows, and a pause sends nothing', async () => {
