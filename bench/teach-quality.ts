@@ -85,11 +85,7 @@ async function judge(
       { action: 'type', target: agent.steps[0]?.target, value },
       { action: 'press', key: 'Enter', effect: { shows: [value] } },
     ]);
-    const result = await perform(
-      context,
-      { ...agent, steps: [...seeding, ...agent.steps] },
-      { url, timeout: 5000 },
-    );
+    const result = await perform(context, { ...agent, steps: [...seeding, ...agent.steps] }, { url });
     if (result.status === 'escalated') {
       console.error(`${name}: loud at ${result.description}: ${result.reason}`);
       return 'loud';

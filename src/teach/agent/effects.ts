@@ -19,6 +19,12 @@ const isSign = (line: string): boolean =>
 const isQuotable = (value: string): boolean =>
   isDistinctive(value) && value.length <= MAX_SIGN && !value.includes('\n');
 
+/** "Order saved" does, and so does "Thank you, Ann". A fragment of history such as "Ann added the" does not. */
+function announcesSuccess(line: string): boolean {
+  const words = line.toLowerCase().match(/\p{L}+/gu) ?? [];
+  return [words[0], words.at(-1)].some((word = '') => SUCCESS.includes(word) && affirms([line], word));
+}
+
 export class Effects {
   /** The step's own data that came, and that went. */
   readonly #data = new Map<Demonstrated, { came?: string; went?: string; isFresh: boolean }>();
@@ -148,7 +154,7 @@ export class Effects {
       );
       const { came } = this.#data.get(step) ?? {};
       const found =
-        lines.find((line) => SUCCESS.some((word) => affirms([line], word))) ??
+        lines.find(announcesSuccess) ??
         (came && stays(step, came) && this.echoes(step) ? came : undefined) ??
         (step === deciding[0] || commits.size === 0
           ? (lines.find((line) => parametersIn(bind(line)).length > 0) ?? lines[0])

@@ -74,7 +74,10 @@ function single(element: Element, bases: Target[]): Description {
   const cells = cellsOf(row, element)
     .slice(0, MAX_CELLS)
     .sort((one, other) => hasLetters(other) - hasLetters(one));
-  const regions = regionFinder()(element).map((within) => ({ within }));
+  // A number in a heading is often a count.
+  const regions = regionFinder()(element)
+    .sort((one, other) => Number(/\d/.test(one)) - Number(/\d/.test(other)))
+    .map((within) => ({ within }));
   // Today's only row may be another tomorrow, so a row is named unless the control's own words do that.
   const leads = row && contains(element, names.wordingsIn(row)[0] as Element);
   const needsRow = row?.matches(ROW) && !leads && !base.holding && !names.TEXTS.includes(base.role);

@@ -10,12 +10,14 @@ const OPENS_MS = 700;
 const FRAME_MS = 30;
 
 let restsUntil = 0;
+let underPointer: Element | undefined;
 let drawn = new Set<Element>();
 let hovered: { element: Element; since: number } | undefined;
 let openers = new WeakMap<Element, Element>();
 
 export function noteHover(element: Element): void {
-  hovered = { element, since: performance.now() };
+  if (element === underPointer) return;
+  [underPointer, hovered] = [element, { element, since: performance.now() }];
   noteDrawn();
   // Again once the page's own handlers have run.
   setTimeout(noteDrawn);

@@ -31,7 +31,7 @@ let last: Element | undefined;
 /** Whether the last press was the person's pointing, and whether it opened a file chooser. */
 let isSwallowing = false;
 let opensChooser = false;
-let lastInputAt = 0;
+let lastInput: Event | undefined;
 
 function idOf(element: Element): string {
   if (!ids.has(element)) ids.set(element, String(Math.random()));
@@ -170,7 +170,7 @@ function isForRecorder(hit: Element, event: Event): boolean {
   return (
     isSwallowing &&
     event instanceof MouseEvent &&
-    event.type !== 'mouseover' &&
+    event.type !== 'mousemove' &&
     (event.type !== 'click' || event.detail > 0)
   );
 }
@@ -186,7 +186,8 @@ export function watch(isDriven: boolean): void {
     input: onInput,
     keydown: onKey,
     submit: onSubmit,
-    mouseover: noteHover,
+    // Not `mouseover`, which also comes when a page is drawn under a resting pointer.
+    mousemove: noteHover,
   };
   const listen = (event: Event): void => {
     const [hit] = event.composedPath();
@@ -197,21 +198,20 @@ export function watch(isDriven: boolean): void {
         hit.matches('[type=file]') ||
         (isDrawn(hit) &&
           hit.matches('select,[type^=date],[type=time],[type=month],[type=week],[type=color],[type=range]'));
-      // What comes in the wake of real input is the page's own doing.
-      if (isDriven && event.type === 'input' && isFilled && lastInputAt === 0)
+      // What comes while real input is being handled is the page's own doing.
+      if (isDriven && event.type === 'input' && isFilled && !lastInput?.eventPhase)
         onInput(hit, event as InputEvent);
     } else if (isForRecorder(hit, event)) {
       event.preventDefault();
       event.stopImmediatePropagation();
     } else {
       handlers[event.type]?.(hit, event as never);
-      clearTimeout(lastInputAt);
-      lastInputAt = window.setTimeout(() => (lastInputAt = 0));
+      lastInput = event;
     }
   };
   // Opening a document for writing removes its listeners, so each round adds them again.
   const arm = (): void => {
-    for (const type of [...Object.keys(handlers), 'mousedown', 'pointerup', 'mouseup'])
+    for (const type of [...Object.keys(handlers), 'mousedown', 'pointerup', 'mouseup', 'change'])
       addEventListener(type, listen, true);
   };
   let sent = '';

@@ -14,6 +14,7 @@ import { Traffic } from './traffic.ts';
 const SLICE_MS = 1500;
 /** A page that fetches for longer is taken for one that always does. */
 const BUSY_MS = 4000;
+const OPEN_MS = 15_000;
 const MAX_MISSES = 5;
 const MISSED = 'the page kept moving it';
 
@@ -43,7 +44,7 @@ export class Stage {
     try {
       const { page } =
         this.documents.tabs[index] ?? (await this.documents.follow(await this.context.newPage()));
-      await page.goto(url, { waitUntil: 'commit', timeout: this.timeout });
+      await page.goto(url, { waitUntil: 'commit', timeout: Math.max(this.timeout, OPEN_MS) });
       return undefined;
     } catch (error) {
       return { problem: `the page did not open: ${firstLine(error)}` };
