@@ -192,6 +192,8 @@ async function searching(cluster: Cluster): Promise<Row[]> {
   ];
   if (waiting > 0) return [...rows, { work: '  still to be indexed', ours: format(waiting, 'events') }];
   const admin = cluster.replicas[0] as Server;
+  const bytes = await cluster.measure("SELECT pg_total_relation_size('passages') / sum(size) FROM logs");
+  rows.push({ work: '  search index on disk', ours: format(bytes, 'B/event') });
   const words = ['ledger', 'checkpoint signer', 'appendBatch', 'hashLeaf proof', 'timeout retry'];
   return [...rows, await latency('search', admin, (nth) => `/api/search?query=${words[nth % words.length]}`)];
 }

@@ -4,10 +4,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sha256 } from '#crypto';
 import { signCheckpoint } from '../../src/evidence/checkpoint.ts';
-import { checkConsistency } from '../../src/evidence/merkle.ts';
 import { enrolLog, findLog } from '../../src/ledger/postgres/logs.ts';
 import { MIGRATIONS, migrate } from '../../src/ledger/postgres/schema.ts';
-import { proveExtension } from '../../src/ledger/postgres/tree.ts';
 import { verifyLog } from '../../src/ledger/postgres/verify-log.ts';
 import { openTeamDatabase } from '../../src/operations/team-database.ts';
 import { scratch } from '../support/needs.ts';
@@ -29,13 +27,6 @@ describeWithDatabases("the team's database", (open, cluster) => {
     expect(await countIn(database, 'events')).toBe(machine.tip().size);
     expect(await overTeam(database).sessions({})).toMatchObject([{ id: 'one', prompts: 40 }]);
     expect(await verifyLog(database, id)).toMatchObject(machine.tip());
-
-    const old = machine.tip();
-    await machine.chat('two', 'word', { prompts: 30 });
-    const { size } = await machine.push(database);
-    expect(checkConsistency(old, await proveExtension(database, id, old.size, size), machine.tip())).toBe(
-      true,
-    );
   });
 
   test('refuses a batch with any member of any event changed, and keeps nothing of it', async () => {

@@ -130,6 +130,16 @@ describeWithDatabases('a store of many machines', (open, cluster) => {
     expect(await database.query("SELECT FROM events WHERE payload LIKE '%secret%'")).toEqual([]);
   });
 
+  test('reads a session whole when its payloads are too large for one page', async () => {
+    const [database, machine] = [await open(), await newMachine()];
+    await machine.chat('large', 'a few words '.repeat(20_000), { prompts: 20 });
+    const { id } = await machine.push(database);
+    expect((await overTeam(database).show({ id: 'large' })).timeline).toEqual(
+      (await machine.shadow.show({ id: 'large' })).timeline,
+    );
+    await verifyLog(database, id);
+  });
+
   test('takes a late payload only if it matches its hash', async () => {
     const [database, machine] = [await open(), await newMachine()];
     await machine.chat('one', 'word');

@@ -9,6 +9,17 @@ import { type Log, lockRelatives } from './logs.ts';
 import { reviseStreams } from './payloads.ts';
 import { streamsNamed } from './read.ts';
 
+/** Leaves to a statement, so that none runs out of time. */
+const STEP = 10_000;
+
+const ERASE = `
+  WITH chosen AS (
+    SELECT ctid AS place, log, stream, seq, payload IS NOT NULL AS held FROM events
+    WHERE log = ANY($2) AND leaf = ANY($3) AND NOT erased
+      AND hash = (SELECT hash FROM events AS own WHERE own.log = $1 AND own.leaf = events.leaf)),
+  gone AS (UPDATE events SET payload = NULL, erased = true WHERE ctid = ANY(ARRAY(SELECT place FROM chosen)))
+  SELECT log, stream, array_agg(seq) AS seqs FROM chosen WHERE held GROUP BY 1, 2`;
+
 /**
  * Also erases the same events in each related log that `reaches`. An event whose payload has not come is marked
  * too, so that it never does. The log is locked. Returns how many of its own payloads there were.
@@ -20,25 +31,31 @@ export async function eraseLeaves(
   reaches: (relative: Log) => boolean = () => true,
 ): Promise<number> {
   const logs = [log, ...(await lockRelatives(transaction, log)).filter(reaches)];
-  const changed = await transaction.query<{ log: number; stream: number; seqs: number[] }>(
-    `WITH chosen AS (
-       SELECT twin.* FROM unnest($3::bigint[], $4::bigint[]) AS range (low, high),
-         LATERAL (SELECT leaf, hash FROM events WHERE log = $1 AND leaf BETWEEN low AND high OFFSET 0) AS own,
-         LATERAL (SELECT log, leaf, payload IS NOT NULL AS held FROM events
-           WHERE log = ANY($2) AND leaf = own.leaf AND hash = own.hash AND NOT erased OFFSET 0) AS twin),
-     gone AS (
-       UPDATE events SET payload = NULL, erased = true FROM chosen
-       WHERE (events.log, events.leaf) = (chosen.log, chosen.leaf) RETURNING events.log, stream, seq, held)
-     SELECT log, stream, array_agg(seq) AS seqs FROM gone WHERE held GROUP BY 1, 2`,
-    ...[log.id, logs.map(({ id }) => id), leaves.map(([low]) => low), leaves.map(([, high]) => high)],
-  );
-  await transaction.query(
-    `UPDATE streams SET oldest = (SELECT min(at) FROM events WHERE stream = id AND payload IS NOT NULL)
-     WHERE id = ANY($1)`,
-    changed.map(({ stream }) => stream),
-  );
-  await reviseStreams(transaction, changed);
-  return changed.reduce((count, part) => count + (part.log === log.id ? part.seqs.length : 0), 0);
+  let count = 0;
+  for (const step of stepsOf(leaves)) {
+    const changed = await transaction.query<{ log: number; stream: number; seqs: number[] }>(
+      ERASE,
+      log.id,
+      logs.map(({ id }) => id),
+      step,
+    );
+    await transaction.query(
+      `UPDATE streams SET oldest = (SELECT min(at) FROM events WHERE stream = id AND payload IS NOT NULL)
+       WHERE id = ANY($1)`,
+      changed.map(({ stream }) => stream),
+    );
+    await reviseStreams(transaction, changed);
+    for (const part of changed) if (part.log === log.id) count += part.seqs.length;
+  }
+  return count;
+}
+
+function* stepsOf(ranges: Ranges): Generator<number[]> {
+  const step: number[] = [];
+  for (const [low, high] of ranges) {
+    for (let leaf = low; leaf <= high; leaf++) if (step.push(leaf) === STEP) yield step.splice(0);
+  }
+  if (step.length > 0) yield step;
 }
 
 /** Carries out the erasures among events that were just stored. They reach no log but those of the same owner or key. */
@@ -56,12 +73,12 @@ export async function applyErasures(
 }
 
 /** An erasure concerns only what came before it. */
-export function erasedBy({ leaf, facts: { leaves } }: Pick<ParsedEvent, 'leaf' | 'facts'>): Ranges {
+function erasedBy({ leaf, facts: { leaves } }: Pick<ParsedEvent, 'leaf' | 'facts'>): Ranges {
   const isRange = (range: unknown): range is [number, number] =>
     Array.isArray(range) && range.length === 2 && range.every(Number.isSafeInteger);
   return (Array.isArray(leaves) ? leaves : [])
     .filter(isRange)
-    .map(([low, high]) => [low, Math.min(high, leaf - 1)]);
+    .map(([low, high]) => [Math.max(low, 0), Math.min(high, leaf - 1)]);
 }
 
 /** So that the work is never more than the log's size, however the ranges overlap. */

@@ -1,7 +1,7 @@
 // Proofs from the stored tree of a log. They read its neighbours' hashes, so they take the database, not a `Scope`.
 import { sha256 } from '#crypto';
 import { type Checkpoint, parseCheckpoint } from '../../evidence/checkpoint.ts';
-import { type NodeReader, proveConsistency, proveInclusion, rootOf } from '../../evidence/merkle.ts';
+import { type NodeReader, proveInclusion, rootOf } from '../../evidence/merkle.ts';
 import { checkedProof, LOWEST_STORED_LEVEL, nodeReader } from '../tree.ts';
 import type { Sql } from './database.ts';
 import type { Log } from './logs.ts';
@@ -59,8 +59,4 @@ export async function proveLeaves(
     events.map(({ leaf }) => proveInclusion(leaf, checkpoint.size, read)),
   );
   return events.map(({ leaf, hash }, i) => checkedProof(proofs[i] ?? [], leaf, hash, checkpoint));
-}
-
-export function proveExtension(sql: Sql, log: number, oldSize: number, size: number): Promise<string[]> {
-  return withNodes(sql, log, (read) => proveConsistency(oldSize, size, read));
 }

@@ -12,7 +12,7 @@ export interface TeamSession extends Session {
   countsIn: string | null;
 }
 
-export const MOST_LISTED = 10_000;
+const MOST_LISTED = 10_000;
 
 /** The id by which a caller can find the session of `row`, a row of `session_streams`. */
 export const idOf = (row: string): string => `

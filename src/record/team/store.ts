@@ -1,4 +1,5 @@
 // The team's database as a `Store`, opened for one caller's projects.
+import { ShadowError } from '../../error.ts';
 import type { StoredEvent } from '../../ledger/events.ts';
 import type { Database } from '../../ledger/postgres/database.ts';
 import { proveEvent } from '../../ledger/postgres/prove.ts';
@@ -15,6 +16,10 @@ import { reportCost } from './cost.ts';
 import { replaySession } from './replay.ts';
 import { searchEvents } from './search.ts';
 import { findAgentSession, listSessions, type TeamSession } from './sessions.ts';
+
+/** Characters. A session that is shown is in memory several times over, while a bundle is sent as it is read. */
+const MOST_SHOWN = 64 * 1024 * 1024;
+const LINK_LENGTH = 200;
 
 export class TeamStore implements Store {
   /** For any query on the caller's behalf. */
@@ -51,9 +56,14 @@ export class TeamStore implements Store {
     return this.snapshot(async (scope) => {
       const { streams, log, countsIn } = await findAgentSession(scope, given);
       const parts = [];
+      let length = 0;
       for (const stream of streams) {
         const events: StoredEvent[] = [];
-        for await (const event of eventsOf(scope, stream)) events.push(event);
+        for await (const event of eventsOf(scope, stream)) {
+          events.push(event);
+          length += LINK_LENGTH + event.extensions.length + (event.payload?.length ?? 0);
+          if (length > MOST_SHOWN) throw tooLargeToShow();
+        }
         parts.push({ stream, events });
       }
       // A machine need not send a payload, so none is ever missing.
@@ -79,4 +89,12 @@ export class TeamStore implements Store {
     const { streams } = await findAgentSession(this.scope, id);
     return proveEvent(this.database, streams[0], seq);
   }
+}
+
+function tooLargeToShow(): ShadowError {
+  return new ShadowError(
+    'LIMIT_EXCEEDED',
+    'the session is over 64 MiB, which a team server does not show whole',
+    'ask for its bundle',
+  );
 }
