@@ -10,7 +10,7 @@ export const SYNC_COMMANDS: Command[] = [
     usage: 'sync push',
     isDefault: true,
     summary: 'Send the server what is new; `shadow sync` alone does this',
-    example: 'shadow sync',
+    example: 'shadow sync push',
     options: { '--background': 'leave it to another sync, if one is already waiting its turn' },
     load: async () => (await import('./sync.ts')).push,
   },
