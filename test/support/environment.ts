@@ -4,7 +4,7 @@ import { delimiter, join } from 'node:path';
 
 const PROGRAMS = `
   sh bash env git npm openssl unshare nsenter mount ip tar script strace
-  basename cat dirname echo grep ls mkdir rm sed sleep touch uname`
+  basename cat curl dirname echo grep ls mkdir rm sed sleep touch uname`
   .trim()
   .split(/\s+/);
 const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome'];
