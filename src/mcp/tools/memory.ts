@@ -5,7 +5,9 @@ import type { Operations } from '../../operations/index.ts';
 import { quoted } from '../result.ts';
 import { type Tools, tool } from '../tool.ts';
 
-const [text, number, flag] = [z.optional(z.string()), z.optional(z.number()), z.optional(z.boolean())];
+const text = z.optional(z.string());
+const number = z.optional(z.number());
+const flag = z.optional(z.boolean());
 const texts = z.optional(z.array(z.string()));
 
 const LESSON = { content: z.string(), sources: texts, category: text, tags: texts, importance: number };
@@ -128,25 +130,17 @@ async function search(input: Search, shadow: Operations): Promise<LessonView[]> 
 }
 
 function briefly(lesson: LessonView): object {
-  const {
-    id,
-    content,
-    confidence: { score, level },
-    stale,
-    staleReason,
-    sources,
-    agent,
-    createdAt,
-    project,
-  } = lesson;
+  const { id, content, stale, staleReason, sources, agent, from, createdAt, project } = lesson;
+  const confidence = { score: lesson.confidence.score, level: lesson.confidence.level };
   return {
     id,
     content,
-    confidence: { score, level },
+    confidence,
     stale,
     ...(stale && { staleReason }),
     sources,
     agent,
+    from,
     createdAt,
     project,
   };
