@@ -74,7 +74,9 @@ const verify = (file: string): string[] => ['verify', relative(folder, file), '-
 step('3. Export it as one file, and verify that as an auditor would.', verify(bundle.path));
 
 const bytes = readFileSync(bundle.path);
-const [payloads, text, salt] = ['"payloads":', '\\"text\\":\\"', '\\"salt\\":\\"'];
+const payloads = '"payloads":';
+const text = '\\"text\\":\\"';
+const salt = '\\"salt\\":\\"';
 const after = (marker: string): number => bytes.indexOf(marker, bytes.indexOf(payloads)) + marker.length;
 // The first letter of the first message, unless changing that would break the JSON around it.
 const at =

@@ -82,14 +82,14 @@ export class Board {
     return append;
   }
 
-  /** For changes to the plan's file, and commits of it. */
+  /** Runs `work` under the lock that guards the plan's file, and commits of it. */
   locked<Result>(work: () => Result): Result {
     const path = join(this.ledger.home, 'locks', `board-${this.id.slice(0, 32)}`);
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     return withLock(path, work);
   }
 
-  /** Empty once it is erased. */
+  /** The payload of the event at this leaf. Empty once it is erased. */
   dataAt(leaf: number): JsonObject {
     const event = this.ledger.read(() => eventAt(this.ledger, leaf));
     return asObject(event && dataOf(event));
@@ -129,7 +129,7 @@ export class Board {
   }
 }
 
-/** It rises with each change to any board. */
+/** A number that rises with each change to any board. */
 export function revisionOf(ledger: Ledger): number {
   const boards = 'SELECT total(length) AS events FROM streams WHERE name GLOB ?';
   return ledger.read(() => ledger.sql<{ events: number }>(boards).get(`${OWN_PREFIX}board/*`)?.events ?? 0);

@@ -38,7 +38,7 @@ interface Stored {
   leaf: number;
 }
 
-/** By row. */
+/** This machine's claims, by row id. */
 export function claimsOf(board: Board): Map<string, OwnClaim> {
   return new Map(
     board.select<Stored>('board_claims').map((stored) => [stored.row, withLease(board, stored)]),

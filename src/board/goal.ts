@@ -59,7 +59,8 @@ function edited(
     goal,
     END,
   ].join(newline);
-  const [from, to] = [text.indexOf(BEGIN), text.indexOf(END)];
+  const from = text.indexOf(BEGIN);
+  const to = text.indexOf(END);
   if (text.includes('\0') || from < 0 !== to < 0 || to < from || text.lastIndexOf(BEGIN) !== from) {
     throw new ShadowError(
       'SETTINGS_INVALID',
@@ -68,7 +69,8 @@ function edited(
     );
   }
   if (from >= 0) {
-    const [head, tail] = [text.slice(0, from), text.slice(to + END.length)];
+    const head = text.slice(0, from);
+    const tail = text.slice(to + END.length);
     if (!isRemoval)
       return { after: head + block + tail, change: head + block + tail === text ? 'current' : 'updated' };
     const rest = tail.replace(/^\r?\n/, '');

@@ -53,14 +53,15 @@ export class Origin {
     return isPushed ? new Origin(root, place, project) : Origin.of(place, project);
   }
 
-  /** By row. */
+  /** Every clone's claims, by row id. */
   claims(): Map<string, OriginClaim> {
     return this.#read(this.#tips('*'));
   }
 
   /** `decide` may throw to refuse. It is asked again if another clone moved first. */
   update(row: string, decide: (current: OriginClaim | undefined) => Change): Pushed | undefined {
-    const [held, finished] = [this.#held + row.slice(1), this.#finished + row.slice(1)];
+    const held = this.#held + row.slice(1);
+    const finished = this.#finished + row.slice(1);
     for (let tried = 1; ; tried++) {
       const tips = this.#tips(row.slice(1));
       const current = this.#read(tips).get(row);

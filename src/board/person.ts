@@ -25,7 +25,8 @@ export function approveProof(board: Board, id: string, pin: string | undefined, 
       `the proof of ${row.id} has not changed since it was claimed`,
       'there is nothing to approve',
     );
-  const [facts, data] = [pinFacts(board, plan, row), pinData(plan, row, redact)];
+  const facts = pinFacts(board, plan, row);
+  const data = pinData(plan, row, redact);
   if (pin !== undefined) {
     if (pin !== facts.proof)
       throw refusal(`the proof of ${row.id} changed again since it was shown`, 'look at it again');

@@ -9,13 +9,14 @@ import { argvOf, type Plan, type Row, spell } from './plan/plan.ts';
 export interface Pin {
   row: string;
   proof: string;
+  /** A keyed hash of the row's text, by which it is known under a new id. */
   about: string;
   /** HEAD when the row was first claimed. */
   base: string | null;
   leaf: number;
 }
 
-/** Only letters and digits, which no formatter changes. */
+/** A row's text as only letters and digits, which no formatter changes. */
 const gistOf = (text: string): string =>
   text
     .normalize()

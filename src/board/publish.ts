@@ -78,7 +78,7 @@ function commitPlan(
   return null;
 }
 
-/** Whatever else is staged, or a hook of the user's stages. */
+/** Commits these paths and no others, whatever is staged already or by a Git hook. */
 function commitOnly(root: string, paths: string[], subject: string): GitResult {
   const unchanged = runGit(root, ['diff', '--quiet', 'HEAD', '--', ...paths]);
   if (unchanged.ok) return unchanged;

@@ -113,7 +113,8 @@ export function storedReceipt(
   const { ledger } = board;
   return ledger.read(() => {
     const name = `${OWN_PREFIX}board/${board.id}`;
-    const [stream, event] = [findStream(ledger, name), eventAt(ledger, leaf)];
+    const stream = findStream(ledger, name);
+    const event = eventAt(ledger, leaf);
     if (!stream || event?.type !== 'board.accept') throw changedStream(name);
     proveEvent(ledger, stream, event);
     const { receipt, output } = asObject(dataOf(event));

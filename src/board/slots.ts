@@ -14,7 +14,8 @@ export interface SlotCheck {
 
 export function checkSlots(): SlotCheck[] {
   return SLOTS.map((slot): SlotCheck => {
-    const [name, variable] = [`slot: ${slot}`, `SHADOW_SLOT_${slot.toUpperCase()}`];
+    const name = `slot: ${slot}`;
+    const variable = `SHADOW_SLOT_${slot.toUpperCase()}`;
     const bound = process.env[variable]?.trim();
     if (bound?.toLowerCase() === 'off') return { name, state: 'pass', detail: `off, by ${variable}` };
     if (bound) {

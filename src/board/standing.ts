@@ -33,7 +33,7 @@ export class Standing {
     return this.#accepted.get(row);
   }
 
-  /** Proven or not. */
+  /** Marked completed or accepted, whether or not it is proven. */
   isDone(row: Row): boolean {
     return row.state === 'completed' || this.#accepted.has(row);
   }
@@ -42,7 +42,7 @@ export class Standing {
     return this.#byId.get(id);
   }
 
-  /** A row that was accepted and then deleted is not among them. */
+  /** The needs that are not done. One that was accepted and then deleted from the plan is done. */
   openNeeds({ needs }: Row): string[] {
     return needs.filter((id) => {
       const need = this.#byId.get(id);

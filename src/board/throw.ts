@@ -38,7 +38,8 @@ export function throwRow(board: Board, plan: Plan, caller: Caller, request: Requ
     return take({ standing, row: standing.require(request.row), caller, request }, origin);
 
   standing.requireMerged();
-  const [here, there] = [claimsOf(board), origin?.claims()];
+  const here = claimsOf(board);
+  const there = origin?.claims();
   const lost = new Set<string>();
   const isFree = ({ id }: Row): boolean => {
     const remote = there?.get(id);
@@ -128,14 +129,16 @@ function claimOnOrigin(bid: Bid, origin: Origin, lease: number): { pushed?: Push
 
 function claimInLedger(bid: Bid, lease: number, remoteFrom: string | undefined): Thrown {
   const { standing, row, caller } = bid;
-  const [{ board, plan }, { seat, session, redact }] = [standing, caller];
+  const { board, plan } = standing;
+  const { seat, session, redact } = caller;
   const root = board.place.repository?.root;
   const commit = root && headOf(root);
   return board.write(plan, redact, (append) => {
     const held = claimOf(board, row.id);
     requireFree(bid, held);
     if (new Receipts(board).of(row)?.leaf) throw alreadyAccepted(row);
-    const [facts, data] = [{ row: row.id, seat, session, lease }, pinData(plan, row, redact)];
+    const facts = { row: row.id, seat, session, lease };
+    const data = pinData(plan, row, redact);
     const from = held?.owner ?? remoteFrom;
     if (from === seat) append({ type: 'board.renew', facts, data });
     else {

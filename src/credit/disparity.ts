@@ -48,7 +48,8 @@ export function impactRatio(protectedOutcomes: number[], referenceOutcomes: numb
   });
   const rateOf = ({ decided, approved }: Approvals): number | null =>
     decided > 0 ? approved / decided : null;
-  const [group, reference] = [countsOf(protectedOutcomes), countsOf(referenceOutcomes)];
+  const group = countsOf(protectedOutcomes);
+  const reference = countsOf(referenceOutcomes);
   const rates = { protected_rate: rateOf(group), reference_rate: rateOf(reference) };
   if (group.decided === 0 || reference.approved === 0) {
     const reason = 'a group is empty, or the reference group has no approval';
@@ -67,7 +68,8 @@ export function meanDifference(
     values.reduce((sum, value) => sum + (value - centre) ** 2, 0);
   const freedom = protectedValues.length + referenceValues.length - 2;
   const pooled = Math.sqrt((squares(protectedValues) + squares(referenceValues)) / freedom);
-  const [protected_mean, reference_mean] = [mean(protectedValues), mean(referenceValues)];
+  const protected_mean = mean(protectedValues);
+  const reference_mean = mean(referenceValues);
   const smd = (protected_mean - reference_mean) / pooled;
   if (Number.isFinite(smd))
     return { smd, protected_mean, reference_mean, pooled_stdev: pooled, concerning: Math.abs(smd) > 0.2 };

@@ -21,7 +21,8 @@ export class Policies {
   }
 
   static in(log: Lookups): Policies {
-    const [policies, stream] = [new Policies(), log.stream(OWN_PREFIX + POLICIES)];
+    const policies = new Policies();
+    const stream = log.stream(OWN_PREFIX + POLICIES);
     if (!stream) return policies;
     // A text that is gone is missed when it is needed, and `shadow verify` tells whether it was erased.
     for (const event of checked(log.events(stream), stream, () => true)) {

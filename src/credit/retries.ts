@@ -52,7 +52,8 @@ export class Retries<Body extends Response> {
 }
 
 function eventOf(log: Lookups, id: string): StoredEvent {
-  const [stream, number] = [log.stream(OWN_PREFIX + DECISIONS), Number.parseInt(id, 10)];
+  const stream = log.stream(OWN_PREFIX + DECISIONS);
+  const number = Number.parseInt(id, 10);
   const [event] = stream ? log.events(stream, number - 1, number) : [];
   if (!event) throw changedStream(OWN_PREFIX + DECISIONS);
   return event;

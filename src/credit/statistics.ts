@@ -37,6 +37,7 @@ function covariance(one: number[], other: number[]): number {
     const centre = mean(shifted);
     return shifted.map((value) => value - centre);
   };
-  const [left, right] = [centred(one), centred(other)];
+  const left = centred(one);
+  const right = centred(other);
   return mean(left.map((value, i) => value * (right[i] as number)));
 }

@@ -20,7 +20,8 @@ export function briefAgent(reading: HookReading, home: string, give: (text: stri
   if (!cwd || !existsSync(ledgerPath(home))) return;
   const ledger = new Ledger(home, PATIENCE_MS);
   try {
-    const [cursor, start] = [`briefed/${session}`, latestStart(ledger, session)];
+    const cursor = `briefed/${session}`;
+    const start = latestStart(ledger, session);
     const isOnce = awaitsBriefing === 'unless given';
     if (isOnce && ledger.read(() => readCursor(ledger, cursor)) === start) return;
     refreshUnlessBusy(ledger);

@@ -6,7 +6,10 @@ import { stringsIn } from '../json.ts';
 import { type Draft, type Edit, toolError } from '../record/drafts.ts';
 import type { HookReading } from '../record/hosts/host.ts';
 
-/** Returns the reason for a denial, which it also records as the call's outcome. */
+/**
+ * Returns the reason for a denial, which it also records as the call's outcome. A call that an after-tool hook
+ * repeats is judged too: that may be the only sight of it, and the guard does not ask the store.
+ */
 export function applyGuard(reading: HookReading, shadowHome: string): string | undefined {
   const options = { strict: isStrict(shadowHome), home: homedir(), shadowHome, cwd: reading.cwd };
   for (const draft of [...reading.drafts]) {

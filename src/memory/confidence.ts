@@ -2,6 +2,8 @@
 import type { Lesson } from './lesson.ts';
 
 const WEIGHTS = { relevance: 0.3, importance: 0.25, recency: 0.2, usage: 0.15, corroboration: 0.1 };
+/** The number of recalls at which usage counts in full. */
+const FULL_USAGE = 20;
 const HALF_LIFE_MS = 30 * 86_400_000;
 /** What is left of the score once a source has changed. Such a lesson is never `high`. */
 const STALE = 0.5;
@@ -17,7 +19,7 @@ export function confidenceOf(lesson: Lesson, relevance: number, isStale: boolean
     relevance: round(relevance),
     importance: lesson.importance,
     recency: round(recencyOf(lesson.createdAt)),
-    usage: round(Math.min(1, Math.log1p(lesson.uses) / Math.log(21))),
+    usage: round(Math.min(1, Math.log1p(lesson.uses) / Math.log1p(FULL_USAGE))),
     corroboration: Math.min(1, lesson.corroboratedBy.length / 2),
   };
   const names = Object.keys(WEIGHTS) as (keyof typeof WEIGHTS)[];

@@ -96,7 +96,8 @@ function readDraft(ledger: Ledger, id: string): Draft {
   }));
   const first = events[0] as (typeof events)[number];
   const { mode, approver = null, by, agent, session = null, project: projectId } = first.facts;
-  const [written, hash] = [dataOf(first) as Draft['written'], first.payloadHash];
+  const written = dataOf(first) as Draft['written'];
+  const hash = first.payloadHash;
   const approvals = events
     .filter(({ type, facts }) => type === 'memory.approve' && facts.hash === hash && facts.draft === id)
     .map(({ facts, at }) => ({ as: facts.as, agent: facts.agent, at }));

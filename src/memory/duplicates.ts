@@ -20,7 +20,8 @@ export class Duplicates {
   add({ id, projectId }: { id: string; projectId: string }, terms: Set<string>): string | undefined {
     if (terms.size === 0) return undefined;
     const hashes = new Int32Array([...terms].map(hashOf)).sort();
-    const [own, project] = [{ id, projectId, hashes }, hashOf(projectId)];
+    const own = { id, projectId, hashes };
+    const project = hashOf(projectId);
     let like: string | undefined;
     for (const [one, other] of PAIRS) {
       const key = project ^ (hashes.at(one) ?? 0) ^ Math.imul(hashes.at(other) ?? 0, 31);
@@ -38,7 +39,8 @@ export class Duplicates {
 /** Walks two sorted lists together, and gives up as soon as too many of their members differ. */
 function isAlike(one: Int32Array, other: Int32Array): boolean {
   let spare = ((one.length + other.length) * (1 - ALIKE)) / (1 + ALIKE) + 1e-9;
-  let [i, j] = [0, 0];
+  let i = 0;
+  let j = 0;
   while (spare >= 0 && i < one.length && j < other.length) {
     const order = (one[i] as number) - (other[j] as number);
     if (order <= 0) i++;

@@ -63,7 +63,8 @@ export function readGlobalJson(path: string): { rows: Map<number, Row>; problems
   const folders = new Map(
     asObjects(store.projects).map(({ id, rootDir }) => [id, asString(rootDir) || undefined]),
   );
-  const [rows, problems] = [new Map<number, Row>(), [] as Problem[]];
+  const rows = new Map<number, Row>();
+  const problems = [] as Problem[];
   for (const [index, entry] of entries.entries()) {
     const row = index + 1;
     const cause = whyUnusable(entry);

@@ -4,7 +4,8 @@ import { round } from './confidence.ts';
 import { opening } from './line.ts';
 import type { LessonView } from './view.ts';
 
-const [DAMPING, ROUNDS] = [0.85, 50];
+const DAMPING = 0.85;
+const ROUNDS = 50;
 
 export interface GraphNode {
   /** A lesson's own id, or `project:…`, `agent:…` or `tag:…`. */

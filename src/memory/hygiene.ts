@@ -40,7 +40,9 @@ const FILLER = new Set(
 export function examine(ledger: Ledger, checker: SourceChecker, filter: Filter, skipped = 0): Health {
   const findings: Finding[] = [];
   const duplicates = new Duplicates();
-  let [lessons, quality, sourced] = [0, 0, 0];
+  let lessons = 0;
+  let quality = 0;
+  let sourced = 0;
   const [where, ...values] = whereOf(filter);
   for (const lesson of selectLessons(ledger, `${where} ORDER BY no LIMIT -1 OFFSET ?`, ...values, skipped)) {
     const view = viewOf(lesson, checker);

@@ -79,7 +79,8 @@ function store(writer: Writer, entry: Prepared): 'added' | 'corroborated' | 'kno
 
 /** Looks at each project and each source once. */
 function preparer(ledger: Ledger, redact: Redactor): (row: Row) => Prepared {
-  const [projects, sources] = [new Map<string, Project>(), new Map<string, Source>()];
+  const projects = new Map<string, Project>();
+  const sources = new Map<string, Source>();
   return (row) => {
     const { folder, projectName, importance, at, uses } = row;
     const name = folder ?? projectName;

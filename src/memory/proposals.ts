@@ -7,7 +7,8 @@ import { opening } from './line.ts';
 import { recentSessions } from './past-sessions.ts';
 import type { Project } from './project.ts';
 
-const [SESSIONS, EVENTS] = [20, 3000];
+const SESSIONS = 20;
+const EVENTS = 3000;
 /** How many commands later the variant may come. */
 const WITHIN = 3;
 const LONGEST_COMMAND = 300;
@@ -70,7 +71,8 @@ function runsIn(ledger: Ledger, stream: number): Run[] {
   const where = `
     WHERE stream = ?1 AND seq > (SELECT length FROM streams WHERE id = ?1) - ${EVENTS}
       AND type IN ('tool_call', 'tool_result', 'tool_error') ORDER BY at, seq`;
-  const [runs, outcomes] = [new Map<string, Run>(), new Map<string, StoredEvent>()];
+  const runs = new Map<string, Run>();
+  const outcomes = new Map<string, StoredEvent>();
   let edits = 0;
   for (const event of selectEvents(ledger, where, stream)) {
     const { call, denied } = JSON.parse(event.extensions);

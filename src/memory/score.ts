@@ -1,8 +1,11 @@
 // How well one lesson answers a query: BM25+ (Lv and Zhai, 2011), and a little for where the terms stand.
 
-const [K1, B, DELTA] = [1.2, 0.75, 0.5];
+const K1 = 1.2;
+const B = 0.75;
+const DELTA = 0.5;
 /** A text names its subject early. The bonus has halved by this many words in. */
-const [LEAD, LEAD_WORDS] = [0.5, 10];
+const LEAD = 0.5;
+const LEAD_WORDS = 10;
 /** For two of the query's terms side by side. */
 const PHRASE = 0.3;
 
@@ -21,9 +24,11 @@ export function rarityOf(holders: number, total: number): number {
 export function match(words: string[], weights: Map<string, number>, meanLength: number): Match {
   const counts = new Map<string, number>();
   const phrases = new Set<string>();
-  let [score, held] = [0, 0];
+  let score = 0;
+  let held = 0;
   for (let at = 0; at < words.length; at++) {
-    const [word, next] = [words[at] as string, words[at + 1] ?? ''];
+    const word = words[at] as string;
+    const next = words[at + 1] ?? '';
     const weight = weights.get(word);
     if (weight === undefined) continue;
     if (!counts.has(word)) score += (LEAD * weight) / (1 + at / LEAD_WORDS);

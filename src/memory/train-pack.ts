@@ -41,7 +41,8 @@ export function trainPack(
 
 function exampleOf(lesson: LessonView): Example {
   const { id: memoryId, projectId, agent: agentTool, category, importance, tags, content } = lesson;
-  const [projectName, sources] = [basename(lesson.project), lesson.sources.map(({ ref }) => ref)];
+  const projectName = basename(lesson.project);
+  const sources = lesson.sources.map(({ ref }) => ref);
   const subject = [category ?? [], tags].flat().join(', ');
   return {
     messages: [

@@ -12,7 +12,8 @@ export async function takeInBacklog(ledger: Ledger, progress?: Progress): Promis
 
   const recorder = new Recorder(ledger, await Policy.load(ledger.home));
   while (takeInSpool(recorder)) progress?.('Taking in the spool');
-  const [{ catchUp }, { Intake }] = [await import('./transcripts.ts'), await import('./intake.ts')];
+  const { catchUp } = await import('./transcripts.ts');
+  const { Intake } = await import('./intake.ts');
   // One unreadable transcript must not hold up the others.
   const failures: unknown[] = [];
   for (const session of behind()) {

@@ -1,4 +1,4 @@
-// Some hosts give a subagent a session id of its own, and do not always say whose it is. Once is enough.
+// Some hosts give a subagent a session id of its own, and only sometimes name its parent, so that is remembered.
 import type { Appender } from '../ledger/appender.ts';
 import type { Batch } from './policy.ts';
 

@@ -14,7 +14,9 @@ export const MAX_LINE_BYTES = 128 * 1024 * 1024;
 
 export function* readLines(file: number, from: number): Generator<Line> {
   let buffer = Buffer.allocUnsafe(128 * 1024);
-  let [offset, held, isOverLimit] = [from, 0, false];
+  let offset = from;
+  let held = 0;
+  let isOverLimit = false;
   for (;;) {
     const read = readSync(file, buffer, held, buffer.length - held, offset + held);
     const bytes = buffer.subarray(0, held + read);

@@ -91,7 +91,8 @@ function startOf({ from, uptime: then }: Pause): string {
 
 /** If the clock was set back meanwhile, transcripts may date what happened in it by either setting. */
 function ended(pause: Pause, now: string): Pause[] {
-  const [{ project, from }, start] = [pause, startOf(pause)];
+  const { project, from } = pause;
+  const start = startOf(pause);
   const byNewClock = { project, from: start, to: now };
   if (start === from) return [byNewClock];
   const length = Date.parse(now) - Date.parse(start);

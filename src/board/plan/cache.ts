@@ -1,4 +1,4 @@
-// Spares an unchanged plan the Markdown library.
+// Keeps each parsed plan, so that reading an unchanged one does not load the Markdown library.
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { sha256 } from '#crypto';
@@ -8,13 +8,15 @@ import type { Plan } from './plan.ts';
 const cacheFolder = (home: string): string => join(home, 'cache', 'plans');
 const cachePath = (home: string, path: string): string => join(cacheFolder(home), sha256(path).slice(0, 32));
 
-/** With the day if there may be a spike, which can expire while the file stays the same. */
+/** What a cached plan must match. A spike can expire while the file stays the same, so then the day counts too. */
 function stampOf(bytes: Buffer): string {
-  return `${VERSION} ${bytes.includes('SPIKE') ? new Date().toISOString().slice(0, 10) : ''} ${sha256(bytes)}\n`;
+  const day = bytes.includes('SPIKE') ? new Date().toISOString().slice(0, 10) : '';
+  return `${VERSION} ${day} ${sha256(bytes)}\n`;
 }
 
 export function cachedPlan(home: string, path: string, bytes: Buffer): Plan | undefined {
-  const [cache, stamp] = [cachePath(home, path), stampOf(bytes)];
+  const cache = cachePath(home, path);
+  const stamp = stampOf(bytes);
   try {
     const text = existsSync(cache) ? readFileSync(cache, 'latin1') : '';
     return text.startsWith(stamp) ? (JSON.parse(text.slice(stamp.length)) as Plan) : undefined;

@@ -34,7 +34,8 @@ export function outlineOf(lines: string[]): Outline {
   for (const [at, { type, tag, map, content, markup }] of tokens.entries()) {
     if (type === 'list_item_close') depth--;
     if (!map) continue;
-    const [line, end] = [map[0] + 1, lastFilled(lines, map[1])];
+    const line = map[0] + 1;
+    const end = lastFilled(lines, map[1]);
     if (type === 'heading_open' && depth === 0) {
       blocks.push({ level: Number(tag[1]), text: plainText(tokens[at + 1]?.content ?? ''), line });
     } else if (type === 'list_item_open') {

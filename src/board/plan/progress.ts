@@ -18,7 +18,8 @@ export function readProgress(plan: Plan, items: Item[]): void {
     const spike = spikes.get(about);
     if (id || /^\S*\s*~[0-9a-z]{4} PROOF\b/.test(text)) {
       const arrow = claim.lastIndexOf(' -> ');
-      const [check, result] = [claim.slice(0, Math.max(arrow, 0)).trim(), claim.slice(arrow + 4).trim()];
+      const check = claim.slice(0, Math.max(arrow, 0)).trim();
+      const result = claim.slice(arrow + 4).trim();
       if (id && check && result) plan.receipts.push({ id, check, result });
       else
         findings.push(

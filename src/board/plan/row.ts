@@ -74,7 +74,8 @@ function readFields(source: string): [key: string, value: string][] {
   for (let at = 0; at < source.length; ) {
     const key = match(KEY, at);
     if (key) {
-      const [name, from] = [(key[1] as string).toLowerCase(), at + key[0].length];
+      const name = (key[1] as string).toLowerCase();
+      const from = at + key[0].length;
       fields.push({
         key: name,
         start: at,

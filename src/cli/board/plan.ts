@@ -14,7 +14,8 @@ export const add: Handler<
   Where & { proof?: string; needs?: string; milestone?: string; dod?: boolean }
 > = async ({ args, options, shadow }) => {
   const { milestone, dod } = options;
-  const [proof, needs] = [required(options.proof, '--proof'), options.needs?.match(/[^\s,]+/g) ?? undefined];
+  const proof = required(options.proof, '--proof');
+  const needs = options.needs?.match(/[^\s,]+/g) ?? undefined;
   const data = await shadow.add({ ...whereOf(options), text: args.join(' '), proof, needs, milestone, dod });
   return { data, text: () => `added ${data.id}: ${oneLine(data.text, 200)} (line ${data.line})` };
 };

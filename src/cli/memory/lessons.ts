@@ -104,7 +104,8 @@ export const retract: Handler<{ reason?: string }> = async ({ args: [id = ''], o
 
 export const forget: Handler<{ yes?: boolean }> = async ({ args: [id = ''], options, shadow }) => {
   if (!options.yes) {
-    const [{ content }, preview] = [await shadow.lesson({ id }), await shadow.forget({ id, dryRun: true })];
+    const { content } = await shadow.lesson({ id });
+    const preview = await shadow.forget({ id, dryRun: true });
     for (const line of describeCopies(preview, true)) process.stderr.write(`${line}\n`);
     const answer = await confirm(
       `Erase "${oneLine(content, 80)}" and ${count(preview.copies, 'recorded event')} for good?`,

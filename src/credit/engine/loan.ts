@@ -51,7 +51,8 @@ const MAX_TEXT = 1000;
 const MAX_ITEMS = 1000;
 const MAX_PRICES = 100_000;
 /** Within these, no return or sum overflows. */
-const [SMALLEST, LARGEST] = [1e-100, 1e100];
+const SMALLEST = 1e-100;
+const LARGEST = 1e100;
 
 type Test = (value: unknown) => boolean;
 type Rule = [expected: string, holds: Test];

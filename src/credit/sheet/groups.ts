@@ -10,7 +10,8 @@ export async function readGroups(path: string, column = 'group'): Promise<Map<st
   const isId = (cell: string): boolean => fieldOf(cell) === 'loan_id';
   const isGroup = (cell: string): boolean => keyOf(cell) === keyOf(column);
   const table = await openTable(path, (cell) => isId(cell) || isGroup(cell));
-  const [idAt, groupAt] = [table?.header.findIndex(isId) ?? -1, table?.header.findIndex(isGroup) ?? -1];
+  const idAt = table?.header.findIndex(isId) ?? -1;
+  const groupAt = table?.header.findIndex(isGroup) ?? -1;
   if (!table || idAt < 0 || groupAt < 0) {
     const hint = "name the groups' column with --group-column";
     throw new ShadowError('INPUT_INVALID', `${path} needs the columns "loan_id" and "${column}"`, hint);
@@ -18,10 +19,12 @@ export async function readGroups(path: string, column = 'group'): Promise<Map<st
   const invalid = (row: number, cause: string): ShadowError =>
     new ShadowError('INPUT_INVALID', `row ${row} of ${path}: ${cause}`, 'correct the file');
 
-  const [groups, spellings] = [new Map<string, string>(), new Map<string, string>()];
+  const groups = new Map<string, string>();
+  const spellings = new Map<string, string>();
   for await (const rows of table.batches()) {
     for (const { number, cells, fault } of rows) {
-      const [id, name] = [cells[idAt]?.trim(), cells[groupAt]?.trim()];
+      const id = cells[idAt]?.trim();
+      const name = cells[groupAt]?.trim();
       if (fault) throw invalid(number, fault);
       if (!id || !name) continue;
       if (`${id}${name}`.includes('\ufffd')) throw invalid(number, 'it is not saved as CSV UTF-8');

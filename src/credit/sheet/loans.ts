@@ -65,7 +65,8 @@ export class LoanSheet {
   ) {
     const unknown: string[] = [];
     for (const [index, heading] of table.header.entries()) {
-      const [key, field] = [keyOf(heading), fieldOf(heading)];
+      const key = keyOf(heading);
+      const field = fieldOf(heading);
       if (heading === '') this.#unnamed.push(index);
       else if (ignore.includes(key) || DESCRIPTIVE.test(key || heading) || PROHIBITED.includes(key))
         this.ignored.push(heading);

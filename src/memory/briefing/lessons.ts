@@ -8,7 +8,9 @@ import { SourceChecker } from '../sources/check.ts';
 import { type LessonView, viewOf } from '../view.ts';
 import type { Section } from './fit.ts';
 
-const [FOR_TASK, WARNINGS, LESSONS] = [5, 8, 20];
+const FOR_TASK = 5;
+const WARNINGS = 8;
+const LESSONS = 20;
 const OF_KIND = "state = 'current' AND project = ? AND is_warning = ?";
 
 export function lessonSections(ledger: Ledger, project: Project, task?: string): Section[] {
@@ -23,7 +25,8 @@ export function lessonSections(ledger: Ledger, project: Project, task?: string):
       .map((lesson) => viewOf(lesson, checker))
       .sort(byTrust)
       .slice(0, count);
-  const [warnings, lessons] = [best(true, WARNINGS), best(false, LESSONS)];
+  const warnings = best(true, WARNINGS);
+  const lessons = best(false, LESSONS);
   const counts = ledger.sql<{ current: number }>('SELECT current FROM lesson_projects WHERE id = ?');
   const total = project.ids.reduce((sum, id) => sum + (counts.get(id)?.current ?? 0), 0);
   return [

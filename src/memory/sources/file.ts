@@ -33,14 +33,16 @@ export function citeFile(
   if (!range) return { kind: 'file', ref: name, hash: digest(text) };
 
   const lines = linesOf(text);
-  const [from, to] = [Number(range[1]), Number(range[2] ?? range[1])];
+  const from = Number(range[1]);
+  const to = Number(range[2] ?? range[1]);
   if (from < 1 || to < from || to > lines.length) {
     const cause = `${name} has no lines ${from} to ${to}: it has ${lines.length}`;
     throw new ShadowError('INPUT_INVALID', cause, 'cite lines that it has, or the whole file');
   }
   const cited = lines.slice(from - 1, to).join('\n');
   const ref = `${name}:${from}${to > from ? `-${to}` : ''}`;
-  const [hash, size] = [digest(cited), [to - from + 1, cited.length] as Size];
+  const hash = digest(cited);
+  const size = [to - from + 1, cited.length] as Size;
   return { kind: 'file', ref, hash, size, times: placesOf(lines, hash, size, digest).length };
 }
 

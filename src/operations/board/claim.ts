@@ -26,7 +26,8 @@ export const claim = operation(
       throw new ShadowError('USAGE', 'name one row, or ask for the next', "give --task '~id' or --next");
     }
     const board = await openBoard(input, context);
-    const [plan, caller] = [await planOf(board, context), await callerOf(board, by, 'throw', context)];
+    const plan = await planOf(board, context);
+    const caller = await callerOf(board, by, 'throw', context);
     const { row, claim, outcome, pushed } = throwRow(board, plan, caller, {
       row: named && idOf(named),
       lease,
@@ -61,7 +62,8 @@ export const amp = operation(
   }),
   async ({ by, row: named, plan: file, maxChars, ...input }, context) => {
     const board = await openBoard(file ? { repo: dirname(file) } : input, context);
-    const [plan, caller] = [await planOf(board, context), await callerOf(board, by, 'amp', context)];
+    const plan = await planOf(board, context);
+    const caller = await callerOf(board, by, 'amp', context);
     const id = named ? idOf(named) : [...claimsOf(board).values()].find(({ owner }) => owner === by)?.row;
     if (!id)
       throw refusal(`${by} holds no row of ${board.place.path}`, 'take one with `shadow throw --next`');

@@ -51,7 +51,9 @@ export async function openBoard(
   { repo = '.', entity }: { repo?: string; entity?: string },
   context: Context,
 ): Promise<Board> {
-  const [ledger, folder, read] = [await boardLedger(context), resolve(repo), planReader(context)];
+  const ledger = await boardLedger(context);
+  const folder = resolve(repo);
+  const read = planReader(context);
   return entity === undefined ? boardAround(ledger, folder, read) : boardNamed(ledger, folder, entity, read);
 }
 

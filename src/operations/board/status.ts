@@ -51,7 +51,9 @@ export interface Skipped {
 }
 
 async function survey(input: Scope, context: Context): Promise<{ views: BoardView[]; skipped: Skipped[] }> {
-  const [ledger, read, here] = [await boardLedger(context), planReader(context), resolve('.')];
+  const ledger = await boardLedger(context);
+  const read = planReader(context);
+  const here = resolve('.');
   const isNamed = input.repo !== undefined || input.entity !== undefined;
   const place = isNamed ? undefined : findPlace(here, context.home);
   const known = isNamed

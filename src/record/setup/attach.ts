@@ -1,4 +1,4 @@
-// Which attachments `attach` and `detach` mean.
+// Plans an `attach` or a `detach`: which hosts, in which scopes.
 import { existsSync } from 'node:fs';
 import { followLinks } from '../../files.ts';
 import { type Attachment, isSameScope } from './attachments.ts';

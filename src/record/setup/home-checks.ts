@@ -99,7 +99,8 @@ export function checkLaunchers({ shadowHome, launchers }: Machine): Verdict {
   if (!runtime || !existsSync(join(runtime.folder, 'hook.cjs'))) {
     return failed(`the copy of Shadow in ${join(shadowHome, 'runtime')} is gone`, repair);
   }
-  const [command, hook] = [run(launchers.shadow, '--version'), run(launchers.hook, 'claude-code', PROBE)];
+  const command = run(launchers.shadow, '--version');
+  const hook = run(launchers.hook, 'claude-code', PROBE);
   const fault = command.fault ?? hook.fault;
   if (fault) return failed(fault, repair);
   if (!existsSync(runtime.node))

@@ -135,7 +135,8 @@ function withRequired(original: string, change: JsonChange, undo: Undo): string 
 
 function insert(text: string, change: JsonChange, undo: Undo): string {
   const trail = trailIn(text, change);
-  const [container, depth] = [trail.at(-1) as Node, trail.length - 1];
+  const container = trail.at(-1) as Node;
+  const depth = trail.length - 1;
   const inside = insideOf(text, container);
   if (inside.trim() === '') undo.blanks = { ...undo.blanks, [keyOf(change.path, depth)]: inside };
   const [name, ...absent] = change.path.slice(depth);
@@ -148,7 +149,8 @@ function insert(text: string, change: JsonChange, undo: Undo): string {
 /** A container that a removal left empty gets its old space back, or goes if it was not there before us. */
 function pruned(text: string, change: JsonChange, undo: Undo): string {
   const trail = trailIn(text, change);
-  const [container, depth] = [trail.at(-1) as Node, trail.length - 1];
+  const container = trail.at(-1) as Node;
+  const depth = trail.length - 1;
   if (!container.children || insideOf(text, container).trim() !== '') return text;
   const blank = undo.blanks?.[keyOf(change.path, depth)];
   if (blank === undefined && depth > 0) return pruned(remove(text, container), change, undo);

@@ -68,7 +68,8 @@ export function append(text: string, container: Node, value: Json, name?: string
   const isBlank = inside.trim() === '';
   const isSpread = isBlank ? !container.parent || text.trim().includes('\n') : inside.includes('\n');
   const last = container.children?.at(-1);
-  const [outer, step] = [indentAt(text, container.offset), indentStep(text)];
+  const outer = indentAt(text, container.offset);
+  const step = indentStep(text);
   const startsLine = last && text.lastIndexOf('\n', last.offset) > container.offset;
   const lead = isSpread ? lineEndOf(text) + (startsLine ? indentAt(text, last.offset) : outer + step) : '';
   const label = name === undefined ? '' : `${JSON.stringify(name)}:${isSpread ? ' ' : ''}`;

@@ -133,7 +133,7 @@ export function carryOut(makePlan: () => SettingsPlan): SettingsPlan {
   );
 }
 
-/** Two changes with one place are versions of each other. Text is known only by what it says. */
+/** Changes with the same key are versions of one change. A block or a file has no path, so its text is its key. */
 export function placeOf(change: Change): string {
   if (change.kind === 'block') return JSON.stringify([change.file, change.lines]);
   return JSON.stringify([change.file, change.kind === 'file' ? change.text : change.path]);
@@ -144,7 +144,7 @@ function takenBy(change: Change): string {
   return `${change.file} already has ${what} that Shadow did not write, and it is left as it is`;
 }
 
-/** Answers the folders that remain. */
+/** Returns the folders that remain. */
 function removeEmpty(folders: string[]): string[] {
   for (const folder of folders.toSorted((a, b) => b.length - a.length)) {
     if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);

@@ -40,7 +40,7 @@ export class SettingsFile {
     return this.#edit(change, (editor) => editor.presence(this.text, change));
   }
 
-  /** Answers how the change stood before. */
+  /** Returns whether the change was there before. */
   add(change: Change): Presence {
     const presence = this.presence(change);
     if (presence === 'whole' || presence === 'taken') return presence;

@@ -25,7 +25,8 @@ export const blockEditor: Editor<BlockChange> = {
   remove(text, change) {
     const found = findBlock(text, change);
     if (!found) return text;
-    const [before, end] = [text.slice(0, found.index), found.index + found[0].length];
+    const before = text.slice(0, found.index);
+    const end = found.index + found[0].length;
     return found[0].endsWith('\n') ? splice(text, found.index, end) : before.replace(/\r?\n$/, '');
   },
 };

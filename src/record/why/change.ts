@@ -45,7 +45,8 @@ export function changeOfEdit(recall: () => string, edit: Edit, isRepeated: boole
     const lines = normalLines(alone(written, edit));
     return { lines, isPut: () => true, replaced: () => normalLines(alone(old, edit)), isRepeated };
   }
-  const [before, after] = [touched(rest, old), touched(rest, written)];
+  const before = touched(rest, old);
+  const after = touched(rest, written);
   return {
     lines: normalLines(rest.join(written)),
     isPut: (at) => after.has(at),

@@ -4,13 +4,13 @@ import type { Digest } from '../../ledger/keys/files.ts';
 import type { Edit } from '../drafts.ts';
 import { normal, splitLines } from './lines.ts';
 
-/** Of one text. It keeps the fingerprints of the largest write to 5 MB. */
+/** The most lines of one text that get a fingerprint, which comes to 5 MB. */
 const MOST_LINES = 400_000;
 
 /** What a payload says was changed. A call has `edits`; a result may have a `patch`, with each line's sign. */
 export type Written = { edits: Edit[]; patch: string[] };
 
-/** Parts the hunks of a patch. */
+/** The line that separates the hunks of a patch. */
 const HUNK = '@';
 
 export function writtenIn(data: Json): Written {

@@ -122,8 +122,10 @@ export class History {
   }
 
   #read(call: StoredEvent, result: StoredEvent): Revision[] {
-    const [asked, answered] = [asObject(dataOf(call)), asObject(dataOf(result))];
-    const [input, output] = [asObject(asked.input), asObject(answered.output)];
+    const asked = asObject(dataOf(call));
+    const answered = asObject(dataOf(result));
+    const input = asObject(asked.input);
+    const output = asObject(answered.output);
     const { edits } = this.#restored(fingerprintsIn(asked)) ?? writtenIn(asked);
     const { patch } = this.#restored(fingerprintsIn(answered)) ?? writtenIn(answered);
     const isRepeated =

@@ -22,7 +22,9 @@ export interface Match {
 }
 
 const SIDES = [-1, 1];
-const [NEIGHBOURS, LONGEST_RUN, MOST_TRIED] = [3, 30, 8];
+const NEIGHBOURS = 3;
+const LONGEST_RUN = 30;
+const MOST_TRIED = 8;
 
 export function matchChange(change: Change, target: Place): Match | undefined {
   const { lines } = change;
@@ -81,7 +83,8 @@ function isNew(change: Change, source: Place, text: string): boolean {
 
 /** What now stands between the lines that were next to the source: one line, or nothing. */
 function linesBetween({ lines, at }: Place, file: string[]): (string | undefined)[] {
-  const [above, below] = [lines[at - 1], lines[at + 1]];
+  const above = lines[at - 1];
+  const below = lines[at + 1];
   if (isBare(above ?? '') && isBare(below ?? '')) return [];
   const between: (string | undefined)[] = [];
   for (let next = 0; next <= file.length; next++) {
@@ -120,7 +123,8 @@ function likeness(source: Place, copy: Place): number {
 function runOf(source: Place, copy: Place, side: number): string[] {
   const run: string[] = [];
   for (let step = side; run.length < LONGEST_RUN; step += side) {
-    const [recorded, line] = [source.lines[source.at + step], copy.lines[copy.at + step]];
+    const recorded = source.lines[source.at + step];
+    const line = copy.lines[copy.at + step];
     if (recorded === undefined || line === undefined || !isLine(recorded, line)) break;
     run.push(line);
   }

@@ -13,7 +13,8 @@ import { readLines } from './target.ts';
 /** How many of the newest edits each way of looking brings up. */
 const MOST_FOUND = 25;
 /** In characters: text that is unlikely to be written twice in one file, and in one project. */
-const [TELLING, DISTINCTIVE] = [16, 32];
+const TELLING = 16;
+const DISTINCTIVE = 32;
 const IMPORT = /^(import|from|use|using|require|package|#include)\b|\brequire\(/;
 /** What it adds to an edit's fit that it was made to this very path. */
 const SAME_FILE = 0.25;
@@ -46,7 +47,8 @@ function choose(history: History, revisions: Revision[]): Revision | undefined {
 /** Newest first. A common line is in too many edits to read, so it is also looked up with its file and neighbours. */
 function candidates(history: History): Revision[] {
   const { target, scope } = history;
-  const [above, below] = [nearest(target, -1, 2), nearest(target, 1, 2)];
+  const above = nearest(target, -1, 2);
+  const below = nearest(target, 1, 2);
   const neighbours = [...above, ...below];
   const line = target.text === '' ? [] : [holding(history, [target.text])];
   const find = (...conditions: string[]): Revision[] => history.find(conditions.join(' AND '), MOST_FOUND);

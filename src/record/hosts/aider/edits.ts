@@ -52,7 +52,8 @@ function nameIn(line: string): string {
 /** Aider forgives a name with too few or too many folders, unless another block has the exact one. */
 export function editsTo(path: string, proposed: Edit[]): Edit[] {
   const slashed = (name: string): string => `/${name.replaceAll('\\', '/')}`;
-  const [wanted, exact] = [slashed(path), proposed.filter((edit) => slashed(edit.path) === slashed(path))];
+  const wanted = slashed(path);
+  const exact = proposed.filter((edit) => slashed(edit.path) === slashed(path));
   const isNear = (edit: Edit): boolean =>
     wanted.endsWith(slashed(edit.path)) || slashed(edit.path).endsWith(wanted);
   return (exact.length > 0 ? exact : proposed.filter(isNear)).map((edit) => ({ ...edit, path }));

@@ -18,7 +18,9 @@ export function* entriesOf(text: string): Generator<Entry> {
   const lines = text.split(/\r\n?|\n/);
   const hasBreaks = /^(>|####) .* {2}\r?$/m.test(text.slice(0, 4096));
   let entry: Entry | undefined;
-  let [isInCode, isNoteOpen, followsBlank] = [false, false, true];
+  let isInCode = false;
+  let isNoteOpen = false;
+  let followsBlank = true;
 
   for (const line of lines) {
     const start = START_LINE.exec(line)?.[1];

@@ -18,7 +18,8 @@ import { outputOf, toolUse } from './tools.ts';
 
 export const hooks: Hooks = {
   read(payload) {
-    const [session, event] = [asString(payload.session_id), asString(payload.hook_event_name)];
+    const session = asString(payload.session_id);
+    const event = asString(payload.hook_event_name);
     if (!session || !event) return undefined;
     return {
       host: 'claude-code',

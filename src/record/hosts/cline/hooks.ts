@@ -18,7 +18,8 @@ import { outcomeOf, toolUse } from './tools.ts';
 export const hooks: Hooks = {
   read(payload) {
     const ofCli = asString(asObject(payload.sessionContext).rootSessionId);
-    const [session, event] = [ofCli ?? asString(payload.taskId), asString(payload.hookName)];
+    const session = ofCli ?? asString(payload.taskId);
+    const event = asString(payload.hookName);
     if (!session || !event) return undefined;
     return {
       host: 'cline',

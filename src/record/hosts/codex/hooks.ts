@@ -18,7 +18,8 @@ import { outputOf, toolUse } from './tools.ts';
 
 export const hooks: Hooks = {
   read(payload) {
-    const [session, event] = [asString(payload.session_id), asString(payload.hook_event_name)];
+    const session = asString(payload.session_id);
+    const event = asString(payload.hook_event_name);
     if (!session || !event) return undefined;
     const agent = asString(payload.agent_id);
     return {
@@ -79,7 +80,8 @@ function callOf(payload: JsonObject): Draft {
 }
 
 function outcomeOf(payload: JsonObject): Draft {
-  const [call, response] = [idOf(payload), payload.tool_response];
+  const call = idOf(payload);
+  const response = payload.tool_response;
   if (payload.tool_name !== 'Bash') {
     const hasFailed = asObject(response).isError === true || /^Exit code: (?!0\n)/.test(textOf(response));
     return (hasFailed ? toolError : toolResult)(call, outputOf(response));

@@ -18,7 +18,8 @@ const DAY_MS = 86_400_000;
 
 /** Goes by the line's thread, else by whether its turn is older than the fork, else by its time. */
 export function isCopy(payload: JsonObject, at: number, state: Thread): boolean {
-  const [owner, turn] = [asString(payload.thread_id), asString(payload.turn_id)];
+  const owner = asString(payload.thread_id);
+  const turn = asString(payload.turn_id);
   if (state.copiedAt === undefined) return false;
   let isOwn = at > state.copiedAt + COPY_PAUSE_MS;
   if (owner) isOwn = owner === state.thread;

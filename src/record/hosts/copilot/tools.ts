@@ -25,10 +25,8 @@ const pathOf = (input: JsonObject): string | undefined =>
 function editsIn(input: JsonObject): Edit[] {
   const path = pathOf(input);
   const whole = input.file_text ?? input.content;
-  const [old, text] = [
-    input.old_str ?? input.old_string ?? input.oldString,
-    input.new_str ?? input.new_string ?? input.newString,
-  ];
+  const old = input.old_str ?? input.old_string ?? input.oldString;
+  const text = input.new_str ?? input.new_string ?? input.newString;
   if (path === undefined || (whole ?? old ?? text) === undefined) return [];
   // New text that replaces nothing is an insertion.
   return [

@@ -124,7 +124,8 @@ function idOf(
 }
 
 function toolUse({ tool_name: name, tool_input: given, cwd }: JsonObject): ToolUse {
-  const [tool, input] = [asString(name) ?? 'unknown', asObject(given)];
+  const tool = asString(name) ?? 'unknown';
+  const input = asObject(given);
   const path = asString(input.file_path ?? input.path);
   if (path && tool === 'Write') return editing(tool, given, [touching(path)]);
   if (path && tool === 'Delete') return editing(tool, given, [deletion(path)]);

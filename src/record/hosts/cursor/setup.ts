@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { keptOutOfGit, mcpServer } from '../../setup/common-changes.ts';
 import type { Change, HostSetup } from '../../setup/contract.ts';
 
-const [HOOKS, MCP] = ['.cursor/hooks.json', '.cursor/mcp.json'];
+const HOOKS = '.cursor/hooks.json';
+const MCP = '.cursor/mcp.json';
 
 // biome-ignore format: a plain list
 const EVENTS = [

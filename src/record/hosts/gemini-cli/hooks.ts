@@ -7,7 +7,8 @@ import { callId, outcomeOf, toolUse } from './tools.ts';
 
 export const hooks: Hooks = {
   read(payload) {
-    const [session, event] = [asString(payload.session_id), asString(payload.hook_event_name)];
+    const session = asString(payload.session_id);
+    const event = asString(payload.hook_event_name);
     if (!session || !event) return undefined;
     return {
       host: 'gemini-cli',
@@ -31,7 +32,8 @@ export const hooks: Hooks = {
 function draftsOf(event: string, payload: JsonObject): Draft[] {
   const at = asString(payload.timestamp);
   const moment: Identity = at ? { id: at } : UNNAMED;
-  const [tool, args] = [asString(payload.tool_name) ?? 'unknown', payload.tool_input];
+  const tool = asString(payload.tool_name) ?? 'unknown';
+  const args = payload.tool_input;
   switch (event) {
     case 'SessionStart':
       return [started(payload.source)];

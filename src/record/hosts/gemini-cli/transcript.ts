@@ -55,7 +55,8 @@ function isHeader({ sessionId, projectHash }: JsonObject): boolean {
 }
 
 function begin(header: JsonObject, state: State): void {
-  const [id, folder] = [asString(header.sessionId), basename(dirname(state.path))];
+  const id = asString(header.sessionId);
+  const folder = basename(dirname(state.path));
   const isUnderParent = header.kind === 'subagent' && folder !== 'chats';
   [state.session, state.agent] = isUnderParent ? [folder, id] : [id, undefined];
   state.cwd = projectOf(state.path, header);
@@ -98,7 +99,8 @@ function fromModel(line: JsonObject, seen: Seen, isFirst: boolean): Draft[] {
   const thoughts = asObjects(line.thoughts).map(({ subject, description }) =>
     [subject, description].filter(asString).join(': '),
   );
-  const [text, thinking] = [textOf(line.content) || undefined, thoughts.join('\n') || undefined];
+  const text = textOf(line.content) || undefined;
+  const thinking = thoughts.join('\n') || undefined;
   return [modelOutput(seen.id, { model, tokens, text, thinking })];
 }
 
@@ -106,9 +108,12 @@ function fromModel(line: JsonObject, seen: Seen, isFirst: boolean): Draft[] {
 function fromCalls(line: JsonObject, seen: Seen): Draft[] {
   const inProgress = new Set<string>();
   return asObjects(line.toolCalls).flatMap((call, index) => {
-    const [id, tool] = [asString(call.id) ?? `${index}`, asString(call.name) ?? 'unknown'];
-    const [like, hasEnded] = [JSON.stringify([tool, call.args]), ENDINGS.includes(call.status as string)];
-    const [isBegun, isTwin] = [seen.begun.includes(id), inProgress.has(like)];
+    const id = asString(call.id) ?? `${index}`;
+    const tool = asString(call.name) ?? 'unknown';
+    const like = JSON.stringify([tool, call.args]);
+    const hasEnded = ENDINGS.includes(call.status as string);
+    const isBegun = seen.begun.includes(id);
+    const isTwin = inProgress.has(like);
     if (!hasEnded) inProgress.add(like);
     if (hasEnded ? seen.ended.includes(id) : isBegun || isTwin) return [];
     (hasEnded ? seen.ended : seen.begun).push(id);

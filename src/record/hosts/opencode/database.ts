@@ -39,7 +39,8 @@ export function lastMessageAt(path: string): number {
 /** One message at a time, in the shape of an export's. */
 export function readDatabase(path: string): Iterable<StoredMessage> {
   return reading(path, function* (database) {
-    const [messages, parts] = [database.prepare<Row>(MESSAGES), database.prepare<Row>(PARTS)];
+    const messages = database.prepare<Row>(MESSAGES);
+    const parts = database.prepare<Row>(PARTS);
     for (const { created, ...columns } of database.prepare<SessionRow>(SESSIONS).all()) {
       const session = { ...columns, time: { created } };
       for (const row of messages.iterate(session.id)) {

@@ -33,7 +33,8 @@ export function fromResponse(info: JsonObject, isSubagent: boolean): Draft[] {
   const at = timeOf(info, 'completed');
   if (info.role !== 'assistant' || at === undefined) return [];
   const id = String(info.id);
-  const [usage, error] = [asObject(info.tokens), asObject(info.error)];
+  const usage = asObject(info.tokens);
+  const error = asObject(info.error);
   const tokens = {
     input: asCount(usage.input),
     // The host counts reasoning apart, but providers bill it as output.

@@ -3,7 +3,8 @@ import { keptOutOfGit } from '../../setup/common-changes.ts';
 import type { HostSetup, Machine } from '../../setup/contract.ts';
 import { pluginText } from './plugin.ts';
 
-const [PLUGIN, SETTINGS] = ['plugins/shadow.js', 'opencode.json'];
+const PLUGIN = 'plugins/shadow.js';
+const SETTINGS = 'opencode.json';
 
 // The host follows the XDG layout on every platform.
 const configFolder = ({ env, userHome }: Machine): string =>

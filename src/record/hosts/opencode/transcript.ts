@@ -46,7 +46,8 @@ function readExport(path: string): StoredMessage[] {
 function* sightingsOf(messages: Iterable<StoredMessage>): Generator<Sighting> {
   let current: unknown;
   for (const { session, info, parts } of messages) {
-    const [at, startedAt] = [timeOf(info, 'created'), timeOf(session, 'created')];
+    const at = timeOf(info, 'created');
+    const startedAt = timeOf(session, 'created');
     // A fork begins with copies of its parent's messages, under new ids but with their old times.
     if (at && startedAt && at < startedAt) continue;
     const parent = asString(session.parentID);
@@ -57,7 +58,8 @@ function* sightingsOf(messages: Iterable<StoredMessage>): Generator<Sighting> {
       ...fromResponse(info, parent !== undefined),
     ];
     current = session;
-    const [version, cwd] = [asString(session.version), asString(session.directory)];
+    const version = asString(session.version);
+    const cwd = asString(session.directory);
     yield { host: 'opencode', version, session: String(session.id), parent, cwd, at, drafts };
   }
 }

@@ -55,7 +55,8 @@ function toolUse(action: string, info: JsonObject): ToolUse | undefined {
       return editing(action, { file_path: path }, edits.length > 0 ? edits : [touching(path)]);
     }
     case 'run_command': {
-      const [command, cwd] = [asString(info.command_line), asString(info.cwd)];
+      const command = asString(info.command_line);
+      const cwd = asString(info.cwd);
       return { tool: action, input: { command, cwd }, subject: { command, workdir: cwd } };
     }
     case 'mcp_tool_use': {
