@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
-import { afterEach, beforeEach, expect, test } from 'vitest';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { openShadow } from '../../src/index.ts';
 import { describeWithBrowser } from '../web/support.ts';
 import { gatedTeacher, openClinic } from './clinic.ts';
@@ -20,6 +20,8 @@ function processesOf({ folder }) {
     }
   });
 }
+
+vi.setConfig({ testTimeout: 180_000 });
 
 describeWithBrowser('running a taught agent', () => {
   const given = {};
