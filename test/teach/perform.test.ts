@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { scratch } from '../support/needs.ts';
 import { describeWithBrowser } from '../web/support.ts';
@@ -20,7 +21,8 @@ describeWithBrowser('a taught agent', () => {
           <label><input type=checkbox name=g style="display: none"> Gift</label>
           <label><input type=radio name=r value=air> Air</label><label><input type=radio name=r value=sea> Sea</label>
           <label>Secretary <input name=name></label><button>Send</button></form>`,
-        '/saved': posted,
+        // Slower than the end of the demonstration.
+        '/saved': (...given) => sleep(1000).then(() => posted(...given)),
       },
       async (page) => {
         await page.click('[name=u]');

@@ -5,7 +5,7 @@ import type { Effect, Step } from '../agent/agent.ts';
 import type { Aimed, Obstacle } from '../page/aim.ts';
 import type { Confirmed } from '../page/confirm.ts';
 import type { Baseline } from '../page/effects.ts';
-import { call, type Document, Documents, gone, type Tab } from './documents.ts';
+import { call, type Document, Documents, gone, type Tab, within } from './documents.ts';
 import { Happenings } from './happenings.ts';
 import { giveInput } from './input.ts';
 import { Traffic } from './traffic.ts';
@@ -171,15 +171,6 @@ export class Stage {
     };
     return within(take().catch(gone), Math.max(this.timeout, 5000));
   }
-}
-
-/** Undefined if the time runs out, as it does when a page's script never returns. */
-async function within<Result>(work: Promise<Result>, milliseconds: number): Promise<Result | undefined> {
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise<undefined>((resolve) => {
-    timer = setTimeout(() => resolve(undefined), milliseconds);
-  });
-  return Promise.race([work, late]).finally(() => clearTimeout(timer));
 }
 
 const firstLine = (error: unknown): string => messageOf(error).replace(/^[\w.]+: |\n.*/gs, '');

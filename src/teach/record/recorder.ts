@@ -4,7 +4,7 @@ import type { BrowserContext, Request, Response } from 'playwright-core';
 import { isWebAddress } from '../agent/step.ts';
 import type { Message } from '../page/messages.ts';
 import { tidy } from '../page/phrases.ts';
-import { call, type Document, Documents, gone, type Tab } from '../perform/documents.ts';
+import { call, type Document, Documents, gone, type Tab, within } from '../perform/documents.ts';
 import { isWrite } from '../perform/happenings.ts';
 import { Demonstration, type Entry, type Place, withoutQueryValues } from './demonstration.ts';
 import type { Demonstrated, Observed } from './recording.ts';
@@ -19,6 +19,8 @@ export interface Seen {
 
 /** How long the last step's effect may take to arrive once the recording is told to end. */
 const LINGER_MS = 500;
+/** And how long, if that is a page still on its way. */
+const LOAD_MS = 10_000;
 
 export class Recorder extends EventEmitter<{ done: [] }> {
   readonly documents: Documents;
@@ -29,6 +31,8 @@ export class Recorder extends EventEmitter<{ done: [] }> {
   /** Finding a message's frame takes time, and nothing may overtake it. */
   #queue: Promise<void> = Promise.resolve();
   #failure: unknown;
+  /** Navigations and writes under way, whose answers are a step's effect. */
+  readonly #unanswered = new Set<Request>();
 
   /** `isDriven`: a program gives the input. */
   constructor(context: BrowserContext, isDriven: boolean) {
@@ -42,6 +46,15 @@ export class Recorder extends EventEmitter<{ done: [] }> {
     context.on('request', (request) =>
       this.#next(() => void this.#causes.set(request, this.#demonstration.current)),
     );
+    context.on(
+      'request',
+      (request) => (request.isNavigationRequest() || isWrite(request)) && this.#unanswered.add(request),
+    );
+    const answered = (request: Request): boolean => this.#unanswered.delete(request);
+    context
+      .on('requestfinished', answered)
+      .on('requestfailed', answered)
+      .on('close', () => this.#unanswered.clear());
     context.on('response', (response) => this.#next(() => this.#noteResponse(response)));
   }
 
@@ -132,9 +145,23 @@ export class Recorder extends EventEmitter<{ done: [] }> {
     this.#hosts.set(host, { host, url: withoutQueryValues(url), ...facts, ...this.#hosts.get(host) });
   }
 
+  async #lookOnceMore(): Promise<void> {
+    await new Promise((resolve) => setTimeout(resolve, LINGER_MS));
+    for (const request of this.#unanswered)
+      await (await request.response().catch(gone))?.finished().catch(gone);
+    for (const { page } of this.documents.tabs) {
+      // A round trip, in which the tab takes up its new document.
+      await page.evaluate('0').catch(gone);
+      await page.waitForLoadState('domcontentloaded').catch(gone);
+    }
+    for (const document of this.documents.all()) {
+      const snapshot = await call(document, 'snapshot').catch(gone);
+      if (snapshot) this.#hear({ is: 'snapshot', snapshot }, document);
+    }
+  }
+
   async finish(): Promise<Seen> {
-    // Each page reports its changes as they come.
-    if (this.documents.all().length > 0) await new Promise((resolve) => setTimeout(resolve, LINGER_MS));
+    await within(this.#lookOnceMore(), LOAD_MS);
     await this.#queue;
     if (this.#failure) throw this.#failure;
     const { pointed } = this.#demonstration;
