@@ -20,7 +20,7 @@ export default {
     forbid(
       'core-stands-alone',
       { path: PURE },
-      { path: [OPERATIONS, FEATURES, LEDGER, '^src/(files|home)\\.ts'] },
+      { path: [OPERATIONS, FEATURES, LEDGER, '^src/(files|git|home|paths)\\.ts'] },
     ),
     forbid(
       'no-io-in-core-or-pages',
