@@ -19,14 +19,27 @@ describeWith(postgresBin, POSTGRES_REMEDY, 'fifty machines and two replicas', ()
   let postgres: Postgres;
   let team: Awaited<ReturnType<typeof startTeam>>;
   beforeAll(async () => {
-    // With these, a crash loses the latest commits unless the server itself asks for durable ones.
-    postgres = await startPostgres({ synchronous_commit: 'off', wal_writer_delay: '10s' });
+    // The server must ask for durable commits itself.
+    postgres = await startPostgres({ synchronous_commit: 'off' });
     team = await startTeam(postgres);
   });
   afterAll(async () => {
     await team?.stop();
     await postgres?.remove();
   });
+
+  /** With the background writer held still, a commit that did not wait for the disk is only in memory. */
+  async function crash(underLoad) {
+    const [{ pid }] = await query(team, "SELECT pid FROM pg_stat_activity WHERE backend_type = 'walwriter'");
+    process.kill(pid, 'SIGSTOP');
+    try {
+      await underLoad();
+    } finally {
+      const stopped = postgres.stop('immediate');
+      process.kill(pid, 'SIGKILL');
+      await stopped;
+    }
+  }
 
   test('through kills, crashes and cut connections, each acknowledged event is there exactly once', {
     timeout: 180_000,
@@ -72,8 +85,8 @@ describeWith(postgresBin, POSTGRES_REMEDY, 'fifty machines and two replicas', ()
     expect((await query(team, cut)).length).toBeGreaterThan(0);
     await goOn();
 
-    for (const mode of ['immediate', 'fast'] as const) {
-      await postgres.stop(mode);
+    for (const mode of ['crash', 'restart']) {
+      await (mode === 'crash' ? crash(goOn) : postgres.stop());
       const [{ ledger, home, token }] = machines;
       const push = encodePush(
         nextPush(ledger, { size: 0, seen: 0 }, requireEnrolment(home).sharing, () => undefined),
