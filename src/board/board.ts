@@ -5,7 +5,7 @@ import type { Actor } from '../evidence/format.ts';
 import { asObject, type JsonObject } from '../json.ts';
 import { toPlainJson } from '../ledger/capture.ts';
 import { dataOf, eventAt } from '../ledger/events.ts';
-import { advance } from '../ledger/indexes.ts';
+import { refreshIn } from '../ledger/indexes.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { appendOwn } from '../ledger/own-streams.ts';
 import { withLock } from '../ledger/session/file-lock.ts';
@@ -136,5 +136,5 @@ export function revisionOf(ledger: Ledger): number {
 }
 
 function catchUp(writer: Writer): void {
-  while (advance(writer, boardIndex) < writer.size);
+  refreshIn(writer, boardIndex);
 }

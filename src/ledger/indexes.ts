@@ -44,6 +44,11 @@ export function refresh(ledger: Ledger, indexes: readonly Index[], progress?: Pr
   }
 }
 
+/** The same within a write, so that a rule can rely on what the indexes say. */
+export function refreshIn(writer: Writer, ...indexes: Index[]): void {
+  for (const index of indexes) while (advance(writer, index) < writer.size);
+}
+
 /** The first or last leaf, from `from` on, that concerns the index. */
 function leafOf(ledger: Ledger, { kind }: Index, which: 'min' | 'max', from: number): number | undefined {
   const query = `SELECT ${which}(leaf) AS leaf FROM events WHERE ${kind ? `${OF_KIND} AND` : ''} leaf >= ?`;

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readFileSync, realpathSync, statSync } from 'nod
 import { basename, dirname, join, resolve } from 'node:path';
 import { sha256 } from '#crypto';
 import { replaceFile } from '../files.ts';
+import { tryGit } from '../git.ts';
 import { Clones, type Depth, originName, originUrl } from './origin.ts';
 
 export interface Checkout {
@@ -67,14 +68,8 @@ export function projectId(checkout: Checkout, home: string): string {
   const cache = join(home, 'projects', sha256(`${gitFolder}\n${ino}\n${birthtimeMs}`).slice(0, 32));
   if (existsSync(cache)) return readFileSync(cache, 'utf8');
 
-  const { stdout } = process
-    .getBuiltinModule('node:child_process')
-    .spawnSync('git', ['rev-list', '--first-parent', '--max-parents=0', 'HEAD'], {
-      cwd: root,
-      encoding: 'utf8',
-      timeout: 3000,
-    });
-  const commit = /^[0-9a-f]{40,}/.exec(stdout ?? '')?.[0];
+  const roots = tryGit(root, ['rev-list', '--first-parent', '--max-parents=0', 'HEAD'], { timeout: 3000 });
+  const commit = /^[0-9a-f]{40,}/.exec(roots ?? '')?.[0];
   if (!commit) return byPath;
   const [depth, clones] = [depthOf(gitFolder), clonesOf(checkout, home)];
   const [whole, another] = depth === 'shallow' ? (clones?.ids('whole') ?? []) : [];

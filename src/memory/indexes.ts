@@ -1,5 +1,5 @@
 // Memory's tables. Whoever writes a lesson brings them up to date in the same transaction.
-import { advance, type Index } from '../ledger/indexes.ts';
+import { type Index, refreshIn } from '../ledger/indexes.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Writer } from '../ledger/writer.ts';
 import { draftsIndex } from './drafts.ts';
@@ -20,5 +20,5 @@ export function writeMemory<Result>(ledger: Ledger, work: (writer: Writer) => Re
 }
 
 export function catchUp(writer: Writer, indexes = MEMORY_INDEXES): void {
-  for (const index of indexes) while (advance(writer, index) < writer.size);
+  refreshIn(writer, ...indexes);
 }

@@ -5,7 +5,7 @@ import { type Ranges, toRanges } from '../../evidence/ranges.ts';
 import type { JsonObject } from '../../json.ts';
 import { type Lineage, lineageOf } from '../backup/lineage.ts';
 import { selectEvents } from '../events.ts';
-import { advance, dropUnknown, type Index, type Progress, refresh, reset } from '../indexes.ts';
+import { dropUnknown, type Index, type Progress, refresh, refreshIn, reset } from '../indexes.ts';
 import { replacedFolder } from '../keys/files.ts';
 import type { Ledger } from '../ledger.ts';
 import { addNote } from '../notes.ts';
@@ -45,7 +45,7 @@ export function erasePayloads(ledger: Ledger, { leaves, indexes, because, progre
   refresh(ledger, indexes, progress);
   const count = ledger.write((writer) => {
     dropUnknown(ledger, indexes);
-    for (const index of indexes) while (advance(writer, index) < writer.size);
+    refreshIn(writer, ...indexes);
     const erased: number[] = [];
     const sorted = [...new Set(leaves)].sort((a, b) => a - b);
     const isRebuildCheaper = sorted.length > Math.max(2 * STEP, writer.size * LARGE_SHARE);

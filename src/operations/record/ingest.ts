@@ -1,6 +1,6 @@
 // How operations that programs call at a high rate write: in groups, and without letting the indexes fall behind.
 import { GroupCommit } from '../../ledger/group-commit.ts';
-import { advance, coverageOf } from '../../ledger/indexes.ts';
+import { advance, coverageOf, refreshIn } from '../../ledger/indexes.ts';
 import type { Writer } from '../../ledger/writer.ts';
 import { RECORD_INDEXES } from '../../record/indexes.ts';
 import { Policy } from '../../record/policy.ts';
@@ -31,7 +31,7 @@ export async function ingest<Result>(
 }
 
 function isSession(writer: Writer, id: string): boolean {
-  while (advance(writer, sessionsIndex) < writer.size);
+  refreshIn(writer, sessionsIndex);
   return writer.ledger.sql('SELECT 1 FROM session_streams WHERE session = ?').get(id) !== undefined;
 }
 

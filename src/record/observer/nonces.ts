@@ -1,5 +1,5 @@
 // Which nonces each subject has used, in any session and by any process.
-import { advance, type Index } from '../../ledger/indexes.ts';
+import { type Index, refreshIn } from '../../ledger/indexes.ts';
 import type { Writer } from '../../ledger/writer.ts';
 
 /** Only a caller's own nonce needs a look, so agents that bring none never pay for this index. */
@@ -27,7 +27,7 @@ const taken = new WeakMap<Writer, Set<string>>();
 export function takeNonce(writer: Writer, id: string): boolean {
   let own = taken.get(writer);
   if (!own) {
-    while (advance(writer, noncesIndex) < writer.size);
+    refreshIn(writer, noncesIndex);
     own = new Set();
     taken.set(writer, own);
   }

@@ -1,7 +1,7 @@
 // Past runs, and a person's word on one that is uncertain.
 import { ShadowError } from '../../error.ts';
 import { dataOf, eventsOf } from '../../ledger/events.ts';
-import { advance } from '../../ledger/indexes.ts';
+import { refreshIn } from '../../ledger/indexes.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { appendOwn } from '../../ledger/own-streams.ts';
 import { findStream, OWN_PREFIX } from '../../ledger/streams.ts';
@@ -96,7 +96,7 @@ export function findRun(ledger: Ledger, prefix: string): RunSummary {
 export function resolveRun(ledger: Ledger, prefix: string, wasSubmitted: boolean): RunSummary {
   return ledger.write((writer) => {
     const catchUp = (): void => {
-      while (advance(writer, runsIndex) < writer.size);
+      refreshIn(writer, runsIndex);
     };
     catchUp();
     const { id, status } = findRun(ledger, prefix);
