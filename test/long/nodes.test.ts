@@ -2,11 +2,10 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import { gunzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { unpack } from '../stored/archive.ts';
 import { scratch } from '../support/needs.ts';
 import { INSTALL_MS, SOURCES } from '../support/package.ts';
-import { ROOT } from '../support/shadow.ts';
 
 const nodes = process.env.SHADOW_TEST_NODES?.split(delimiter).filter(Boolean) ?? [];
 if (nodes.length === 0) test.skip('other versions of Node (set SHADOW_TEST_NODES)');
@@ -38,8 +37,7 @@ describe.each(nodes.map((node, nth) => [node, Object.keys(SOURCES)[nth % 2]]))(
     beforeAll(async () => {
       const spec = await SOURCES[source]();
       run('npm', ['install', '--prefix', prefix, '--no-audit', spec], { home: process.env.HOME });
-      const input = gunzipSync(readFileSync(join(ROOT, 'test/stored/format-1.tar.gz')));
-      run('tar', ['-xf', '-', '--no-same-owner'], { input, encoding: 'buffer' });
+      unpack('home-1.tar.gz', folder);
     }, INSTALL_MS);
 
     test('opens a released home, records through the hook, and exports what verifies', () => {

@@ -1,17 +1,11 @@
 // What a release stored must open, whole, in every later one. Each archive here was made by that release.
-import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { gunzipSync, gzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { openDatabase } from '../../src/ledger/sqlite.ts';
-import { scratch } from '../support/needs.ts';
 import { newUser } from '../support/shadow.ts';
+import { pack, samplesOf, unpack } from './archive.ts';
 import { answersOf, makeSample, SESSION, TYPES } from './sample.ts';
-
-const archives = readdirSync(import.meta.dirname).filter((name) => name.endsWith('.tar.gz'));
-
-const today = process.env.SHADOW_TEST_KEEP_SAMPLE ?? join(scratch(), 'today.tar.gz');
 
 test('the sample holds every type of event', async () => {
   const folder = await makeSample();
@@ -22,23 +16,16 @@ test('the sample holds every type of event', async () => {
     .map(({ type }) => type);
   db.close();
   expect(held).toEqual(expect.arrayContaining(TYPES));
-  writeFileSync(
-    today,
-    gzipSync(execFileSync('tar', ['-cf', '-', '-C', folder, '.'], { maxBuffer: 2 ** 26 })),
-  );
+  pack(folder, 'home');
 }, 180_000);
 
-describe.each([...archives, 'today'])('the home of %s', (name) => {
+describe.each(samplesOf('home'))('%s', (name) => {
   const user = newUser();
   const answers = () => JSON.parse(readFileSync(join(user.folder, 'answers.json'), 'utf8'));
   const verify = (path, ...flags) =>
     user.json('verify', path, '--public-key', 'exports/signer.pem', ...flags);
 
-  beforeAll(() => {
-    const archive = name === 'today' ? today : join(import.meta.dirname, name);
-    const input = gunzipSync(readFileSync(archive));
-    execFileSync('tar', ['-xf', '-', '--no-same-owner', '-C', user.folder], { input });
-  });
+  beforeAll(() => unpack(name, user.folder));
 
   test('verifies, and gives the answers that it gave, before and after reindexing', () => {
     expect(user.json('verify', '--since', 'exports/checkpoint').ok).toBe(true);
