@@ -20,6 +20,8 @@ export interface StoredEvent {
   payloadHash: string;
   hash: string;
   payload: string | null;
+  /** In a team's database: that its payload was erased, or has not been sent. */
+  mayLackPayload?: boolean;
 }
 
 type Row = [number, number, number, string, string, string, string, string, string, string | null];

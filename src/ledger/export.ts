@@ -38,7 +38,7 @@ export interface Options {
 /** Call it, and take all of `text`, inside one `ledger.read`. */
 export function exportStream(ledger: Ledger, stream: Stream, options: Options): Export {
   const { note, checkpoint } = ledger.tip();
-  const survey = new Survey(stream, erasedIn(ledger), options);
+  const survey = new Survey(stream, options, erasedIn(ledger));
   for (const event of eventsOf(ledger, stream)) survey.follow(event);
   const { leaf, hash } = survey.last();
   const proof = proveLeaf(ledger, leaf, hash, checkpoint);
@@ -70,8 +70,8 @@ export class Survey {
 
   constructor(
     private readonly stream: Stream,
-    isErased: (leaf: number) => boolean,
     private readonly options: Options,
+    isErased?: (leaf: number) => boolean,
   ) {
     this.#check = new StreamCheck(stream, isErased);
     this.#header = JSON.parse(stream.header) as Header;

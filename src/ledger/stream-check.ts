@@ -14,7 +14,7 @@ export class StreamCheck {
 
   constructor(
     { name, header }: Pick<Stream, 'name' | 'header'>,
-    private readonly isErased: (leaf: number) => boolean,
+    private readonly isErased: (leaf: number) => boolean = () => false,
   ) {
     this.name = name;
     this.head = sha256(header);
@@ -29,7 +29,9 @@ export class StreamCheck {
     }
     const isWhole =
       event.payload === null
-        ? (JSON.parse(event.extensions) as JsonObject).withheld === true || this.isErased(event.leaf)
+        ? event.mayLackPayload ||
+          (JSON.parse(event.extensions) as JsonObject).withheld === true ||
+          this.isErased(event.leaf)
         : matchesPayload(event.payload, event.payloadHash);
     if (!isWhole) {
       const how = event.payload === null ? 'removed' : 'changed';

@@ -151,7 +151,7 @@ export function timelineOf(ledger: Ledger, { streams }: Session): TimelineEvent[
 /** In the order in which things happened, which is not quite the order in which they arrived. */
 export function checkedTimeline(
   parts: { stream: Stream; events: Iterable<StoredEvent> }[],
-  isErased: (leaf: number) => boolean,
+  isErased?: (leaf: number) => boolean,
 ): TimelineEvent[] {
   const timeline: TimelineEvent[] = [];
   for (const { stream, events } of parts) {

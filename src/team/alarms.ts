@@ -23,39 +23,27 @@ export interface Alarm extends Finding {
   lastAt: string;
 }
 
-type Row = Omit<Alarm, 'firstAt' | 'lastAt'> & { firstAt: Date; lastAt: Date };
-
 const COLUMNS = 'kind, cause, via, seen, offered, times, first_at AS "firstAt", last_at AS "lastAt"';
 const MAX_LISTED = 1000;
 
 export async function raise(
   sql: Sql,
   log: Log,
-  {
-    kind,
-    cause,
-    via,
-    seen,
-    offered,
-  }: Finding & Pick<Alarm, 'via' | 'offered'> & { seen: { size: number; note: string | null } },
+  alarm: Finding & Pick<Alarm, 'via' | 'offered'> & { seen: { size: number; note: string | null } },
 ): Promise<Alarm> {
-  const [row] = await sql.query<Row>(
+  const { kind, cause, via, seen, offered } = alarm;
+  const [row] = await sql.query<Alarm>(
     `INSERT INTO alarms (log, size, kind, via, cause, seen, offered) VALUES ($1, $2, $3, $4, $5, $6, $7)
      ON CONFLICT (log, size, kind, via) DO UPDATE SET times = alarms.times + 1, last_at = now() RETURNING ${COLUMNS}`,
     ...[log.id, seen.size, kind, via, storable(cause), seen.note, offered],
   );
-  return alarmOf({ ...(row as Row), origin: log.origin, machine: log.name });
+  return { ...(row as Alarm), origin: log.origin, machine: log.name };
 }
 
 /** The latest first. */
-export async function listAlarms(sql: Sql): Promise<Alarm[]> {
-  const rows = await sql.query<Row>(
+export function listAlarms(sql: Sql): Promise<Alarm[]> {
+  return sql.query(
     `SELECT origin, name AS machine, ${COLUMNS} FROM alarms JOIN logs ON logs.id = log
      ORDER BY last_at DESC LIMIT ${MAX_LISTED}`,
   );
-  return rows.map(alarmOf);
-}
-
-function alarmOf(row: Row): Alarm {
-  return { ...row, firstAt: row.firstAt.toISOString(), lastAt: row.lastAt.toISOString() };
 }

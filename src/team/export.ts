@@ -4,15 +4,13 @@ import { keysOf } from '../evidence/key-chain.ts';
 import { type Options, type Parts, Survey, sectionsOf } from '../ledger/export.ts';
 import type { Database, Sql } from '../ledger/postgres/database.ts';
 import { signedBy } from '../ledger/postgres/log-keys.ts';
-import { LOG_COLUMNS, type Log } from '../ledger/postgres/logs.ts';
+import { type Log, logById } from '../ledger/postgres/logs.ts';
 import { eventsOf, selectStreams, type TeamStream } from '../ledger/postgres/read.ts';
 import { proveLeaf } from '../ledger/postgres/tree.ts';
 import { changedStream } from '../ledger/streams.ts';
 import { Tampering } from '../ledger/tampering.ts';
 import type { TeamKey } from './key.ts';
 import { macOf } from './witness.ts';
-
-export type StoredLog = Log & { mac: string | null };
 
 export interface TeamExport {
   stream: TeamStream;
@@ -28,16 +26,12 @@ export function sealStream(
 ): Promise<TeamExport> {
   return server.database.snapshot(async (sql) => {
     const [stream] = await selectStreams(sql, 'WHERE id = $1', id);
-    const [log] = await sql.query<StoredLog>(
-      `SELECT ${LOG_COLUMNS}, mac FROM logs WHERE id = $1`,
-      stream?.log,
-    );
-    if (!stream || !log) throw changedStream(name);
+    if (!stream) throw changedStream(name);
+    const log = await logById(sql, stream.log);
     const isOwn = log.key === server.signer.publicKey;
     const checkpoint = acceptedCheckpoint(server, log);
 
-    // A machine need not send a payload, so none is ever missing.
-    const survey = new Survey(stream, () => true, options);
+    const survey = new Survey(stream, options);
     for await (const event of eventsOf(sql, stream)) survey.follow(event);
     const last = survey.last();
     const proof = await proveLeaf(sql, log, last, checkpoint);
@@ -53,7 +47,7 @@ export function sealStream(
   });
 }
 
-export function acceptedCheckpoint(server: TeamKey, log: StoredLog): Checkpoint {
+export function acceptedCheckpoint(server: TeamKey, log: Log): Checkpoint {
   const wasAccepted = log.key === server.signer.publicKey || log.mac === macOf(server, log);
   let cause: unknown;
   try {

@@ -40,7 +40,7 @@ export async function listMachines(
     `${visible} SELECT count(*) AS total, count(*) FILTER (WHERE is_alarmed) AS alarmed FROM visible`,
   );
   const rows = await scope.query<Omit<Machine, 'signer' | 'isServer'> & { key: PublicKey }>(
-    `${visible} SELECT id AS log, name, origin, key, size, to_json(appended_at) AS "syncedAt",
+    `${visible} SELECT id AS log, name, origin, key, size, appended_at AS "syncedAt",
        coalesce(cosignature, '') != '' AS "isCosigned", (
          SELECT coalesce(json_agg(latest), '[]') FROM (
            SELECT kind, via, times, last_at AS "lastAt", CASE WHEN ${isWhole} THEN cause END AS cause

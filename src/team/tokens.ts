@@ -31,10 +31,8 @@ export function may({ roles }: Holder, role: string): boolean {
   return roles.some((held) => held === role || held === 'admin');
 }
 
-const iso = (column: string): string =>
-  `to_char(${column} AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`;
-const COLUMNS = `id, name, roles, projects, ${iso('created_at')} AS "createdAt", created_by AS "createdBy",
-  ${iso('expires_at')} AS "expiresAt", ${iso('revoked_at')} AS "revokedAt"`;
+const COLUMNS = `id, name, roles, projects, created_at AS "createdAt", created_by AS "createdBy",
+  expires_at AS "expiresAt", revoked_at AS "revokedAt"`;
 /** By the database's clock, so that all replicas agree. */
 const IS_VALID = 'revoked_at IS NULL AND expires_at > now()';
 

@@ -138,6 +138,7 @@ describeTeam(
     const OF = 'stream = (SELECT id FROM streams WHERE name = $1)';
     test.each([
       ['payload_changed', `UPDATE events SET payload = replace(payload, 'two', 'too') WHERE ${OF}`],
+      ['payload_changed', `UPDATE events SET payload = NULL WHERE seq = 1 AND ${OF}`],
       ['event_changed', `UPDATE events SET actor = 'agent' WHERE seq = 1 AND ${OF}`],
       ['event_missing', `DELETE FROM events WHERE seq = 1 AND ${OF}`],
       [

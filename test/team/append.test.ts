@@ -145,6 +145,7 @@ describeWithDatabases("the team's database", (open, cluster) => {
   test.each([
     ["UPDATE events SET actor = 'tool' WHERE leaf = 5", 'event_changed'],
     ["UPDATE events SET payload = replace(payload, 'word', 'ward')", 'payload_changed'],
+    ['UPDATE events SET payload = NULL WHERE leaf = 5', 'payload_changed'],
     ['DELETE FROM events WHERE leaf = 5', 'event_missing'],
     ['DELETE FROM events WHERE leaf = (SELECT max(leaf) FROM events)', 'event_missing'],
     ["UPDATE streams SET name = 'other'", 'stream_changed'],

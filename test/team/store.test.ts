@@ -140,6 +140,14 @@ describeWithDatabases('a store of many machines', (open, cluster) => {
     await verifyLog(database, id);
   });
 
+  test("knows a session's folder though its last payload never comes", async () => {
+    const [database, machine] = [await open(), await newMachine()];
+    await machine.chat('one', 'word', { cwd: '/work/shop' });
+    await machine.push(database, { payloads: false });
+    await sendLate(database, machine, machine.batch().leaves.slice(0, -1));
+    expect(await overTeam(database).sessions({})).toMatchObject([{ project: '/work/shop' }]);
+  });
+
   test('takes a late payload only if it matches its hash', async () => {
     const [database, machine] = [await open(), await newMachine()];
     await machine.chat('one', 'word');

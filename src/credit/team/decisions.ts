@@ -105,7 +105,7 @@ export async function auditChain(
 ): Promise<Audit> {
   const auditor = new Auditor(trust, head);
   if (!stream) return auditor.result();
-  const check = new StreamCheck(stream, () => true);
+  const check = new StreamCheck(stream);
   for await (const event of eventsOf(sql, stream)) {
     check.follow(event);
     auditor.follow(entryOf(event));

@@ -150,6 +150,7 @@ async function storeEvents(
   erased: Set<number>,
 ): Promise<void> {
   const numbers = (name: 'leaf' | 'stream' | 'seq'): string => `{${events.map((event) => event[name])}}`;
+  const flags = (holds: (event: ParsedEvent) => boolean): string => `{${events.map(holds)}}`;
   const texts = (name: 'type' | 'at' | 'actor' | 'extensions' | 'payload'): Buffer =>
     packed(events.map((event) => event[name]));
   const hashes = (name: 'payloadHash' | 'hash'): Buffer =>
@@ -159,17 +160,12 @@ async function storeEvents(
     );
   // In the select list, `unnest` hands on one row at a time; after FROM it would first copy them all.
   await transaction.query(
-    `INSERT INTO events (log, leaf, stream, seq, erased, type, at, actor, extensions, payload, payload_hash, hash)
+    `INSERT INTO events (log, leaf, stream, seq, erased, unsent, type, at, actor, extensions, payload, payload_hash, hash)
      SELECT $1, unnest($2::bigint[]), unnest($3::bigint[]), unnest($4::int[]), unnest($5::boolean[]),
-       unnest($6::text[]), unnest($7::text[]), unnest($8::text[]), unnest($9::text[]), unnest($10::text[]),
-       unnest($11::bytea[]), unnest($12::bytea[])`,
-    ...[
-      log,
-      numbers('leaf'),
-      numbers('stream'),
-      numbers('seq'),
-      `{${events.map(({ leaf }) => Number(erased.has(leaf)))}}`,
-    ],
+       unnest($6::boolean[]), unnest($7::text[]), unnest($8::text[]), unnest($9::text[]), unnest($10::text[]),
+       unnest($11::text[]), unnest($12::bytea[]), unnest($13::bytea[])`,
+    ...[log, numbers('leaf'), numbers('stream'), numbers('seq')],
+    ...[flags(({ leaf }) => erased.has(leaf)), flags(({ payload }) => payload === null)],
     ...[texts('type'), texts('at'), texts('actor'), texts('extensions'), texts('payload')],
     ...[hashes('payloadHash'), hashes('hash')],
   );

@@ -1,6 +1,7 @@
 // What a log grows by, and the checks of each event in it. No I/O.
 import { sha256 } from '#crypto';
 import { ShadowError } from '../../error.ts';
+import { isHash } from '../../evidence/anchors.ts';
 import { canonicalizeV1 } from '../../evidence/canonical.ts';
 import { hashLink } from '../../evidence/chain.ts';
 import type { KeyLink } from '../../evidence/key-chain.ts';
@@ -13,7 +14,7 @@ import type { TeamStream } from './read.ts';
 import { labelOf } from './values.ts';
 
 /** Its members are checked here, so they may come straight from a request. A null payload sends only the hash. */
-export interface Leaf extends Omit<StoredEvent, 'leaf' | 'stream' | 'hash'> {
+export interface Leaf extends Omit<StoredEvent, 'leaf' | 'stream' | 'hash' | 'mayLackPayload'> {
   /** The stream's name. */
   stream: string;
   /** The stream's header, exactly as it was hashed, with its first event. */
@@ -96,10 +97,6 @@ function parseCanonical(text: unknown): JsonObject | undefined {
 
 function isWord(value: unknown): boolean {
   return typeof value === 'string' && value.length <= 200 && !value.includes('\0') && value.isWellFormed();
-}
-
-function isHash(value: unknown): boolean {
-  return typeof value === 'string' && value.length === 64 && !/[^0-9a-f]/.test(value);
 }
 
 export function malformed(cause: string): ShadowError {

@@ -5,7 +5,7 @@ import { messageOf, ShadowError } from '../../error.ts';
 import type { TeamIndex } from './indexes.ts';
 import { migrate } from './schema.ts';
 
-/** `$1`, `$2`… stand for the values. A `bigint` arrives as a number, and a `bytea` as lowercase hex. */
+/** `$1`, `$2`… stand for the values. A `bigint` arrives as a number, a `bytea` as hex and a time as ISO text. */
 export interface Sql {
   query<Row = unknown>(text: string, ...values: unknown[]): Promise<Row[]>;
 }
@@ -21,7 +21,7 @@ const STATEMENT_MS = 60_000;
 const SETTINGS = `
   SET synchronous_commit = on; SET default_transaction_isolation = 'read committed'; SET bytea_output = hex;
   SET idle_in_transaction_session_timeout = '15s'; SET lock_timeout = '20s'; SET statement_timeout = ${STATEMENT_MS};
-  SET jit = off; SET random_page_cost = 1.1`;
+  SET DateStyle = ISO; SET jit = off; SET random_page_cost = 1.1`;
 
 /** SQLSTATEs that pass: connection, rollback, resources, shutdown or timeout, I/O, lock, read-only, idle. */
 const PASSING = /^(08|40|53|57|58|55P03|25006|25P03)/;
@@ -37,11 +37,12 @@ export class Database implements Sql {
   /** Brings the schema up to date. */
   static async open(url: string, indexes: readonly TeamIndex[]): Promise<Database> {
     const { Pool, types } = await import('./pg-driver.ts');
-    const { INT8, NUMERIC, BYTEA } = types.builtins;
+    const { INT8, NUMERIC, BYTEA, TIMESTAMPTZ } = types.builtins;
     const parsers: Record<number, (text: string) => unknown> = {
       [INT8]: Number,
       [NUMERIC]: Number,
       [BYTEA]: (text) => text.slice(2),
+      [TIMESTAMPTZ]: (text) => types.getTypeParser(TIMESTAMPTZ)(text).toISOString(),
     };
     const pool = new Pool({
       connectionString: url,

@@ -2,6 +2,7 @@
 import { ShadowError } from '../../error.ts';
 import { checkKeyChain, type KeyLink } from '../../evidence/key-chain.ts';
 import { isPublicKey, type PublicKey } from '../../evidence/public-key.ts';
+import { Tampering } from '../tampering.ts';
 import type { Sql, Transaction } from './database.ts';
 import { labelOf } from './values.ts';
 
@@ -21,6 +22,8 @@ export interface Log {
   checkpoint: string | null;
   /** Signature lines for that very note. */
   cosignature: string | null;
+  /** The server's keyed hash of `key` and `checkpoint`, if the log is a machine's. */
+  mac: string | null;
   /** Of its first event. Logs that share it were restored from one ledger. */
   firstHash: string | null;
 }
@@ -29,7 +32,7 @@ export interface Log {
 export const SERVER = 'server';
 
 export const LOG_COLUMNS =
-  'id, origin, owner, name, key, chain, size, edge, checkpoint, cosignature, first_hash AS "firstHash"';
+  'id, origin, owner, name, key, chain, size, edge, checkpoint, cosignature, mac, first_hash AS "firstHash"';
 
 export type Enrolment = Pick<Log, 'origin' | 'owner' | 'name' | 'key'> & { chain?: readonly KeyLink[] };
 
@@ -55,7 +58,9 @@ export async function findLog(sql: Sql, origin: string): Promise<Log | undefined
 }
 
 export async function logById(sql: Sql, id: number): Promise<Log> {
-  return (await sql.query<Log>(`SELECT ${LOG_COLUMNS} FROM logs WHERE id = $1`, id))[0] as Log;
+  const [log] = await sql.query<Log>(`SELECT ${LOG_COLUMNS} FROM logs WHERE id = $1`, id);
+  if (log) return log;
+  throw new Tampering('checkpoint_invalid', `the log numbered ${id} was removed`);
 }
 
 export function listLogs(sql: Sql): Promise<Log[]> {

@@ -30,7 +30,8 @@ export async function addPayloads(
   const wanted = payloads.filter(({ leaf }) => events.get(leaf)?.isWanted);
   const changed = await transaction.query<{ stream: number; seqs: number[] }>(
     `WITH filled AS (
-       UPDATE events SET payload = given.payload FROM unnest($2::bigint[], $3::text[]) AS given (leaf, payload)
+       UPDATE events SET payload = given.payload, unsent = false
+       FROM unnest($2::bigint[], $3::text[]) AS given (leaf, payload)
        WHERE log = $1 AND events.leaf = ANY($2) AND events.leaf = given.leaf RETURNING stream, seq, at),
      aged AS (
        UPDATE streams SET oldest = least(oldest, first) FROM (SELECT stream, min(at) AS first FROM filled GROUP BY 1) AS new

@@ -11,7 +11,7 @@ export async function proveEvent(sql: Sql, stream: TeamStream, seq: number): Pro
   const clauses = 'WHERE stream = $1 AND seq IN ($2, $2 - 1) ORDER BY seq DESC';
   const [event, before] = await selectEvents(sql, clauses, stream.id, seq);
   if (event?.seq !== seq) throw missingEvent(stream.name, seq);
-  const previous = checkAlone(new StreamCheck(stream, () => true), event, before);
+  const previous = checkAlone(new StreamCheck(stream), event, before);
   const log = await logById(sql, stream.log);
   const note = log.checkpoint ?? '';
   const proof = await proveLeaf(sql, log, event, signedBy(log, note));

@@ -11,8 +11,8 @@ export interface TeamStream extends Stream {
 }
 
 export const STREAM_COLUMNS = 'id, log, name, header, project, length, head, repeated';
-export const EVENT_COLUMNS =
-  'leaf, stream, seq, type, at, actor, extensions, payload_hash AS "payloadHash", hash, payload';
+export const EVENT_COLUMNS = `leaf, stream, seq, type, at, actor, extensions, payload_hash AS "payloadHash", hash, payload,
+  erased OR unsent AS "mayLackPayload"`;
 
 /** Events in memory at once, and the bytes of payloads after which a page ends sooner. */
 const PAGE = 500;

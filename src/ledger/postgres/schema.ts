@@ -3,12 +3,14 @@ import { ShadowError } from '../../error.ts';
 import type { Sql } from './database.ts';
 
 const LEDGER = `
-  -- One machine's whole ledger, or the server's own. Its row is its lock.
+  -- One machine's whole ledger, or the server's own. Its row is its lock. "mac" is the server's keyed hash of its
+  -- key and checkpoint, which no one can write with the database alone.
   CREATE TABLE logs (
     id integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY, origin text NOT NULL UNIQUE,
     owner text NOT NULL, name text NOT NULL, key text NOT NULL, chain json NOT NULL,
     size bigint NOT NULL DEFAULT 0, edge text[] NOT NULL DEFAULT '{}', checkpoint text, cosignature text,
-    first_hash text, enrolled_at timestamptz NOT NULL DEFAULT now(), appended_at timestamptz) WITH (fillfactor = 50);
+    mac text, first_hash text, enrolled_at timestamptz NOT NULL DEFAULT now(), appended_at timestamptz)
+    WITH (fillfactor = 50);
   CREATE INDEX logs_related ON logs (first_hash);
 
   -- Its first "repeated" events came in another log first. "oldest" is the time of its oldest payload.
@@ -18,16 +20,16 @@ const LEDGER = `
     repeated integer NOT NULL, oldest text COLLATE "C", UNIQUE (name, log)) WITH (fillfactor = 80);
   CREATE INDEX streams_of_log ON streams (log);
 
-  -- Each index here is paid for by every event.
+  -- Each index here is paid for by every event. "unsent" is that only the payload's hash has come. Only erasure and
+  -- late payloads leave dead rows, and by default those would stay until they were a fifth of all.
   CREATE TABLE events (
     leaf bigint NOT NULL, stream bigint NOT NULL, log integer NOT NULL, seq integer NOT NULL,
-    erased boolean NOT NULL, type text NOT NULL, at text COLLATE "C" NOT NULL, actor text NOT NULL,
-    payload_hash bytea NOT NULL, hash bytea NOT NULL, extensions text NOT NULL, payload text COMPRESSION lz4,
-    PRIMARY KEY (log, leaf), UNIQUE (stream, seq));
+    erased boolean NOT NULL, unsent boolean NOT NULL, type text NOT NULL, at text COLLATE "C" NOT NULL,
+    actor text NOT NULL, payload_hash bytea NOT NULL, hash bytea NOT NULL, extensions text NOT NULL,
+    payload text COMPRESSION lz4, PRIMARY KEY (log, leaf), UNIQUE (stream, seq))
+    WITH (autovacuum_vacuum_threshold = 0, autovacuum_vacuum_scale_factor = 0);
   -- The planner's statistics would otherwise keep samples of text that is later erased.
   ALTER TABLE events ALTER payload SET STATISTICS 0, ALTER extensions SET STATISTICS 0;
-  -- Only erasure and late payloads leave dead rows here, and by default those would stay until they were a fifth of all.
-  ALTER TABLE events SET (autovacuum_vacuum_threshold = 0, autovacuum_vacuum_scale_factor = 0);
 
   CREATE TABLE nodes (
     position bigint, log integer, level smallint, hash bytea NOT NULL, PRIMARY KEY (log, level, position));
@@ -49,6 +51,7 @@ const RECORD = `
   ALTER TABLE session_streams ALTER folder SET STATISTICS 0, ALTER root SET STATISTICS 0;
   CREATE INDEX sessions_by_id ON session_streams (session, log);
   CREATE INDEX sessions_by_time ON session_streams (started_at DESC, session);
+  CREATE INDEX sessions_by_activity ON session_streams (last_at DESC);
   CREATE INDEX sessions_by_project ON session_streams (project, started_at DESC, session);
   CREATE INDEX project_folders ON session_streams (project, stream) WHERE folder IS NOT NULL;
 
@@ -105,14 +108,10 @@ const FEEDS = `
     no bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, stream bigint NOT NULL, first_seq integer NOT NULL,
     events integer NOT NULL, project text, kind text NOT NULL);
   CREATE INDEX arrivals_by_project ON arrivals (project, no);
-  CREATE INDEX arrivals_by_kind ON arrivals (kind, no) WHERE kind != 'session';
-  CREATE INDEX sessions_by_activity ON session_streams (last_at DESC);`;
+  CREATE INDEX arrivals_by_kind ON arrivals (kind, no) WHERE kind != 'session';`;
 
 /** Of src/team/witness.ts and alarms.ts. */
 const WITNESS = `
-  -- The server's keyed hash of the log's key and checkpoint, which no one can write with the database alone.
-  ALTER TABLE logs ADD mac text;
-
   -- The last checkpoint that came without its events.
   CREATE TABLE witnessed (log integer PRIMARY KEY, size bigint NOT NULL, checkpoint text NOT NULL);
 
@@ -122,16 +121,7 @@ const WITNESS = `
     last_at timestamptz NOT NULL DEFAULT now(), PRIMARY KEY (log, size, kind, via));`;
 
 /** Entry n leads from version n to n + 1. A released entry never changes. */
-export const MIGRATIONS: readonly string[] = [
-  [
-    LEDGER,
-    RECORD,
-    SERVER,
-    FEEDS,
-    WITNESS,
-    // Further tables of the first version go here.
-  ].join('\n'),
-];
+export const MIGRATIONS: readonly string[] = [[LEDGER, RECORD, SERVER, FEEDS, WITNESS].join('\n')];
 
 /** Call it in a transaction. Replicas that start together take turns, and a newer schema is refused untouched. */
 export async function migrate(sql: Sql, migrations = MIGRATIONS): Promise<void> {

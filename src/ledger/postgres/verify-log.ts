@@ -25,8 +25,7 @@ export function verifyLog(
     const log = await logById(sql, id);
     const checkpoint = checkpointOf(log);
     const streams = await selectStreams(sql, 'WHERE log = $1', id);
-    // A machine need not send a payload, so none is ever missing.
-    const checks = new Map(streams.map((stream) => [stream.id, new StreamCheck(stream, () => true)]));
+    const checks = new Map(streams.map((stream) => [stream.id, new StreamCheck(stream)]));
     const edge = await walk(sql, log, checks, progress);
     for (const { id, name, header, length, head } of streams) {
       const check = checks.get(id) as StreamCheck;

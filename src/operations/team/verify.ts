@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
-import { LOG_COLUMNS } from '../../ledger/postgres/logs.ts';
+import { listLogs } from '../../ledger/postgres/logs.ts';
 import { verifyLog } from '../../ledger/postgres/verify-log.ts';
 import { Tampering } from '../../ledger/tampering.ts';
-import { acceptedCheckpoint, type StoredLog } from '../../team/export.ts';
+import { acceptedCheckpoint } from '../../team/export.ts';
 import { operation } from '../operation.ts';
 import { teamOf } from './replica.ts';
 
@@ -12,9 +12,7 @@ export const verifyTeam = operation(
   async (_, context) => {
     const team = teamOf(context);
     const logs = [];
-    for (const log of await team.database.query<StoredLog>(
-      `SELECT ${LOG_COLUMNS}, mac FROM logs ORDER BY id`,
-    )) {
+    for (const log of await listLogs(team.database)) {
       const { origin, name } = log;
       try {
         if (log.size > 0) acceptedCheckpoint(team, log);

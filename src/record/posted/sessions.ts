@@ -66,7 +66,7 @@ export function prepareWhole(recorder: Scribe, input: WholeSession): Work<Posted
     appendAll(writer, stream, entries, policy);
     // The answer's seal stands for the end, so the answer holds the caller's events and no others.
     const stored = [...writer.events(stream)];
-    const survey = new Survey(stream, () => false, { payloads: true, endedAt });
+    const survey = new Survey(stream, { payloads: true, endedAt });
     for (const event of stored) survey.follow(event);
     const { checkpoint, proof } = writer.proveLast();
     const parts = survey.seal(writer.signer, checkpoint, proof);

@@ -19,6 +19,7 @@ const COUNTS = {
   cache_read: 0,
   cache_write: 0,
 };
+const SHORT_STREAM = 2000;
 const TIMES = { started_at: '', last_at: '', active_at: '', ended_at: '' };
 
 /** A row of `session_streams`. */
@@ -60,8 +61,16 @@ export const sessionsIndex: TeamIndex = {
   },
 };
 
-/** Late payloads come in order, a batch at a time. To sum the stream again for each would take quadratic time. */
-async function isStillArriving(sql: Sql, { id }: TeamStream, seqs: readonly number[]): Promise<boolean> {
+/**
+ * Late payloads come in order, a batch at a time, and to sum a long stream again for each would take quadratic time.
+ * The rest may never come, so the folder, in the first event, waits for nothing, and nor does a short stream.
+ */
+async function isStillArriving(
+  sql: Sql,
+  { id, length }: TeamStream,
+  seqs: readonly number[],
+): Promise<boolean> {
+  if (seqs.includes(0) || length <= SHORT_STREAM) return false;
   const rows = await sql.query(
     `SELECT FROM events WHERE stream = $1 AND seq = $2 AND payload IS NOT NULL AND EXISTS (
        SELECT FROM events WHERE stream = $1 AND seq > $2 AND payload IS NULL AND NOT erased

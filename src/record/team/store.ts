@@ -66,8 +66,7 @@ export class TeamStore implements Store {
         }
         parts.push({ stream, events });
       }
-      // A machine need not send a payload, so none is ever missing.
-      const timeline = checkedTimeline(parts, () => true);
+      const timeline = checkedTimeline(parts);
       const [summary] = await listSessions(scope, { id: countsIn, log });
       return { ...(summary as SessionSummary), timeline };
     });
