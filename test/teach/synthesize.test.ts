@@ -65,6 +65,13 @@ describe('a stream', () => {
     expect(agentOf([type('Note', keys[0])]).steps[0]).toMatchObject({ secret: 'SHADOW_SECRET_NOTE' });
   });
 
+  test('keeps no password that an address inside an address repeats', () => {
+    const password = 'made up&é/1';
+    const next = encodeURIComponent(`/home?${new URLSearchParams({ p: password })}`);
+    const items = [type('Password', password), { kind: 'page', url: SITE, title: `From ${next}` }];
+    expect(JSON.stringify(recorded(items))).not.toContain('made');
+  });
+
   test('with an unknown kind is refused, with its place', () => {
     expect(() => recorded([click('Go'), { kind: 'drag' }])).toThrow(/is not a stream: 1\.kind/);
   });

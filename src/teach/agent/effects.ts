@@ -2,9 +2,9 @@
 import { affirms, countIn, tidy } from '../page/phrases.ts';
 import type { Demonstrated } from '../record/recording.ts';
 import type { Effect } from './agent.ts';
-import { anyNumbers, isDistinctive, type Parameters } from './parameters.ts';
+import { anyNumbers, growthOf, isDistinctive, type Parameters } from './parameters.ts';
 import { REDACTED } from './scrub.ts';
-import { parametersIn } from './template.ts';
+import { isSlot, parametersIn } from './template.ts';
 
 const MAX_SIGNS = 6;
 const MAX_SIGN = 100;
@@ -13,8 +13,6 @@ const SUCCESS =
     ' ',
   );
 
-const isSign = (line: string): boolean =>
-  line.length <= MAX_SIGN && !line.includes(REDACTED) && /[\p{L}\d]/u.test(line);
 /** A page may shorten or format a longer text. */
 const isQuotable = (value: string): boolean =>
   isDistinctive(value) && value.length <= MAX_SIGN && !value.includes('\n');
@@ -36,12 +34,12 @@ export class Effects {
     const earlier: string[] = [];
     let fresh: string[] = [];
     for (const step of steps) {
-      const { shows = [], hides = [], loads } = step.effect ?? {};
+      const loads = step.effect?.loads;
       if (step.action === 'type' && isQuotable(step.value ?? '')) fresh.push(tidy(step.value as string));
       if (!/click|press/.test(step.action)) continue;
       const own = [step.target?.row, step.target?.name].filter(
         (text): text is string =>
-          text !== undefined && isQuotable(text) && /^\{[^{}]+\}$/.test(parameters.textAt(step, text)),
+          text !== undefined && isQuotable(text) && isSlot(parameters.textAt(step, text)),
       );
       // Words survive better than numbers, which a page formats. On another page, an older value recurs by chance.
       const hasLetters = (value: string): number => Number(/\p{L}/u.test(value));
@@ -50,9 +48,8 @@ export class Effects {
         ...own,
         ...(loads ? [] : earlier),
       ];
-      const growth = (value: string): number => countIn(shows, value) - countIn(hides, value);
-      const came = values.find((value) => growth(value) > 0);
-      const went = came ? undefined : values.find((value) => growth(value) < 0);
+      const came = values.find((value) => growthOf(step, value) > 0);
+      const went = came ? undefined : values.find((value) => growthOf(step, value) < 0);
       this.#data.set(step, { came, went, isFresh: came !== undefined && fresh.includes(came) });
       if (!came && !loads) continue;
       earlier.unshift(...fresh);
@@ -64,8 +61,8 @@ export class Effects {
     return this.#data.get(step)?.isFresh === true;
   }
 
-  of(step: Demonstrated, writes: boolean): Effect | undefined {
-    const { url, loads, shows, hides, opens_tab, downloads } = step.effect ?? {};
+  of(step: Demonstrated, writes: boolean, commits: boolean): Effect | undefined {
+    const { url, loads, shows, hides, complains, opens_tab, downloads } = step.effect ?? {};
     if (/^(navigate|hover|collect)$/.test(step.action)) return undefined;
     // A field's effect is its own state, which every run reads back.
     const { came, went } = this.#data.get(step) ?? {};
@@ -81,7 +78,7 @@ export class Effects {
       shows: bound(came),
       hides: bound(loads && shows ? undefined : went),
       shows_any: coming,
-      hides_any: going,
+      hides_any: commits && this.echoes(step) ? this.#form(step) : going,
     };
     const isTyping = step.action === 'type';
     const navigates = loads || (url !== undefined && !isTyping && !Object.values(texts).some(Boolean));
@@ -89,6 +86,7 @@ export class Effects {
       navigates: navigates || undefined,
       ...texts,
       lasts: this.#lasts(step, came ?? (texts.hides && went)) || undefined,
+      no_errors: (commits && !complains) || undefined,
       writes: (writes && !isTyping) || undefined,
       opens_tab,
       downloads,
@@ -96,12 +94,37 @@ export class Effects {
     return Object.values(effect).some(Boolean) ? effect : undefined;
   }
 
+  /** The words of the form that the step sent away. A form that comes back may repeat a value to complain of it. */
+  #form(step: Demonstrated): string[] | undefined {
+    const upTo = this.steps.slice(0, this.steps.indexOf(step) + 1);
+    const onPage = upTo.slice(upTo.findLastIndex((each) => each !== step && each.effect?.loads) + 1);
+    const gone = onPage
+      .filter((each) => each === step || each.action === 'type')
+      .flatMap(({ target }) => (target?.name && growthOf(step, target.name) < 0 ? target.name : []))
+      .map((name) => this.parameters.textAt(step, name));
+    return gone.length > 0 ? [...new Set(gone)].slice(-MAX_SIGNS) : undefined;
+  }
+
+  /** A line that holds a collected value will differ in the next run, unless only its numbers do. */
+  #isSign(line: string): boolean {
+    const holds = ({ reading }: Demonstrated): boolean =>
+      reading !== undefined && !/\d/.test(reading) && countIn([line], reading) > 0;
+    return (
+      line.length <= MAX_SIGN &&
+      !line.includes(REDACTED) &&
+      /[\p{L}\d]/u.test(line) &&
+      !this.steps.some(holds)
+    );
+  }
+
   /** Of the lines that came, and of these that went. */
   #signs(step: Demonstrated, hides: string[] = []): (string[] | undefined)[] {
     // A count after a name may be absent.
     const shape = (line: string): string =>
       anyNumbers(this.parameters.textAt(step, line)).replace(/(?<=.) \(\{#\}\)$/, '');
-    const shapes = (lines: string[] = []): string[] => [...new Set(lines.filter(isSign).map(shape))];
+    const shapes = (lines: string[] = []): string[] => [
+      ...new Set(lines.filter((line) => this.#isSign(line)).map(shape)),
+    ];
     const [came, went, before] = [shapes(step.effect?.shows), shapes(hides), shapes(step.effect?.hides)];
     // A clock changes its numbers by itself, so such a line counts only when nothing else changed.
     const isFirm = (sign: string): boolean =>
@@ -115,11 +138,11 @@ export class Effects {
   /** Whether steps follow, all in the same document, and none of them changed it. */
   #lasts(step: Demonstrated, value: string | undefined): boolean {
     const later = this.steps.slice(this.steps.indexOf(step) + 1);
-    const leaves = ({ action, tab, target, effect = {} }: Demonstrated): boolean =>
-      action === 'navigate' ||
-      tab !== step.tab ||
-      Boolean(target?.frame ?? effect.loads) ||
-      countIn(effect.shows ?? [], value ?? '') !== countIn(effect.hides ?? [], value ?? '');
+    const leaves = (each: Demonstrated): boolean =>
+      each.action === 'navigate' ||
+      each.tab !== step.tab ||
+      Boolean(each.target?.frame ?? each.effect?.loads) ||
+      growthOf(each, value ?? '') !== 0;
     return value !== undefined && later.some(({ action }) => action !== 'collect') && !later.some(leaves);
   }
 
@@ -134,23 +157,18 @@ export class Effects {
 
   /** When nobody said what success looks like: something that came with the last commit or after it, and stayed. */
   outcome(commits: Set<Demonstrated>): string | undefined {
-    const stays = (step: Demonstrated, text: string): boolean => {
-      const later = this.steps.slice(this.steps.indexOf(step) + 1).map(({ effect }) => effect ?? {});
-      return (
-        later.reduce(
-          (sum, { shows = [], hides = [] }) => sum + countIn(shows, text) - countIn(hides, text),
-          0,
-        ) >= 0
-      );
-    };
-    const deciding = commits.size > 0 ? [...commits].reverse() : [];
+    const stays = (step: Demonstrated, text: string): boolean =>
+      this.steps.slice(this.steps.indexOf(step) + 1).reduce((sum, each) => sum + growthOf(each, text), 0) >=
+      0;
+    const deciding = [...commits].reverse();
     const tail = this.steps.slice(Math.max(0, this.steps.indexOf(deciding[0] as Demonstrated))).reverse();
     for (const step of [...deciding.slice(0, 1), ...tail, ...deciding]) {
       const { shows = [], hides = [] } = step.effect ?? {};
       const bind = (line: string): string => anyNumbers(this.parameters.textAt(step, line));
       const wasThere = new Set(hides.map(bind));
       const lines = shows.filter(
-        (line) => isSign(line) && /\p{L}{2}/u.test(line) && !wasThere.has(bind(line)) && stays(step, line),
+        (line) =>
+          this.#isSign(line) && /\p{L}{2}/u.test(line) && !wasThere.has(bind(line)) && stays(step, line),
       );
       const { came } = this.#data.get(step) ?? {};
       const found =

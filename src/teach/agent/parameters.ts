@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import * as z from 'zod/mini';
 import { ShadowError } from '../../error.ts';
-import { ANY_NUMBER, NUMBER, phrase, tidy } from '../page/phrases.ts';
+import { ANY_NUMBER, countIn, NUMBER, phrase, tidy } from '../page/phrases.ts';
 import type { Demonstrated } from '../record/recording.ts';
 import type { Agent } from './agent.ts';
 import { identifier } from './step.ts';
@@ -21,8 +21,26 @@ interface Parameter {
 /** A value such as "1" or "on" recurs by chance. */
 export const isDistinctive = (value: string): boolean => tidy(value).length >= 3;
 
-const fieldOf = ({ target }: Demonstrated): string =>
-  slugOf((target && titleOf({ ...target, holding: undefined, icon: undefined })) ?? '');
+/** How much more often the page had the text after the step than before it. */
+export const growthOf = ({ effect }: Demonstrated, text: string): number =>
+  countIn(effect?.shows ?? [], text) - countIn(effect?.hides ?? [], text);
+
+const isRadio = ({ action, target }: Demonstrated): boolean => action === 'check' && target?.role === 'radio';
+const isChoice = (step: Demonstrated): boolean => step.action === 'select' || isRadio(step);
+
+/** A radio button's words are the value that it enters. */
+export const withChoice = (step: Demonstrated): Demonstrated =>
+  isRadio(step) ? { ...step, value: step.target?.name ?? step.target?.label } : step;
+
+function fieldOf(step: Demonstrated): string {
+  const { target, value } = step;
+  if (isRadio(step)) return slugOf((target?.row !== value && target?.row) || (target?.within ?? 'choice'));
+  return slugOf((target && titleOf({ ...target, holding: undefined, icon: undefined })) ?? '');
+}
+
+/** Whether these steps enter one thing. Two lists often offer the same answer, and two fields the same number. */
+const areOne = (steps: Demonstrated[], value: string): boolean =>
+  isDistinctive(value) && /\p{L}/u.test(value) && steps.filter(isChoice).length <= 1;
 
 export class Parameters {
   readonly #all: Parameter[] = [];
@@ -44,7 +62,7 @@ export class Parameters {
     for (const step of rest) {
       const value = step.value as string;
       const same = this.#all.find(
-        (other) => other.value === value && isDistinctive(value) && /\p{L}/u.test(value),
+        (other) => other.value === value && areOne([...other.entries, step], value),
       );
       if (same) same.entries.push(step);
       else {
@@ -78,7 +96,7 @@ export class Parameters {
     );
     const isShared = Object.values(named).filter((value) => value === example).length > 1;
     const fields = new Set(holders.map(fieldOf));
-    if (isShared || (fields.size > 1 && !(isDistinctive(example) && /\p{L}/u.test(example)))) {
+    if (isShared || (fields.size > 1 && !areOne(holders, example))) {
       holders = holders.filter((step) => `_${fieldOf(step)}_`.includes(`_${slugOf(name)}_`));
       if (holders.length === 0) {
         const hint = `name it after its field (${[...fields].join(', ')}), or demonstrate with a different value in each`;
@@ -94,6 +112,10 @@ export class Parameters {
 
   #entered(step: Demonstrated): Parameter | undefined {
     return this.#all.find(({ entries }) => entries.includes(step));
+  }
+
+  isEntered(step: Demonstrated): boolean {
+    return this.#entered(step) !== undefined;
   }
 
   has(name: string): boolean {
@@ -113,9 +135,9 @@ export class Parameters {
   }
 
   /** A text on the page at a step. A value that has yet to be entered counts only as the whole of it. */
-  textAt(step: Demonstrated, text: string): string {
+  textAt(step: Demonstrated, text: string, among = this.#all): string {
     const at = this.steps.indexOf(step);
-    const known = this.#all.filter(({ value, entries: [first] }) => {
+    const known = among.filter(({ value, entries: [first] }) => {
       if (!first) return isDistinctive(value) || tidy(value) === text || /^\d+$/.test(value);
       return (
         isDistinctive(value) &&
@@ -127,6 +149,34 @@ export class Parameters {
       known.map((parameter) => ({ ...parameter, value: tidy(parameter.value) })),
       this.#constants(),
     );
+  }
+
+  /** A text of the step's target. Choosing "Email" in a list does not rename the field Email. */
+  targetText(step: Demonstrated, text: string): string {
+    if (isRadio(step) && text === step.value && this.isEntered(step)) return this.valueOf(step);
+    const isField = step.action === 'type' || step.action === 'select';
+    const isChance = (parameter: Parameter): boolean =>
+      ((isField && !step.target?.row) || (isRadio(step) && parameter.entries.some(isChoice))) &&
+      this.#isUnanswered(parameter, step);
+    return this.textAt(
+      step,
+      text,
+      this.#all.filter((parameter) => !isChance(parameter)),
+    );
+  }
+
+  /** Whether the text is on the page only as one of a form's choices. */
+  isOffered(step: Demonstrated, text: string): boolean {
+    return this.#all.some(
+      (each) => each.entries.some(isChoice) && text.includes(each.value) && this.#isUnanswered(each, step),
+    );
+  }
+
+  /** Whether it was entered, and the page has not shown it in return by this step. */
+  #isUnanswered({ value, entries: [first] }: Parameter, step: Demonstrated): boolean {
+    if (!first) return false;
+    const since = this.steps.slice(this.steps.indexOf(first), this.steps.indexOf(step));
+    return !since.some((each) => each.effect?.loads || growthOf(each, value) > 0);
   }
 
   outcome(text: string): string {
@@ -167,7 +217,10 @@ export class Parameters {
   #constants(): Demonstrated[] {
     return this.steps.filter(
       (step) =>
-        step.value && !this.#entered(step) && this.#all.some(({ value }) => step.value?.includes(value)),
+        step.value &&
+        !isRadio(step) &&
+        !this.#entered(step) &&
+        this.#all.some(({ value }) => step.value?.includes(value)),
     );
   }
 

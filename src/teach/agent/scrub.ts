@@ -4,8 +4,8 @@ export const REDACTED = '[REDACTED]';
 /** A shorter secret, such as a card's three digits, is removed only where it is a whole word. */
 const DISTINCTIVE = 6;
 
-/** How an address, a page or a script may write a character that is no plain letter or digit. */
-const ESCAPED = String.raw`(?:%[\da-fA-F]{2}){1,4}|&#?\w{1,8};|(?:\\u[\da-fA-F]{4}){1,2}|\\x[\da-fA-F]{2}`;
+/** How an address, a page or a script may write a character that is no plain letter or digit, once or over again. */
+const ESCAPED = String.raw`(?:%(?:25){0,3}[\da-fA-F]{2}){1,4}|&(?:amp;)?#?\w{1,8};|(?:\\u[\da-fA-F]{4}){1,2}|\\x[\da-fA-F]{2}`;
 
 export function scrubber(secrets: Iterable<string>, marker = REDACTED): (text: string) => string {
   const patterns = [...new Set(secrets)]

@@ -8,14 +8,11 @@ import { commitsIn, signingIn } from './commits.ts';
 import { Effects } from './effects.ts';
 import { hostsOf } from './egress.ts';
 import { machineOf } from './machine.ts';
-import { anyNumbers, Parameters } from './parameters.ts';
+import { anyNumbers, Parameters, withChoice } from './parameters.ts';
 import { REDACTED } from './scrub.ts';
-import type { Target } from './step.ts';
-import { mapStrings, parametersIn } from './template.ts';
+import { boundTarget } from './targets.ts';
+import { parametersIn } from './template.ts';
 import { slugOf, stepInWords } from './wording.ts';
-
-/** Longer words near a control are prose, not the title of its card. */
-const MAX_TITLE = 30;
 
 export interface SynthesisOptions {
   instruction: string;
@@ -35,7 +32,7 @@ export function synthesize(recording: Recording, options: SynthesisOptions): Syn
   const { instruction } = options;
   const all = stepsOf(recording);
   const start = all[0]?.action === 'navigate' ? all.shift() : undefined;
-  const shown = essential(all);
+  const shown = essential(all).map(withChoice);
   if (shown.length === 0)
     throw new ShadowError('INPUT_INVALID', 'the recording has no steps', 'record the task again');
 
@@ -54,7 +51,7 @@ export function synthesize(recording: Recording, options: SynthesisOptions): Syn
     (step): Step => ({
       ...bound(step, parameters),
       commit: commits.has(step) || undefined,
-      effect: effects.of(step, writes(step)),
+      effect: effects.of(step, writes(step), commits.has(step)),
     }),
   );
   const declared = parameters.declared();
@@ -135,7 +132,7 @@ function bound(step: Demonstrated, parameters: Parameters): Step {
   return {
     action,
     tab,
-    target: step.target && boundTarget(step.target, step.cells ?? [], bind),
+    target: step.target && boundTarget(step, step.target, parameters),
     url: url && parameters.address(url),
     value: secret || !/^(type|select|upload)$/.test(action) ? undefined : parameters.valueOf(step),
     secret,
@@ -147,28 +144,6 @@ function bound(step: Demonstrated, parameters: Parameters): Step {
       value: value && bind(value),
     })),
   };
-}
-
-/** A parameter identifies a row better than any cell that merely stood beside it in the demonstration. */
-function boundTarget(
-  target: Target,
-  cells: NonNullable<Demonstrated['cells']>,
-  bind: (text: string) => string,
-): Target {
-  const varies = (text?: string): boolean => text !== undefined && parametersIn(bind(text)).length > 0;
-  const isWhole = (text?: string): boolean => text !== undefined && /^\{[^{}]+\}$/.test(bind(text));
-  const cell =
-    cells.find(({ row }) => isWhole(row)) ??
-    (varies(target.name)
-      ? undefined
-      : cells.find(({ row }) => varies(row) && (target.row !== undefined || row.length <= MAX_TITLE)));
-  let chosen = target;
-  if (!isWhole(target.row) && !isWhole(target.within) && (cell || varies(target.name))) {
-    const isOwnHeading = cells.some(({ row }) => row === target.within);
-    const within = isOwnHeading ? undefined : target.within;
-    chosen = { ...target, row: cell?.row, column: cell?.column, within };
-  }
-  return mapStrings(chosen, bind);
 }
 
 /** What was typed as `--outcome` may name parameters itself. */

@@ -21,6 +21,9 @@ export function parametersIn(template: string): string[] {
   return [...template.matchAll(SLOT)].flatMap(([, name]) => (name && name !== '#' ? name : []));
 }
 
+/** Whether it is one parameter and nothing else. */
+export const isSlot = (template: string): boolean => /^\{[^{}]+\}$/.test(template);
+
 /** In one pass, so that a value is never read as a template. */
 export function fill(
   template: string,

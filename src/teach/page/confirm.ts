@@ -2,9 +2,10 @@
 import type { Effect, Step } from '../agent/agent.ts';
 import { current, type Obstacle } from './aim.ts';
 import { type Baseline, missingEffect } from './effects.ts';
+import { holds } from './fields.ts';
 import { find } from './find.ts';
-import { contentOf, isChecked } from './names.ts';
-import { affirms, tidy } from './phrases.ts';
+import { isChecked } from './names.ts';
+import { affirms } from './phrases.ts';
 import { pageLines } from './tree.ts';
 import { until } from './wait.ts';
 
@@ -22,27 +23,22 @@ export async function confirm(step: Step, before: Baseline, timeout: number): Pr
     wrongState(step) ?? (step.effect && missingEffect(step.effect, before));
   const problem = await until(check, (fault) => !fault, timeout);
   if (step.commit && !step.effect?.writes) current.keptAt = performance.now();
+  if (isEntry(step)) current.filledAt = performance.now();
   return problem ? { problem } : { hasMissed: false };
 }
 
-function wrongState({ action, target, value = '' }: Step): string | undefined {
-  if (!target || !/^(type|select|check|uncheck)$/.test(action) || !current.element) return undefined;
+const isEntry = ({ action }: Step): boolean => /^(type|select|check|uncheck)$/.test(action);
+
+function wrongState(step: Step): string | undefined {
+  const { action, target, value = '' } = step;
+  if (!target || !isEntry(step) || !current.element) return undefined;
   // The page may have drawn the control anew, or be done with it.
   const element = current.element.isConnected ? current.element : find(target)[0];
   if (!element) return undefined;
   if (action.endsWith('check'))
     return isChecked(element) === (action === 'check') ? undefined : `it did not ${action}`;
-  if (action === 'type')
-    return holds(contentOf(element), value) ? undefined : 'the field does not hold what was typed';
-  const labels = (text: string): string => text.toLowerCase().split('\n').map(tidy).sort().join();
-  return labels(contentOf(element)) === labels(value) ? undefined : 'the list did not keep the choice';
-}
-
-/** A field may add separators of its own, as for a telephone number, but may not drop or change anything. */
-function holds(content: string, typed: string): boolean {
-  const added = [...' ()-/'].filter((separator) => !typed.includes(separator));
-  const kept = [...tidy(content)].filter((character) => !added.includes(character)).join('');
-  return tidy(content) === tidy(typed) || kept === tidy(typed);
+  if (holds(element, value)) return undefined;
+  return action === 'type' ? 'the field does not hold what was typed' : 'the list did not keep the choice';
 }
 
 /** The first of these that the page has undone, once it has had a moment to draw its last step. */

@@ -10,7 +10,7 @@ import { ancestry, closest, contains } from './tree.ts';
 
 const MAX_CELLS = 20;
 
-export type Description = Pick<Demonstrated, 'cells' | 'matches'> & { target: Target };
+export type Description = Pick<Demonstrated, 'cells' | 'heading' | 'matches'> & { target: Target };
 
 /** What a person means who points here: a control, some words or a picture. Undefined for empty space. */
 export function meantBy(hit: Element): Element | undefined {
@@ -41,7 +41,11 @@ export function describe(element: Element): Description {
   });
   const isNamed = Boolean(name || placeholder || label);
   const bases = isNamed ? [called(names.withoutCount(name, element)), called(name)] : unnamed(element, role);
-  return single(element, bases);
+  // Another choice than today's may have a namesake in another group.
+  const group = role === 'radio' && closest(element, 'fieldset,[role=radiogroup]');
+  const within = group && names.nameOf(group);
+  const grouped = within ? bases.map((base) => ({ ...base, within })) : [];
+  return { ...single(element, [...grouped, ...bases]), heading: names.columnOf(element) || undefined };
 }
 
 function unnamed(element: Element, role: string): Target[] {

@@ -1,5 +1,6 @@
 // Checks that the page did what it did in the demonstration.
 import type { Effect } from '../agent/agent.ts';
+import { complaints } from './complaints.ts';
 import { ANY_NUMBER, countIn, phrase, surplus, whole } from './phrases.ts';
 import { pageLines } from './tree.ts';
 
@@ -12,6 +13,7 @@ export interface Baseline {
   /** The lines of `shows_any`, and the phrases of `hides_any`, as they stand. */
   coming: string[];
   going: string[];
+  complaints: string[];
 }
 
 export function baselineFor({
@@ -19,6 +21,7 @@ export function baselineFor({
   hides = [],
   shows_any = [],
   hides_any = [],
+  no_errors,
 }: Effect = {}): Baseline {
   const lines = [shows, hides, shows_any].flat().length > 0 ? pageLines() : [];
   // One page removes a button that another only disables.
@@ -31,6 +34,7 @@ export function baselineFor({
     hides: hides.map((text) => countIn(lines, text)),
     coming: lines.filter((line) => signs.some((sign) => sign.test(line))),
     going: hides_any.flatMap((text) => offered.match(phrase(text)) ?? []),
+    complaints: no_errors ? complaints() : [],
   };
 }
 
@@ -39,6 +43,8 @@ export function missingEffect(effect: Effect, before: Baseline): string | undefi
   const { navigates, shows = [], hides = [], shows_any = [], hides_any = [] } = effect;
   const now = baselineFor(effect);
   const isNew = now.document !== before.document;
+  const [complaint] = surplus(now.complaints, before.complaints);
+  if (complaint) return `the page says "${complaint}"`;
   if (navigates && !isNew && now.url === before.url) return 'the page did not change its address';
   if (document.readyState === 'loading') return 'the page did not finish loading';
   // An empty cell of a spreadsheet leaves nothing to look for.

@@ -49,7 +49,8 @@ function namings({
 }: Target): ((element: Element) => boolean)[] {
   const by = (wanted: string | undefined, read: (element: Element) => string, flags?: string) => {
     const pattern = wanted === undefined ? undefined : whole(wanted, flags);
-    return pattern ? [(element: Element): boolean => pattern.test(read(element))] : [];
+    // An empty cell of a spreadsheet names nothing.
+    return pattern ? [(element: Element): boolean => !pattern.test('') && pattern.test(read(element))] : [];
   };
   if (role === 'value') {
     const ways = [...by(name, names.wordsOf), ...by(label, (element) => names.readingOf(element).label)];
@@ -76,11 +77,12 @@ function narrow(called: Element[], { holding, icon, row, column, within }: Targe
   if (icon !== undefined) found = found.filter((element) => names.iconOf(element) === icon);
   if (row !== undefined) {
     const [rowOf, wanted] = [rowsAmong(found), whole(row, '')];
-    found = found.filter((element) =>
-      cellsOf(rowOf(element), element).some(
-        (cell) => wanted.test(cell.row) && (!column || !cell.column || whole(column).test(cell.column)),
-      ),
-    );
+    found = found.filter((element) => {
+      const cells = cellsOf(rowOf(element), element);
+      // A page may have turned its table into cards.
+      const heading = column && cells.some((cell) => cell.column) ? whole(column) : undefined;
+      return cells.some((cell) => wanted.test(cell.row) && (!heading || heading.test(cell.column ?? '')));
+    });
   }
   if (within !== undefined && found.length > 0) {
     const [regionsOf, wanted] = [regionFinder(), whole(within)];

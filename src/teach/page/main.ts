@@ -1,7 +1,9 @@
 // The script that runs in every document, in a world of its own that the page's scripts cannot reach.
-import { aim, current, set, throughFrame } from './aim.ts';
+import { aim, current } from './aim.ts';
 import { confirm, shows, undone } from './confirm.ts';
+import { set } from './fields.ts';
 import { tidy } from './phrases.ts';
+import { throughFrame } from './pointer.ts';
 import { mask } from './secrets.ts';
 import { isDrawn } from './tree.ts';
 import { setPointing, snapshot, watch } from './watch.ts';
@@ -21,7 +23,7 @@ const api = {
   confirm,
   frameName,
   mask,
-  set,
+  set: (value: string): void => set(current.element as Element, value),
   setPointing,
   shows,
   snapshot,

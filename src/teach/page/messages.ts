@@ -8,8 +8,8 @@ export interface Snapshot {
   /** Differs for each document loaded. */
   document: number;
   url: string;
-  title: string;
   lines: string[];
+  complaints: string[];
 }
 
 /** What the person is asked to click. */

@@ -101,12 +101,20 @@ export const labelsOf = (element: Element): Element[] =>
   Array.from((element as HTMLInputElement).labels ?? []);
 
 export function columnOf(element: Element): string {
-  const cell = closest(element, 'td,th') as HTMLTableCellElement | undefined;
-  const [row, head] = [cell?.closest('tr'), cell?.closest('table')?.rows[0]];
-  if (!cell || !head || head === row || head.cells.length !== row?.cells.length) return '';
-  const isHead = head.parentElement?.matches('thead') || !head.querySelector('td:not(:empty)');
-  return isHead ? textOf(head.cells[cell.cellIndex] as Element) : '';
+  const cell = closest(element, CELL);
+  const row = cell?.parentElement;
+  const head = row?.closest('table,[role=table],[role=grid]')?.querySelector('tr,[role=row]');
+  if (!cell || !row || !head || head === row) return '';
+  if (!head.matches('thead *') && head.querySelector(':scope > :is(td,[role$=cell]):not(:empty)')) return '';
+  const [cells, headings] = [slotsOf(row), slotsOf(head)];
+  // A row is shorter where a cell above reaches into it, and then its columns are unknown.
+  const heading = cells.length >= headings.length && headings[cells.indexOf(cell)];
+  return heading ? textOf(heading) : '';
 }
+
+/** A row's cells, each as often as it is wide. */
+const slotsOf = (row: Element): Element[] =>
+  Array.from(row.children).flatMap((cell) => Array((cell as HTMLTableCellElement).colSpan ?? 1).fill(cell));
 
 /** Its label; or else its column's heading, or the words beside it that no other field is nearer to. */
 export function labelOf(element: Element): string {

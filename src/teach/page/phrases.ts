@@ -8,7 +8,11 @@ export const NUMBER = /\d+(?:[.,:/-]\d+)*/g;
 const LETTER = '(?![\\p{sc=Han}\\p{sc=Hira}\\p{sc=Kana}\\p{sc=Thai}])[\\p{L}\\p{N}]';
 const STARTS_WORD = new RegExp(`^(?:${LETTER}|${ANY_NUMBER})`, 'u');
 const ENDS_WORD = new RegExp(`(?:${LETTER}|${ANY_NUMBER})$`, 'u');
-const DENIAL = /\b(?:not|no|never|cannot|unable|failed|failure)\b|n['’]t\b/i;
+/** What denies a text from earlier in its clause, and from just after it. "Order no 12" denies nothing. */
+const DENIAL =
+  /\b(?:not|no(?!:? #?\d)|never|cannot|unable|failed|failure|error|invalid|duplicate)\b|n['’]t\b/i;
+const LATE_DENIAL =
+  /^["'”’]?:? (?:no(?:$|\n)|(?:is |was |has (?:been )?)?(?:already|failed|invalid|rejected|declined)\b|(?:\w+ )?not\b|\w+n['’]t\b)/i;
 
 export function tidy(text: string): string {
   return text
@@ -46,10 +50,10 @@ export function affirms(lines: string[], text: string): boolean {
   return [...page.matchAll(pattern)].some(({ index, 0: found }) => {
     const [before, after] = [
       page.slice(Math.max(0, index - 80), index),
-      page.substr(index + found.length, 20),
+      page.substr(index + found.length, 30),
     ];
     const clause = before.split(/[\n.!?;,]/).at(-1) ?? '';
-    return !DENIAL.test(clause) && !/^:? (?:no$|no\n|failed|(?:\w+ )?not\b|\w+n['’]t\b)/i.test(after);
+    return !DENIAL.test(clause) && !LATE_DENIAL.test(after);
   });
 }
 

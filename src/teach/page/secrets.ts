@@ -1,4 +1,5 @@
 // Decides in the page which fields are secret, and hides secrets before a screenshot.
+import { scrubber } from '../agent/scrub.ts';
 import { contentOf, isEditable, labelOf, nameOf, placeholderOf } from './names.ts';
 import { type SecretKind, secretKind } from './secret-fields.ts';
 import { childrenOf, elementsIn } from './tree.ts';
@@ -22,7 +23,9 @@ export const isSecret = (element: Element): boolean =>
 
 /** Spoils the page, so it is only for a run that has ended. */
 export function mask(secrets: string[]): void {
-  const holdsOne = (text: string): boolean => secrets.some((secret) => text.includes(secret));
+  const scrub = scrubber(secrets);
+  const holdsOne = (text: string): boolean =>
+    secrets.some((secret) => text.includes(secret)) || scrub(text) !== text;
   for (const element of elementsIn()) {
     const isField = isEditable(element);
     const texts = childrenOf(element).map((child) => (child instanceof Text ? child.data : ''));

@@ -1,5 +1,6 @@
 // Turns a person's input into steps. It describes each control before the page's own handlers can change it.
 import type { Demonstrated } from '../record/recording.ts';
+import { complaints } from './complaints.ts';
 import { describe, describeValue, meantBy } from './describe.ts';
 import { noteDrawn, noteHover, takeHovers } from './hovers.ts';
 import { type Pointing, type Snapshot, send } from './messages.ts';
@@ -10,6 +11,7 @@ import {
   isChecked,
   isEditable,
   isWording,
+  readingOf,
   TOGGLES,
   wordsOf,
 } from './names.ts';
@@ -40,7 +42,12 @@ function idOf(element: Element): string {
 
 export function snapshot(): Snapshot {
   notePasswords();
-  return { document: performance.timeOrigin, url: location.href, title: document.title, lines: pageLines() };
+  return {
+    document: performance.timeOrigin,
+    url: location.href,
+    lines: pageLines(),
+    complaints: complaints(),
+  };
 }
 
 function report(element: Element, step: Demonstrated, before = snapshot()): void {
@@ -144,7 +151,12 @@ function onPointed(hit: Element): void {
     if (text) send({ is: 'outcome', text });
   } else if (pointing.at === 'value') {
     const element = hasText(hit) || hit.matches('input,textarea,select') ? hit : (meantBy(hit) ?? hit);
-    report(element, { action: 'collect', as: pointing.as, ...describeValue(element) });
+    report(element, {
+      action: 'collect',
+      as: pointing.as,
+      reading: readingOf(element).text,
+      ...describeValue(element),
+    });
   }
   setPointing({ at: 'nothing' });
   point(pointing);

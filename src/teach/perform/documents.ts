@@ -2,9 +2,9 @@
 import { EventEmitter, once } from 'node:events';
 import type { BrowserContext, CDPSession, Frame, Page } from 'playwright-core';
 import { pageScript } from '../browser/page-script.ts';
-import type { Point } from '../page/aim.ts';
 import type { PageApi } from '../page/main.ts';
 import { BINDING, type Message } from '../page/messages.ts';
+import type { Point } from '../page/pointer.ts';
 
 const WORLD = 'shadow-teach';
 

@@ -1,6 +1,7 @@
 // Gives a step's input as a person's mouse and keyboard would. Events are sent together, in order.
 import type { Step } from '../agent/agent.ts';
-import type { Aimed, Point } from '../page/aim.ts';
+import type { Aimed } from '../page/aim.ts';
+import type { Point } from '../page/pointer.ts';
 import { call, type Document, type Tab } from './documents.ts';
 
 export async function giveInput(

@@ -110,6 +110,7 @@ export class Demonstration {
     Object.assign(step.effect, {
       url: loads || before.url !== after.url ? withoutQueryValues(after.url) : undefined,
       loads: loads || undefined,
+      complains: surplus(after.complaints, before.complaints).length > 0 || undefined,
       shows: telling(surplus(after.lines, before.lines), known),
       hides: telling(surplus(before.lines, after.lines), known),
     });

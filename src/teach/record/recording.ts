@@ -13,6 +13,8 @@ const OBSERVED = z.object({
   /** Lines of text that came and went, the most telling first. */
   shows: z.optional(texts),
   hides: z.optional(texts),
+  /** Something marked as an error came. */
+  complains: z.optional(z.boolean()),
   /** The hosts that got a request other than a read. */
   writes: z.optional(texts),
   opens_tab: z.optional(z.boolean()),
@@ -25,6 +27,10 @@ export const DEMONSTRATED = z.object({
   ...STEP_FIELDS,
   /** Every cell that could identify the target's row. */
   cells: z.optional(z.array(z.object({ row: text, column: z.optional(text) }))),
+  /** The heading of the target's own column. */
+  heading: z.optional(text),
+  /** What a collected value was. */
+  reading: z.optional(text),
   /** The kind of field, or of form submitted, where that matters. */
   kind: z.optional(z.enum(['password', 'new-password', 'code', 'search', 'submit'])),
   /** How many controls fitted the target, if more than one did. */

@@ -1,0 +1,36 @@
+// Puts parameters in a target, so that it means each run's own row or choice.
+import type { Demonstrated } from '../record/recording.ts';
+import { growthOf, type Parameters } from './parameters.ts';
+import type { Target } from './step.ts';
+import { isSlot, mapStrings, parametersIn } from './template.ts';
+
+/** Longer words near a control are prose, not the title of its card. */
+const MAX_TITLE = 30;
+
+export function boundTarget(step: Demonstrated, target: Target, parameters: Parameters): Target {
+  const bind = (text: string): string => parameters.targetText(step, text);
+  const varies = (text?: string): boolean => text !== undefined && parametersIn(bind(text)).length > 0;
+  const isWhole = (text?: string): boolean => text !== undefined && isSlot(bind(text));
+  if (isWhole(target.within) || (target.role === 'radio' && parameters.isEntered(step)))
+    return mapStrings(target, bind);
+  // A parameter identifies a row better than any cell that merely stood beside it in the demonstration.
+  const cells = (step.cells ?? []).filter(({ row }) => target.row || !parameters.isOffered(step, row));
+  const cell =
+    cells.find(({ row }) => row === target.row && isWhole(row)) ??
+    cells.find(({ row }) => isWhole(row)) ??
+    (varies(target.name)
+      ? undefined
+      : cells.find(({ row }) => varies(row) && (target.row !== undefined || row.length <= MAX_TITLE)));
+  if (!cell && !varies(target.name)) return mapStrings(target, bind);
+  const within = cells.some(({ row }) => row === target.within) ? undefined : target.within;
+  const inRow = { ...target, row: cell?.row, column: cell?.column, within };
+  const isData = cell && !varies(target.name) && opensRecord(step);
+  return mapStrings(isData ? { ...inRow, name: undefined, label: step.heading } : inRow, bind);
+}
+
+/** "Ann Lee" in the column Customer opens a page about her. In the next row, that link has other words. */
+function opensRecord(step: Demonstrated): boolean {
+  const { target, heading, effect } = step;
+  const isData = /^(link|cell)$/.test(target?.role ?? '') && heading && !/action/i.test(heading);
+  return Boolean(isData && effect?.url && !effect.writes && target?.name && growthOf(step, target.name) >= 0);
+}

@@ -1,0 +1,87 @@
+import { expect, test } from 'vitest';
+import { describeWithBrowser } from '../web/support.ts';
+import { classroom } from './classroom.ts';
+
+const DONE = { status: 'done' };
+const form = (fields) => ({
+  '/': `<form method=post action=/saved>${fields}<button>Save</button></form>`,
+  '/saved': '<h1>Saved</h1>',
+});
+
+describeWithBrowser('a parameter', () => {
+  const teach = classroom();
+
+  test('chooses in its own group of radio buttons, though another has the same answers', async () => {
+    const group = (name) =>
+      `<fieldset><legend>${name}?</legend>${['Yes', 'No'].map((answer) => `<label><input type=radio name=${name} value=${answer}> ${answer}</label>`).join('')}</fieldset>`;
+    const pages = form(group('Insured') + group('Newsletter'));
+    const show = async (page) => {
+      for (const choice of ['[name=Insured]', '[name=Newsletter]', 'button']) await page.click(choice);
+    };
+    for (const parameters of [{ insured: 'Yes' }, undefined]) {
+      const { run, site } = await teach(pages, show, { parameters });
+      expect(await run({ values: { insured: 'No' } })).toMatchObject(DONE);
+      expect(site.done).toEqual(['Insured=No&Newsletter=Yes']);
+    }
+  });
+
+  test('does not rename a field that its value happened to spell', async () => {
+    const { run, site } = await teach(
+      form(`<p><label>Contact by <select name=by><option>Post<option>Email<option>Phone</select></label>
+        <p><label>Email <input name=email></label><p><label>Phone <input name=phone></label>`),
+      async (page) => {
+        await page.selectOption('select', 'Email');
+        await page.fill('[name=email]', 'ann');
+        await page.click('button');
+      },
+    );
+    for (const by of ['Phone', 'Post']) {
+      expect(await run({ values: { contact_by: by } })).toMatchObject(DONE);
+      expect(site.done).toEqual([`by=${by}&email=ann&phone=`]);
+    }
+  });
+
+  test('names a row by its own column, though the last column has no heading', async () => {
+    const page = (...rows) =>
+      `<table><tr><th colspan=2>Name<th>Manager</tr>${rows.map(([name, boss]) => `<tr><td><td>${name}<td>${boss}<td><button onclick="did('${name}')">Fire</button>`).join('')}</table>`;
+    const { fail, site } = await teach(page(['Ann', 'Eve'], ['Cy', 'Bob']), (tab) => tab.click('button'), {
+      parameters: { who: 'Ann' },
+    });
+    expect(await fail({ values: { who: 'Bob' } })).toMatchObject({ reason: 'nothing matches' });
+    expect(site.done).toEqual([]);
+  });
+
+  test("opens its row by a link whose words are that row's own", async () => {
+    const people = { 1042: ['Ann Lee', 'Shipped'], 1043: ['Bob Ray', 'Pending'] };
+    const rows = Object.entries(people).map(([id, [name]]) => `<tr><td>${id}<td><a href=/${id}>${name}</a>`);
+    const details = Object.entries(people).map(([id, [name, status]]) => [
+      `/${id}`,
+      `<h1>${name}</h1><dl><dt>Status<dd>${status}</dl><button onclick="did(${id}); this.after('Sent')">Remind</button>`,
+    ]);
+    const { run, site } = await teach(
+      { '/': `<table><tr><th>Order<th>Customer${rows.join('')}</table>`, ...Object.fromEntries(details) },
+      async (page) => {
+        await page.click('a');
+        await page.click('button');
+      },
+      { parameters: { order: '1042' } },
+    );
+    expect(await run({ values: { order: '1043' } })).toMatchObject(DONE);
+    expect(site.done).toEqual(['1043']);
+  });
+
+  test('may be empty, also for a list', async () => {
+    const { run, site } = await teach(
+      form(`<label>Name <input name=n></label><label>Size <select name=s><option value="">Choose<option>Large</select></label>
+        <label><input type=checkbox name=g> Gift wrap</label>`),
+      async (page) => {
+        await page.fill('[name=n]', 'Ann');
+        await page.selectOption('select', 'Large');
+        await page.click('[name=g]');
+        await page.click('button');
+      },
+    );
+    expect(await run({ values: { name: '', size: '' } })).toMatchObject(DONE);
+    expect(site.done).toEqual(['n=&s=&g=on']);
+  });
+});
