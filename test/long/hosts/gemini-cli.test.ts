@@ -1,10 +1,10 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { describeWith } from '../support/needs.ts';
-import { DENIED, expectRecorded, FAILING, userWith } from './support/end-to-end.ts';
-import { geminiCli, runGeminiCli } from './support/gemini-cli.ts';
-import { INSTALL_HOSTS } from './support/sandbox.ts';
+import { DENIED, expectRecorded, FAILING, userWith } from '../../hosts/support/end-to-end.ts';
+import { geminiCli, runGeminiCli } from '../../hosts/support/gemini-cli.ts';
+import { INSTALL_HOSTS } from '../../hosts/support/sandbox.ts';
+import { describeWith } from '../../support/needs.ts';
 
 const SETTINGS = '.gemini/settings.json';
 const shell = (command) => ({ tool: 'run_shell_command', input: { command } });

@@ -1,12 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { claudeCode, runClaudeCode } from '../hosts/support/claude-code.ts';
-import { codex, reviewCodexHooks, runCodex } from '../hosts/support/codex.ts';
-import { INSTALL_HOSTS } from '../hosts/support/sandbox.ts';
-import { describeWith, scratch } from '../support/needs.ts';
-import { CLI, newUser } from '../support/shadow.ts';
-import { newProject, planOf, row } from './support.ts';
+import { newProject, planOf, row } from '../../board/support.ts';
+import { claudeCode, runClaudeCode } from '../../hosts/support/claude-code.ts';
+import { codex, reviewCodexHooks, runCodex } from '../../hosts/support/codex.ts';
+import { INSTALL_HOSTS } from '../../hosts/support/sandbox.ts';
+import { describeWith, scratch } from '../../support/needs.ts';
+import { CLI, newUser } from '../../support/shadow.ts';
 
 const SHADOW = `node ${CLI}`;
 const COMMIT = 'git add -A && git -c user.name=Dev -c user.email=dev@example.com commit -qm Work';

@@ -3,10 +3,10 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { describeWith, scratch } from '../support/needs.ts';
-import { newUser } from '../support/shadow.ts';
-import { opencode, runOpenCode } from './support/opencode.ts';
-import { INSTALL_HOSTS } from './support/sandbox.ts';
+import { opencode, runOpenCode } from '../../hosts/support/opencode.ts';
+import { INSTALL_HOSTS } from '../../hosts/support/sandbox.ts';
+import { describeWith, scratch } from '../../support/needs.ts';
+import { newUser } from '../../support/shadow.ts';
 
 const SETTINGS = '{\r\n\t// Mine.\r\n\t"autoupdate": false,\r\n}\r\n';
 const bash = (command) => ({ tool: 'bash', input: { command } });

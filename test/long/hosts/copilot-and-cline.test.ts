@@ -3,11 +3,11 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { describeWith } from '../support/needs.ts';
-import { newUser } from '../support/shadow.ts';
-import { cline, runCline } from './support/cline.ts';
-import { copilot, runCopilot } from './support/copilot.ts';
-import { INSTALL_HOSTS } from './support/sandbox.ts';
+import { cline, runCline } from '../../hosts/support/cline.ts';
+import { copilot, runCopilot } from '../../hosts/support/copilot.ts';
+import { INSTALL_HOSTS } from '../../hosts/support/sandbox.ts';
+import { describeWith } from '../../support/needs.ts';
+import { newUser } from '../../support/shadow.ts';
 
 const PROMPT = 'Fix the cart';
 const LINE = 'export const total = roundToCents(sum);';

@@ -2,15 +2,15 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { claudeCode, runClaudeCode } from '../hosts/support/claude-code.ts';
-import { codex, reviewCodexHooks, runCodex } from '../hosts/support/codex.ts';
-import { DENIED, userWith } from '../hosts/support/end-to-end.ts';
-import { geminiCli, runGeminiCli } from '../hosts/support/gemini-cli.ts';
-import { opencode, runOpenCode } from '../hosts/support/opencode.ts';
-import { INSTALL_HOSTS } from '../hosts/support/sandbox.ts';
-import { MASTER, startServer } from '../http/support.ts';
-import { runAiSdkProgram } from '../otel/support/ai-sdk-program.ts';
-import { describeWith } from '../support/needs.ts';
+import { claudeCode, runClaudeCode } from '../../hosts/support/claude-code.ts';
+import { codex, reviewCodexHooks, runCodex } from '../../hosts/support/codex.ts';
+import { DENIED, userWith } from '../../hosts/support/end-to-end.ts';
+import { geminiCli, runGeminiCli } from '../../hosts/support/gemini-cli.ts';
+import { opencode, runOpenCode } from '../../hosts/support/opencode.ts';
+import { INSTALL_HOSTS } from '../../hosts/support/sandbox.ts';
+import { MASTER, startServer } from '../../http/support.ts';
+import { runAiSdkProgram } from '../../otel/support/ai-sdk-program.ts';
+import { describeWith } from '../../support/needs.ts';
 
 const AGENTS = {
   'claude-code': {

@@ -2,14 +2,14 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { claudeCode, runClaudeCode } from '../hosts/support/claude-code.ts';
-import { codex, reviewCodexHooks, runCodex } from '../hosts/support/codex.ts';
-import { userWith } from '../hosts/support/end-to-end.ts';
-import { geminiCli, runGeminiCli } from '../hosts/support/gemini-cli.ts';
-import { opencode, runOpenCode } from '../hosts/support/opencode.ts';
-import { INSTALL_HOSTS } from '../hosts/support/sandbox.ts';
-import { describeWith } from '../support/needs.ts';
-import { CART, git } from './support.ts';
+import { claudeCode, runClaudeCode } from '../../hosts/support/claude-code.ts';
+import { codex, reviewCodexHooks, runCodex } from '../../hosts/support/codex.ts';
+import { userWith } from '../../hosts/support/end-to-end.ts';
+import { geminiCli, runGeminiCli } from '../../hosts/support/gemini-cli.ts';
+import { opencode, runOpenCode } from '../../hosts/support/opencode.ts';
+import { INSTALL_HOSTS } from '../../hosts/support/sandbox.ts';
+import { CART, git } from '../../memory/support.ts';
+import { describeWith } from '../../support/needs.ts';
 
 const LESSON = 'Quokka prices are kept in whole cents';
 const SLOW = 240_000;

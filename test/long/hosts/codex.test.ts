@@ -1,10 +1,10 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { describeWith } from '../support/needs.ts';
-import { codex, reviewCodexHooks, runCodex } from './support/codex.ts';
-import { DENIED, expectRecorded, FAILING, userWith } from './support/end-to-end.ts';
-import { INSTALL_HOSTS } from './support/sandbox.ts';
+import { codex, reviewCodexHooks, runCodex } from '../../hosts/support/codex.ts';
+import { DENIED, expectRecorded, FAILING, userWith } from '../../hosts/support/end-to-end.ts';
+import { INSTALL_HOSTS } from '../../hosts/support/sandbox.ts';
+import { describeWith } from '../../support/needs.ts';
 
 const [CONFIG, HOOKS] = ['.codex/config.toml', '.codex/hooks.json'];
 const shell = (cmd) => ({ tool: 'exec_command', input: { cmd } });

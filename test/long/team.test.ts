@@ -9,9 +9,9 @@ import { nextPush } from '../../src/team/sync/outbox.ts';
 import { encodePush, PATHS } from '../../src/team/sync/protocol.ts';
 import { describeWith } from '../support/needs.ts';
 import { POSTGRES_REMEDY, type Postgres, postgresBin, startPostgres } from '../support/postgres.ts';
+import { startBalancer } from '../sync/balancer.ts';
+import { eventually, newMachine, query, tipOf } from '../sync/support.ts';
 import { startTeam } from '../team/support.ts';
-import { startBalancer } from './balancer.ts';
-import { eventually, newMachine, query, tipOf } from './support.ts';
 
 const MACHINES = 50;
 
