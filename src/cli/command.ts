@@ -7,6 +7,8 @@ export interface Command {
   usage: string;
   summary: string;
   example: string;
+  /** The environment variables that it reads, with their meanings. */
+  variables?: Record<string, string>;
   /** By commander's flag syntax. Every command also has --json. */
   options?: Record<string, string>;
   /** The options that may be repeated, whose values are lists. */

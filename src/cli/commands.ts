@@ -322,6 +322,10 @@ export const COMMANDS: Record<string, Command[]> = {
       usage: 'serve',
       summary: 'Receive OpenTelemetry and events over HTTP, and answer queries',
       example: 'shadow serve --port 4318',
+      variables: {
+        SHADOW_TOKEN: 'a bearer token that may do everything; `shadow token create` makes others',
+        SHADOW_SIGNING_KEY_FILE: "for a team: every replica's key, from `openssl genpkey -algorithm ed25519`",
+      },
       options: {
         '--port <number>': 'where to listen (default: 4318); 0 picks a free port',
         '--host <address>': 'the interface to listen on (default: 127.0.0.1)',

@@ -22,13 +22,20 @@ function declare(program: Program, group: string, command: Command): void {
     .description(command.summary)
     .allowUnknownOption(command.takesAnyText === true)
     .helpGroup(group)
-    .addHelpText('after', `\nExample:\n  ${command.example}`);
+    .addHelpText('after', `${variablesOf(command)}\nExample:\n  ${command.example}`);
+  // A word after the parent is more likely a misspelt command than an argument of this one.
+  if (command.isDefault) declared.showHelpAfterError(`Run \`shadow ${first} --help\` to see its commands.`);
   for (const [flags, meaning] of Object.entries(command.options ?? {})) declared.option(flags, meaning);
   for (const option of declared.options) {
     if (command.lists?.includes(option.name()))
       option.argParser((value, before: string[] = []) => [...before, value]);
   }
   declared.option('--json', 'print one JSON value').action(() => run(command, declared));
+}
+
+function variablesOf({ variables }: Command): string {
+  const lines = Object.entries(variables ?? {}).map(([name, meaning]) => `  ${name}\n    ${meaning}\n`);
+  return variables ? `\nEnvironment:\n${lines.join('')}` : '';
 }
 
 async function run(command: Command, parsed: Program): Promise<void> {

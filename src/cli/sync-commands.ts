@@ -19,7 +19,7 @@ export const SYNC_COMMANDS: Command[] = [
     summary: 'Join a team, with the token in SHADOW_SYNC_TOKEN or on standard input',
     example: 'shadow sync enrol https://shadow.example.com',
     options: {
-      '--name <name>': "what the team calls this machine (default: the token's name)",
+      '--name <name>': "what the team calls this machine, after the token's name",
       '--server-key <fingerprint>': 'refuse a server with any other key',
       '--allow-http': 'allow plain http beyond this machine',
     },

@@ -9,6 +9,7 @@ import { Refused } from './failure.ts';
 import type { Route } from './route.ts';
 
 const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];
+const MAKE_TOKEN = 'shadow token create';
 
 /** As a URL spells it, without the port. Undefined if it is no host. */
 export function hostnameOf(host: string): string | undefined {
@@ -52,9 +53,10 @@ export async function checkToken(
   throw lacking('scope', access);
 }
 
-export function bearerOf({ headers }: IncomingMessage): string {
+/** Here and below, `command` is the one that makes a token for this server. */
+export function bearerOf({ headers }: IncomingMessage, command = MAKE_TOKEN): string {
   const token = /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1];
-  if (!token) throw unauthorized('the request has no bearer token', 'Bearer');
+  if (!token) throw unauthorized('the request has no bearer token', 'Bearer', command);
   return token;
 }
 
@@ -62,13 +64,13 @@ export function callerOf({ id, name }: { id: string; name: string | null }): Cal
   return { id: `token:${id}`, name: name ?? `token-${id}` };
 }
 
-export function invalidToken(cause: string): Refused {
-  return unauthorized(cause, 'Bearer error="invalid_token"');
+export function invalidToken(cause: string, command = MAKE_TOKEN): Refused {
+  return unauthorized(cause, 'Bearer error="invalid_token"', command);
 }
 
-export function lacking(kind: 'scope' | 'role', access: string): Refused {
+export function lacking(kind: 'scope' | 'role', access: string, command = MAKE_TOKEN): Refused {
   const challenge = { 'WWW-Authenticate': `Bearer error="insufficient_scope", scope="${access}"` };
-  const hint = `make one with \`shadow token create --${kind} ${access}\``;
+  const hint = `make one with \`${command} --${kind} ${access}\``;
   return new Refused(403, 'SCOPE_MISSING', `the token lacks the ${kind} "${access}"`, hint, challenge);
 }
 
@@ -76,7 +78,7 @@ export function isSame(one: string, other: string): boolean {
   return timingSafeEqual(hash('sha256', one, 'buffer'), hash('sha256', other, 'buffer'));
 }
 
-function unauthorized(cause: string, challenge: string): Refused {
-  const hint = 'make one with `shadow token create`, and send it as `Authorization: Bearer TOKEN`';
+function unauthorized(cause: string, challenge: string, command: string): Refused {
+  const hint = `make one with \`${command}\`, and send it as \`Authorization: Bearer TOKEN\``;
   return new Refused(401, 'UNAUTHORIZED', cause, hint, { 'WWW-Authenticate': challenge });
 }

@@ -25,7 +25,7 @@ export interface Route {
   takesBytes?: boolean;
   /** Its body is a short text, whatever its Content-Type, and `handle` gets its bytes. */
   takesText?: boolean;
-  /** Each token's requests are limited in rate. */
+  /** Its requests are limited in rate. */
   isRated?: boolean;
   /** The operation's, if there is none. */
   summary?: string;

@@ -1,4 +1,5 @@
-// What one machine's ledger and a team's database both answer. test/team/contract.test.ts holds them to it.
+// What one machine's ledger and a team's database both answer. Appending, exporting and erasing choose their store in
+// their operations. test/team/contract.test.ts holds both stores to all of it.
 import type { EventProof } from '../ledger/prove.ts';
 import type { CostQuery, CostReport } from './cost/cost.ts';
 import type { Prices } from './cost/prices.ts';

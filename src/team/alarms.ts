@@ -3,13 +3,10 @@ import type { Sql } from '../ledger/postgres/database.ts';
 import type { Log } from '../ledger/postgres/logs.ts';
 import { storable } from '../ledger/postgres/values.ts';
 
-export interface Finding {
-  /** A restore is accepted, as a new log beside the old one. It is an alarm if it leaves out events of that. */
+export interface Alarm {
+  /** A restore is accepted, as a new log beside the old one. It is an alarm if it lacks events of that. */
   kind: 'fork' | 'rollback' | 'restore';
   cause: string;
-}
-
-export interface Alarm extends Finding {
   origin: string;
   machine: string;
   /** `witness` needs no token, so whoever has a copy of a checkpoint can raise one that way. */
@@ -29,7 +26,7 @@ const MAX_LISTED = 1000;
 export async function raise(
   sql: Sql,
   log: Log,
-  alarm: Finding & Pick<Alarm, 'via' | 'offered'> & { seen: { size: number; note: string | null } },
+  alarm: Pick<Alarm, 'kind' | 'cause' | 'via' | 'offered'> & { seen: { size: number; note: string | null } },
 ): Promise<Alarm> {
   const { kind, cause, via, seen, offered } = alarm;
   const [row] = await sql.query<Alarm>(

@@ -7,11 +7,12 @@ import { fromBase64, toHex } from '../evidence/encoding.ts';
 import { checkConsistency, Edge, type TreeHead } from '../evidence/merkle.ts';
 import { cosign, splitNote } from '../evidence/note.ts';
 import type { Signer } from '../evidence/public-key.ts';
+import type { Departure } from '../ledger/postgres/batch.ts';
 import type { Database, Sql } from '../ledger/postgres/database.ts';
 import { openCheckpointFor } from '../ledger/postgres/log-keys.ts';
 import { findLog, type Log, lockLog } from '../ledger/postgres/logs.ts';
 import { rootAt } from '../ledger/postgres/tree.ts';
-import { type Alarm, type Finding, raise } from './alarms.ts';
+import { type Alarm, raise } from './alarms.ts';
 import type { TeamKey } from './key.ts';
 import { teamWitness } from './sync/protocol.ts';
 
@@ -28,6 +29,8 @@ export interface Seen extends TreeHead {
 
 /** What `add-checkpoint` answers. */
 export type Verdict = { status: 200 | 400 | 409 | 422; body: string };
+
+type Finding = Departure['finding'];
 
 const REQUEST = /^old (0|[1-9]\d{0,14})\n((?:[A-Za-z0-9+/]{43}=\n){0,63})\n/;
 

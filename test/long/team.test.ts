@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { selectEvents } from '../../src/ledger/events.ts';
 import { listLogs } from '../../src/ledger/postgres/logs.ts';
 import { verifyLog } from '../../src/ledger/postgres/verify-log.ts';
-import { openTeamDatabase } from '../../src/operations/team-database.ts';
+import { openTeamDatabase } from '../../src/operations/team/database.ts';
 import { requireEnrolment } from '../../src/team/sync/enrolment.ts';
 import { nextPush } from '../../src/team/sync/outbox.ts';
 import { encodePush, PATHS } from '../../src/team/sync/protocol.ts';

@@ -2,7 +2,7 @@ import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { describeTeam } from '../team/support.ts';
-import { enrolled, eventually, newDeveloper, query, serverHolds } from './support.ts';
+import { enrolled, eventually, machineAt, newDeveloper, query, serverHolds } from './support.ts';
 
 describeTeam(
   'shadow sync',
@@ -35,7 +35,10 @@ describeTeam(
         await team.token({ roles: ['read'] }),
       ];
       expect(developer.enrol('http://team.invalid', writer.token).stderr).toContain('--allow-http');
-      expect(developer.enrol(url, '').stderr).toContain('the token is empty');
+      expect(developer.enrol(url, '').stderr).toContain('SHADOW_SYNC_TOKEN');
+      expect(developer.enrol(`${url}/api`, writer.token).stderr).toContain('shadow serve --database');
+      expect(developer.enrol(url.replace('http', 'https'), writer.token).stderr).toContain('write http://');
+      expect(developer.run('sync', url).stderr).toContain('shadow sync --help');
       expect(developer.enrol(url, 'unknown').stderr).toContain('unknown, expired or revoked');
       expect(developer.enrol(url, reader.token).stderr).toContain('write');
       expect(developer.enrol(url, writer.token, '--server-key', 'abcd').stderr).toContain('not sha256:abcd');
@@ -126,6 +129,30 @@ describeTeam(
       ]);
       developer.json('export', 'kept', '-o', 'kept.json');
       expect(developer.json('verify', 'kept.json').trust_level).toBe('TIME_ANCHORED');
+    });
+
+    test('a past that was rewritten and then restored raises an alarm, though it is no shorter', async () => {
+      const developer = await enrolled(team);
+      developer.say('shop', 'told', 'A start.');
+      const copy = machineAt(developer.home).clone();
+      developer.say('shop', 'told', 'What happened.');
+      developer.json('sync');
+      copy.record('retold', ['What did not.']);
+      developer.env.SHADOW_HOME = copy.home;
+      developer.json('backup', 'retold.db');
+      copy.ledger.close();
+      developer.json('restore', 'retold.db', '--yes');
+      developer.json('sync');
+      expect((await alarms())[0]).toMatchObject({
+        kind: 'restore',
+        cause: expect.stringContaining('another history'),
+      });
+    });
+
+    test("no machine takes the name of another person's token", async () => {
+      const { token } = await team.token({ name: 'bob' });
+      const { stdout } = newDeveloper().enrol(team.replicas[0].url, token, '--name', 'alice');
+      expect(stdout).toContain('Enrolled as bob/alice.');
     });
 
     test('a server with another key is sent no event, and leaving stops everything', async () => {

@@ -7,7 +7,7 @@ import { signCheckpoint } from '../../src/evidence/checkpoint.ts';
 import { enrolLog, findLog } from '../../src/ledger/postgres/logs.ts';
 import { MIGRATIONS, migrate } from '../../src/ledger/postgres/schema.ts';
 import { verifyLog } from '../../src/ledger/postgres/verify-log.ts';
-import { openTeamDatabase } from '../../src/operations/team-database.ts';
+import { openTeamDatabase } from '../../src/operations/team/database.ts';
 import { scratch } from '../support/needs.ts';
 import { describeWithDatabases, newMachine, overTeam } from './machines.ts';
 

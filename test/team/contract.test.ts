@@ -1,14 +1,23 @@
-// One ledger is kept in SQLite and pushed to PostgreSQL. Both stores must then give the same answers.
+// Both stores keep the same promises when written to, and give the same answers about one ledger.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { text as readAll } from 'node:stream/consumers';
+import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openCheckpoint } from '../../src/evidence/checkpoint.ts';
+import { verifyFile } from '../../src/evidence/index.ts';
 import { checkInclusion, hashLeaf } from '../../src/evidence/merkle.ts';
 import { addPayloads } from '../../src/ledger/postgres/payloads.ts';
 import { verifyLog } from '../../src/ledger/postgres/verify-log.ts';
+import { Context } from '../../src/operations/context.ts';
+import { bindOperations } from '../../src/operations/index.ts';
+import { teamBundle } from '../../src/operations/team/bundle.ts';
+import { openReplica } from '../../src/operations/team/replica.ts';
+import { MASTER } from '../../src/team/tokens.ts';
+import { described, fakeSecret, said, whole } from '../http/support.ts';
 import { CWD, claudeSession } from '../support/claude-lines.ts';
 import { scratch } from '../support/needs.ts';
 import { describeWithDatabases, indexAll, newMachine, overTeam } from './machines.ts';
+import { newKey } from './support.ts';
 
 const FIXTURES = join(import.meta.dirname, '../fixtures');
 const QUERIES = [
@@ -145,7 +154,87 @@ async function viewsOf(shadow, ids) {
   };
 }
 
-describeWithDatabases('SQLite and PostgreSQL', (open) => {
+/** Each gives an empty store's operations, its key, and a session's bundle as text. */
+const STORES = {
+  async SQLite() {
+    const { shadow, ledger, close } = await newMachine();
+    onTestFinished(close);
+    return {
+      shadow,
+      key: ledger.signer.publicKey,
+      bundle: async (input) => JSON.stringify(await shadow.bundle(input)),
+    };
+  },
+  async PostgreSQL(cluster) {
+    vi.stubEnv('SHADOW_SIGNING_KEY', newKey()).stubEnv('SHADOW_HOME', scratch());
+    const replica = await openReplica(await cluster.createDatabase()).finally(vi.unstubAllEnvs);
+    onTestFinished(() => replica.database.close());
+    const team = { ...replica, holder: MASTER };
+    const shadow = bindOperations(new Context({ home: scratch(), team }));
+    return {
+      shadow,
+      key: team.signer.publicKey,
+      bundle: async (input) => readAll(await teamBundle(team, input)),
+    };
+  },
+};
+
+describeWithDatabases('SQLite and PostgreSQL', (open, cluster) => {
+  describe.each(Object.entries(STORES))('%s', (_, openStore) => {
+    const append = (shadow, ...events) =>
+      shadow.appendEvents({ id: 'session-1', session: described, events });
+    const textsIn = async (shadow) =>
+      (await shadow.show({ id: 'session-1' })).timeline
+        .filter(({ type }) => type === 'prompt')
+        .map(({ data }) => data?.text);
+
+    test('appends in order, all or nothing, and an event with an id once', async () => {
+      const { shadow } = await openStore(cluster());
+      const [one, two] = ['one', 'two'].map((id) => said(id, { id }));
+      expect(await append(shadow, one)).toMatchObject({ added: 1, repeated: 0 });
+      await expect(append(shadow, said('lost'), { event_type: 'unknown' })).rejects.toThrow('event_type');
+      await Promise.all([append(shadow, one, two), append(shadow, two)]);
+      await append(shadow, said('\0 and \ud83d'));
+      expect(await textsIn(shadow)).toEqual(['one', 'two', '\0 and \ufffd']);
+    });
+
+    test('gives a retry its first answer, and refuses other events under that id', async () => {
+      const { shadow } = await openStore(cluster());
+      const first = await shadow.postSession(whole('session-1'));
+      expect(await shadow.postSession(whole('session-1'))).toEqual(first);
+      await expect(shadow.postSession(whole('session-1', [said('other')]))).rejects.toMatchObject({
+        code: 'CONFLICT',
+      });
+    });
+
+    test('exports a redacted bundle that verifies, with its payloads or without', async () => {
+      const { shadow, key, bundle } = await openStore(cluster());
+      await append(shadow, said(`walrus ${fakeSecret()}`));
+      for (const payloads of [true, false]) {
+        const file = await bundle({ id: 'session-1', payloads });
+        expect(verifyFile(Buffer.from(file), { key, checkAnchors: true }).result.ok).toBe(true);
+        expect([file.includes('walrus'), file.includes(fakeSecret())]).toEqual([payloads, false]);
+      }
+    });
+
+    test('erases from every answer and for good, and still verifies', async () => {
+      const { shadow, key, bundle } = await openStore(cluster());
+      const events = [said('a Walrus', { id: 'one' }), said('an otter')];
+      await append(shadow, ...events);
+      for (const dryRun of [true, false])
+        expect(await shadow.erase({ match: 'walrus', dryRun })).toMatchObject({ payloads: 1 });
+      await append(shadow, events[0]);
+      expect(await textsIn(shadow)).toEqual([undefined, 'an otter']);
+      expect(await shadow.search({ query: 'walrus' })).toEqual([]);
+      const file = await bundle({ id: 'session-1' });
+      expect([file.includes('Walrus'), verifyFile(Buffer.from(file), { key }).result.ok]).toEqual([
+        false,
+        true,
+      ]);
+      expect(await shadow.verifySession({ id: 'session-1' })).toMatchObject({ ok: true });
+    });
+  });
+
   let machine: Awaited<ReturnType<typeof newMachine>>;
   let expected: Awaited<ReturnType<typeof answersOf>>;
   beforeAll(async () => {

@@ -10,7 +10,7 @@ import { enrolLog, lockLog } from '../../src/ledger/postgres/logs.ts';
 import { readNode } from '../../src/ledger/tree.ts';
 import { Context } from '../../src/operations/context.ts';
 import { bindOperations } from '../../src/operations/index.ts';
-import { openTeamDatabase } from '../../src/operations/team-database.ts';
+import { openTeamDatabase } from '../../src/operations/team/database.ts';
 import { indexPassages } from '../../src/record/team/passages.ts';
 import { claudeSession } from '../support/claude-lines.ts';
 import { describeWith, scratch } from '../support/needs.ts';

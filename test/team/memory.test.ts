@@ -14,7 +14,7 @@ import { appendOwn } from '../../src/ledger/own-streams.ts';
 import { projectAt } from '../../src/memory/project.ts';
 import { Context } from '../../src/operations/context.ts';
 import { bindOperations } from '../../src/operations/index.ts';
-import { openTeamDatabase } from '../../src/operations/team-database.ts';
+import { openTeamDatabase } from '../../src/operations/team/database.ts';
 import { eraseInTeam } from '../../src/record/team/erase.ts';
 import { TeamStore } from '../../src/record/team/store.ts';
 import { checkout, failure, git, newProject } from '../board/support.ts';

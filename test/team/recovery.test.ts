@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { chownSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { loan } from '../credit/support.ts';
 import { whole } from '../http/support.ts';
 import { postgresBin } from '../support/postgres.ts';
@@ -51,6 +51,30 @@ describeTeam("a team's database that goes away, or back in time", (team) => {
       { ok: true, decisions: 101 },
     ]);
     expect(await ownOrigin()).toBe(origin);
+  });
+
+  test('while it hangs, every kind of request soon gets 503', async () => {
+    const [replica] = team.replicas;
+    const { headers } = await team.token();
+    const checkpoint = `old 0\n\nlog\n1\n${Buffer.alloc(32).toString('base64')}\n\n— log AAAAAAAA\n`;
+    const backends = await query(
+      team.database,
+      "SELECT pid FROM pg_stat_activity WHERE application_name = 'shadow'",
+    );
+    const signal = (name) => {
+      for (const { pid } of [{ pid: team.postgres.pid() }, ...backends]) process.kill(pid, name);
+    };
+    signal('SIGSTOP');
+    onTestFinished(() => signal('SIGCONT'));
+    const answers = await Promise.all([
+      replica.get('/api/sessions'),
+      replica.get('/api/sessions', headers),
+      replica.post('/dashboard/about', {}),
+      replica.post('/api/witness/add-checkpoint', checkpoint),
+    ]);
+    expect(answers.map(({ status, json }) => `${status} ${json.error}`)).toEqual(
+      Array(4).fill('503 the database did not answer in 5 seconds'),
+    );
   });
 
   test('after a restore, machines send again what it lost, and its own log goes on under a new origin', async () => {

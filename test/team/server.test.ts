@@ -78,6 +78,9 @@ describeTeam('a team of two replicas', (team) => {
       [{ SHADOW_SIGNING_KEY: '' }, 'openssl genpkey'],
       [{ SHADOW_SIGNING_KEY: newKey() }, 'the same signing key'],
       [{ SHADOW_DATABASE_URL: team.database.replace('@', 'x@') }, 'authentication failed'],
+      [{ SHADOW_DATABASE_URL: team.database.replace(`:${password}`, '') }, 'user and password in the URL'],
+      [{ SHADOW_DATABASE_URL: `${team.database}_missing` }, 'createdb'],
+      [{ SHADOW_DATABASE_URL: `${team.database}?sslmode=verify-full` }, 'turn on TLS'],
       [{ SHADOW_DATABASE_URL: team.database.replace('@', '/x@') }, 'percent-encoded'],
       [{ SHADOW_DATABASE_URL: team.database.replace(/:\d+\//, ':port/') }, 'percent-encoded'],
     ]) {
@@ -128,6 +131,23 @@ describeTeam('a team of two replicas', (team) => {
     await replica.stop();
   });
 
+  test('requests without a valid token are limited by address, and hold up no token or probe', async () => {
+    const replica = await team.startReplica(['--rate-limit', '1']);
+    const refused = await replica.get('/api/sessions', bearer('unknown'));
+    expect(refused.json.remediation).toContain('shadow token create --database');
+    for (const ask of [
+      () => replica.get('/api/sessions', bearer('unknown')),
+      () => replica.get('/api/sessions', { authorization: undefined }),
+      () => replica.post('/dashboard/about', {}),
+      () => replica.post('/api/witness/add-checkpoint', 'old 0'),
+    ]) {
+      const answers = await Promise.all(Array.from({ length: 20 }, ask));
+      expect(answers.map(({ status }) => status)).toContain(429);
+    }
+    for (const path of ['/api/sessions', '/api/ready']) expect((await replica.get(path)).status).toBe(200);
+    await replica.stop();
+  });
+
   test('a replica that is told to stop answers the request that it has begun', async () => {
     const replica = await team.startReplica();
     const { outgoing, answer } = replica.open('POST', '/api/evidence/events', { expect: '100-continue' });
@@ -157,7 +177,7 @@ describeTeam('a team of two replicas', (team) => {
 });
 
 test('a rate allows a burst of ten seconds, and then its pace', () => {
-  const limit = new RateLimit(4);
+  const limit = new RateLimit(4, 'with this token');
   for (let i = 0; i < 40; i++) limit.take('one', 100);
   expect(() => limit.take('one', 100)).toThrow('4 requests a second');
   limit.take('one', 100.25);

@@ -1,7 +1,8 @@
 // The operations that a signed-in person may run from the page. None runs a command.
 import type { OperationName } from '../../operations/index.ts';
 
-export const OFFERED: readonly OperationName[] = [
+/** A team's server offers these too. */
+export const READS: readonly OperationName[] = [
   'replay',
   'replayPage',
   'replayScene',
@@ -11,6 +12,15 @@ export const OFFERED: readonly OperationName[] = [
   'pulse',
   'sessionPage',
   'origins',
+  'cost',
+  'search',
+  'verifySession',
+  'creditDecisions',
+  'creditDecision',
+];
+
+export const OFFERED: readonly OperationName[] = [
+  ...READS,
   'flags',
   'recording',
   'needs',
@@ -18,16 +28,13 @@ export const OFFERED: readonly OperationName[] = [
   'chains',
   'branches',
   'tools',
-  'cost',
   'doctor',
   'guardCheck',
   'listTokens',
   'pause',
   'resume',
   'revokeToken',
-  'search',
   'showKey',
-  'verifySession',
   'boards',
   'receipt',
   'answer',
@@ -56,8 +63,6 @@ export const OFFERED: readonly OperationName[] = [
   'teachRuns',
   'teachShow',
   'teachResolve',
-  'creditDecisions',
-  'creditDecision',
   'creditVerify',
 ];
 

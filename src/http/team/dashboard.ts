@@ -18,6 +18,7 @@ import { VERSION } from '../../version.ts';
 import type { Env } from '../app.ts';
 import { Bodies, parseJson } from '../body.ts';
 import { asset } from '../dashboard/assets.ts';
+import { READS } from '../dashboard/offered.ts';
 import { Refused } from '../failure.ts';
 import type { Gate } from './gate.ts';
 import { streamed } from './streamed.ts';
@@ -26,39 +27,24 @@ const SESSION = 'Shadow-Session';
 /** A team's ledger never stands still, so this also paces the views that follow it. */
 const LOOK_MS = 2000;
 
-const FOR_READERS: readonly OperationName[] = [
-  'replay',
-  'replayPage',
-  'replayScene',
-  'replayLocate',
-  'activity',
-  'event',
-  'pulse',
-  'sessionPage',
-  'origins',
-  'cost',
-  'search',
-  'verifySession',
-  'creditDecisions',
-  'creditDecision',
-  'verifyTeamDecisions',
-  'machines',
-];
+const FOR_READERS: readonly OperationName[] = [...READS, 'verifyTeamDecisions', 'machines'];
 const FOR_ADMINS: readonly OperationName[] = ['listTeamTokens', 'createTeamToken', 'revokeTeamToken'];
 
 export function teamDashboard(database: Sql, gate: Gate): Hono<Env> {
   const [app, bodies] = [new Hono<Env>(), new Bodies()];
 
+  async function tokenBehind(session: string): Promise<string> {
+    const token = await tokenOf(database, session);
+    if (token) return token;
+    const challenge = { 'WWW-Authenticate': SESSION };
+    throw new Refused(401, 'UNAUTHORIZED', 'this browser is not signed in', 'sign in again', challenge);
+  }
+
   type Handler = (input: JsonObject, context: Context, exchange: Exchange<Env>) => unknown;
   function signedIn(path: string, handle: Handler, role: 'read' | 'admin' = 'read'): void {
     app.post(`/dashboard/${path}`, async (exchange) => {
       const { req, env } = exchange;
-      const token = await tokenOf(database, req.header(SESSION) ?? '');
-      if (!token) {
-        const challenge = { 'WWW-Authenticate': SESSION };
-        throw new Refused(401, 'UNAUTHORIZED', 'this browser is not signed in', 'sign in again', challenge);
-      }
-      const context = await gate.admit(env.incoming, role, token);
+      const context = await gate.admit(env.incoming, role, () => tokenBehind(req.header(SESSION) ?? ''));
       const input = await bodies.read(env.incoming, async (bytes) => asObject(parseJson(bytes)));
       const result = await handle(input, context, exchange);
       return result instanceof Response ? result : Response.json(result ?? null);
@@ -71,7 +57,7 @@ export function teamDashboard(database: Sql, gate: Gate): Hono<Env> {
   app.get('/dashboard/:name', ({ req }) => asset(req.param('name'), req.header('accept-encoding')));
   app.post('/dashboard/sign-in', async ({ req, env, json }) => {
     const token = sha256(new URLSearchParams(`_=${req.header('Shadow-Code') ?? ''}`).get('_') ?? '');
-    await gate.admit(env.incoming, 'read', token);
+    await gate.admit(env.incoming, 'read', () => token);
     return json({ session: await signIn(database, token) });
   });
 

@@ -9,6 +9,7 @@ import { bearerOf, callerOf, invalidToken, isSame, lacking } from '../access.ts'
 import { Refused } from '../failure.ts';
 import type { Route } from '../route.ts';
 import { inTime } from './deadline.ts';
+import { PROBES } from './probes.ts';
 import { RateLimit } from './rate-limit.ts';
 
 export interface GateOptions {
@@ -19,15 +20,16 @@ export interface GateOptions {
   warn(text: string): void;
 }
 
-/** Well within the ten seconds after which an exporter gives up. */
-const PATIENCE_MS = 5000;
+/** Requests a second without a valid token, from one address. */
+const STRANGER_RATE = 100;
+const MAKE_TOKEN = 'shadow token create --database URL';
 const NOBODY: Holder = { id: 'anyone', name: null, roles: [], projects: [] };
 
 const PROJECT = { 'Shadow-Project': "One of the token's projects, to write to or to read alone." };
 
 /** With what the gate adds to it, for the OpenAPI document. */
 export function gated(route: Route): Route {
-  if (route.access === 'anyone') return route;
+  if (route.access === 'anyone') return { ...route, isRated: !PROBES.includes(route.path) };
   const isByProject = route.access === 'read' || route.access === 'write';
   return { ...route, isRated: true, headers: { ...route.headers, ...(isByProject && PROJECT) } };
 }
@@ -37,26 +39,50 @@ export class Gate {
   readonly holders = new WeakMap<IncomingMessage, Holder>();
   readonly #holderOf: (hash: string) => Promise<Holder | undefined>;
   readonly #rate: RateLimit;
+  readonly #strangers: RateLimit;
 
   constructor(
     private readonly replica: Replica,
     private readonly options: GateOptions,
   ) {
     this.#holderOf = holdersIn(replica.database);
-    this.#rate = new RateLimit(options.rateLimit);
+    this.#rate = new RateLimit(options.rateLimit, 'with this token');
+    const strangerRate = Math.min(options.rateLimit, STRANGER_RATE);
+    this.#strangers = new RateLimit(strangerRate, 'from this address without a valid token');
   }
 
-  /** `hash` is by default that of the request's bearer token. */
-  async admit(incoming: IncomingMessage, access: Route['access'], hash?: string): Promise<Context> {
-    if (access === 'anyone') return this.#contextOf(NOBODY);
-    const [given, master] = [hash ?? sha256(bearerOf(incoming)), this.options.token];
-    const holder =
-      master && isSame(given, sha256(master)) ? MASTER : await inTime(PATIENCE_MS, this.#holderOf(given));
-    if (!holder) throw invalidToken('the token is unknown, expired or revoked');
+  /** Takes the request's bearer token, unless `hashOf` gives the hash of another. */
+  async admit(
+    incoming: IncomingMessage,
+    access: Route['access'],
+    hashOf: () => string | Promise<string> = () => sha256(bearerOf(incoming, MAKE_TOKEN)),
+  ): Promise<Context> {
+    if (access === 'anyone') {
+      if (!PROBES.includes(incoming.url?.split('?')[0] ?? '')) this.#takeStranger(incoming);
+      return this.#contextOf(NOBODY);
+    }
+    const holder = await inTime(this.#identify(hashOf)).catch((error) => {
+      if (error instanceof Refused && error.status === 401) this.#takeStranger(incoming);
+      throw error;
+    });
     this.holders.set(incoming, holder);
     this.#rate.take(holder.id);
-    if (access !== 'token' && !may(holder, access)) throw lacking('role', access);
+    if (access !== 'token' && !may(holder, access)) throw lacking('role', access, MAKE_TOKEN);
     return this.#contextOf(holder, projectOf(incoming, holder));
+  }
+
+  /** The database is asked even about SHADOW_TOKEN, so that no request waits long for one that is cut off. */
+  async #identify(hashOf: () => string | Promise<string>): Promise<Holder> {
+    const [hash, master] = [await hashOf(), this.options.token];
+    const holder = await this.#holderOf(hash);
+    if (master && isSame(hash, sha256(master))) return MASTER;
+    if (holder) return holder;
+    throw invalidToken('the token is unknown, expired or revoked', MAKE_TOKEN);
+  }
+
+  /** Never a request with a valid token: behind a proxy, all have one address. */
+  #takeStranger({ socket }: IncomingMessage): void {
+    this.#strangers.take(socket.remoteAddress ?? '');
   }
 
   #contextOf(holder: Holder, project?: string): Context {

@@ -10,10 +10,9 @@ import { redactText } from '../../redact/index.ts';
 import type { Holder } from '../../team/tokens.ts';
 import type { Env } from '../app.ts';
 import { failureOf } from '../failure.ts';
+import { PROBES } from './probes.ts';
 
 const SECONDS = [0.005, 0.025, 0.1, 0.25, 1, 2.5, 10];
-/** Probes come every few seconds, and would bury the rest. */
-const PROBES = ['/api/health', '/api/ready', '/metrics'];
 
 export class Monitor {
   readonly log: Logger;

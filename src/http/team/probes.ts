@@ -5,6 +5,8 @@ import { shared } from '../../team/in-groups.ts';
 import type { Route } from '../route.ts';
 import { inTime, unavailable } from './deadline.ts';
 
+/** They come every few seconds, and are neither limited in rate nor logged as other requests are. */
+export const PROBES = ['/api/health', '/api/ready', '/metrics'];
 const PATIENCE_MS = 2000;
 
 export function probesOf(sql: Sql, registry: Registry): Route[] {
@@ -13,7 +15,7 @@ export function probesOf(sql: Sql, registry: Registry): Route[] {
     sql.query("SELECT FROM team WHERE current_setting('transaction_read_only') = 'off'"),
   );
   const isReady = (): Promise<boolean> =>
-    inTime(PATIENCE_MS, ask()).then(
+    inTime(ask(), PATIENCE_MS).then(
       (rows) => rows.length > 0,
       () => false,
     );

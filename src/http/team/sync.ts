@@ -7,9 +7,11 @@ import { parseInput } from '../../operations/operation.ts';
 import { type Replica, teamOf } from '../../operations/team/replica.ts';
 import { type Alarm, listAlarms } from '../../team/alarms.ts';
 import { decodePayloads, decodePush, type Hello, PATHS, teamWitness } from '../../team/sync/protocol.ts';
-import { listWanted, receive, receivePayloads, welcome } from '../../team/sync/receive.ts';
+import { listWanted, receive, receivePayloads } from '../../team/sync/receive.ts';
+import { welcome } from '../../team/sync/welcome.ts';
 import { addCheckpoint, type Witness } from '../../team/witness.ts';
 import type { Route } from '../route.ts';
+import { inTime } from './deadline.ts';
 import type { Monitor } from './monitor.ts';
 
 const KINDS: Alarm['kind'][] = ['fork', 'rollback', 'restore'];
@@ -106,7 +108,7 @@ function witnessRoutes(witness: Witness): Route[] {
       summary: "Cosign a checkpoint of an enrolled machine's log, as c2sp.org/tlog-witness says.",
       gives: 'A cosignature line',
       async handle({ body }) {
-        const verdict = await addCheckpoint(witness, String(body));
+        const verdict = await inTime(addCheckpoint(witness, String(body)));
         return text(verdict.body, verdict.status);
       },
     },

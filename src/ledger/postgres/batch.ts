@@ -103,8 +103,15 @@ export function malformed(cause: string): ShadowError {
   return new ShadowError('INPUT_INVALID', cause, 'run `shadow verify` on the machine that sent it');
 }
 
-export function forked(finding: string): ShadowError {
-  const hint =
-    'run `shadow verify`; to go on from a copy of a ledger, use `shadow restore`, which starts a new log';
-  return new ShadowError('STORE_FORKED', `the log does not extend what the server holds: ${finding}`, hint);
+/** A log that does not go on from what the server holds or has cosigned. */
+export class Departure extends ShadowError {
+  constructor(readonly finding: { kind: 'fork' | 'rollback'; cause: string }) {
+    const hint =
+      'tell the operator; to go on from this copy as a new log, run `shadow backup FILE` and `shadow restore FILE`';
+    super('STORE_FORKED', `the log does not extend what the server saw: ${finding.cause}`, hint);
+  }
+}
+
+export function forked(cause: string): Departure {
+  return new Departure({ kind: 'fork', cause });
 }

@@ -25,8 +25,17 @@ const SETTINGS = `
 
 /** SQLSTATEs that pass: connection, rollback, resources, shutdown or timeout, I/O, lock, read-only, idle. */
 const PASSING = /^(08|40|53|57|58|55P03|25006|25P03)/;
-/** Wrong credentials, no such database, no permission. */
-const MISCONFIGURED = /^(28|3D000|3F000|42501)/;
+/** What no retry mends, by its SQLSTATE or the driver's words, and what does. */
+const REMEDIES: [RegExp, string][] = [
+  [
+    /^28|client password must/,
+    'give its user and password in the URL, as in postgres://USER:PASSWORD@HOST/DATABASE',
+  ],
+  [/^3D000/, 'make it with `createdb`, or correct the last part of the URL'],
+  [/^3F000|^42501/, 'make its user the owner, with ALTER DATABASE … OWNER TO …'],
+  [/does not support SSL/, 'turn on TLS in PostgreSQL, or take sslmode out of the URL'],
+  [/certificate/, "name the authority's certificate in the URL, as in ?sslmode=verify-full&sslrootcert=FILE"],
+];
 
 export class Database implements Sql {
   private constructor(
@@ -36,7 +45,7 @@ export class Database implements Sql {
 
   /** Brings the schema up to date. */
   static async open(url: string, indexes: readonly TeamIndex[]): Promise<Database> {
-    const { Pool, types } = await import('./pg-driver.ts');
+    const { ClosingClient, Pool, types } = await import('./pg-driver.ts');
     const { INT8, NUMERIC, BYTEA, TIMESTAMPTZ } = types.builtins;
     const parsers: Record<number, (text: string) => unknown> = {
       [INT8]: Number,
@@ -45,6 +54,7 @@ export class Database implements Sql {
       [TIMESTAMPTZ]: (text) => types.getTypeParser(TIMESTAMPTZ)(text).toISOString(),
     };
     const pool = new Pool({
+      Client: ClosingClient,
       connectionString: url,
       application_name: 'shadow',
       max: CONNECTIONS,
@@ -122,11 +132,9 @@ async function rowsOf<Row>(source: Pool | PoolClient, text: string, values: unkn
 function explain(cause: Error & { code?: string; severity?: string }): never {
   const state = cause.severity && cause.code;
   const said = messageOf(cause) || cause.code;
-  if (!state || PASSING.test(state)) {
-    const hint = 'try again shortly; if it lasts, check that PostgreSQL runs and can be reached';
-    throw new ShadowError('DATABASE_UNAVAILABLE', `the database is unavailable: ${said}`, hint, { cause });
-  }
-  if (!MISCONFIGURED.test(state)) throw cause;
-  const hint = "check the database's URL, and that its user may create tables";
-  throw new ShadowError('CONFIG_INVALID', `the database refused: ${said}`, hint, { cause });
+  const [, remedy] = REMEDIES.find(([sign]) => sign.test(state || String(said))) ?? [];
+  if (remedy) throw new ShadowError('CONFIG_INVALID', `the database refused: ${said}`, remedy, { cause });
+  if (state && !PASSING.test(state)) throw cause;
+  const hint = 'try again shortly; if it lasts, check that PostgreSQL runs and can be reached';
+  throw new ShadowError('DATABASE_UNAVAILABLE', `the database is unavailable: ${said}`, hint, { cause });
 }

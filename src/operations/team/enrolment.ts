@@ -42,7 +42,7 @@ export const syncEnrol = operation(
   z.strictObject({
     url: z.string(),
     token: z.string(),
-    /** What the team calls this machine. By default, the token's name. */
+    /** What the team calls this machine, after the token's name. */
     name: z.optional(z.string().check(z.minLength(1), z.maxLength(100))),
     /** The fingerprint that the server's key must have. */
     serverKey: z.optional(z.string()),

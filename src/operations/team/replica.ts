@@ -1,5 +1,4 @@
 // What a team's operations run on, in place of this machine's ledger.
-
 import { Policies } from '../../credit/policies.ts';
 import { ShadowError } from '../../error.ts';
 import { shadowHome } from '../../home.ts';
@@ -12,7 +11,7 @@ import { checkTeamKey, loadTeamKey, type TeamKey } from '../../team/key.ts';
 import { OwnLogs } from '../../team/own-log/own-logs.ts';
 import type { Holder } from '../../team/tokens.ts';
 import type { Context } from '../context.ts';
-import { openTeamDatabase } from '../team-database.ts';
+import { openTeamDatabase } from './database.ts';
 import { readBy } from './project.ts';
 
 /** What all of a process's requests share. */
@@ -32,19 +31,11 @@ export interface Team extends Replica {
   project?: string;
 }
 
-export function openDatabase(url: string): Promise<Database> {
-  // The URL may hold a password, so no message repeats it. With a bare / ? or #, part of that would pass for the host.
-  if (/^postgres(ql)?:\/\/([^/?#]*@)?(\[[\w:.]+\]|[\w.%-]*)(:\d{1,5})?(\/[^?#@]*)?(\?\w+=[^#]*)?$/.test(url))
-    return openTeamDatabase(url);
-  const hint = 'write it as postgres://USER:PASSWORD@HOST:PORT/DATABASE, with the password percent-encoded';
-  throw new ShadowError('USAGE', "the database's address is not a PostgreSQL URL", hint);
-}
-
 /** Close its `database` when done. */
 export async function openReplica(url: string): Promise<Replica> {
   const key = loadTeamKey();
   const scribe = new Recorder(key, await Policy.forTeam(shadowHome(), key.digest));
-  const database = await openDatabase(url);
+  const database = await openTeamDatabase(url);
   try {
     await checkTeamKey(database, key.signer);
     const logs = new OwnLogs(database, key);

@@ -7,7 +7,8 @@ import * as tokens from '../../team/tokens.ts';
 import type { Context } from '../context.ts';
 import { parseMoment } from '../days.ts';
 import { operation } from '../operation.ts';
-import { openDatabase, teamOf } from './replica.ts';
+import { openTeamDatabase } from './database.ts';
+import { teamOf } from './replica.ts';
 
 /** No route takes it. */
 const database = z.optional(z.string());
@@ -21,7 +22,9 @@ export const createTeamToken = operation(
   z.strictObject({
     database,
     name: z.optional(z.string().check(z.regex(/^[^\p{Cc}\p{Cs}]{1,100}$/u, 'expected 1 to 100 characters'))),
-    roles: z._default(z.array(z.enum(tokens.ROLES)).check(z.minLength(1)), ['write']),
+    roles: z._default(z.array(z.enum(tokens.ROLES, 'expected read, write or admin')).check(z.minLength(1)), [
+      'write',
+    ]),
     /** Without them, it is for every project. */
     projects: z.optional(z.array(projectName).check(z.minLength(1), z.maxLength(1000))),
     /** A span such as `90d`, a day, or a time with its zone. */
@@ -69,6 +72,6 @@ async function withDatabase<Result>(
   work: (sql: Sql) => Promise<Result>,
 ): Promise<Result> {
   if (url === undefined) return work(teamOf(context).database);
-  const opened = await openDatabase(url);
+  const opened = await openTeamDatabase(url);
   return work(opened).finally(() => opened.close());
 }

@@ -48,7 +48,7 @@ export async function enrol(ledger: Ledger, joining: Joining): Promise<Enrolment
     throw new ShadowError(
       'USAGE',
       'the token is empty, or is not one word',
-      "ask the server's operator for one with the role write",
+      'put it in SHADOW_SYNC_TOKEN or on standard input; the operator makes one with `shadow token create --database URL`',
     );
   }
   const before = readEnrolment(home);

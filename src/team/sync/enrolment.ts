@@ -58,7 +58,11 @@ export function readEnrolment(home: string): Enrolment | undefined {
 export function requireEnrolment(home: string): Enrolment {
   const enrolment = readEnrolment(home);
   if (enrolment) return enrolment;
-  throw new ShadowError('NOT_ENROLLED', 'this machine belongs to no team', 'run `shadow sync enrol URL`');
+  throw new ShadowError(
+    'NOT_ENROLLED',
+    'this machine belongs to no team',
+    'put a token in SHADOW_SYNC_TOKEN, and run `shadow sync enrol URL`',
+  );
 }
 
 export function keepEnrolment(home: string, enrolment: Enrolment): void {

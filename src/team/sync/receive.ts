@@ -1,15 +1,14 @@
-// The server's end of a sync.
-import { ShadowError } from '../../error.ts';
-import { isStatement, signStatement } from '../../evidence/key-chain.ts';
+// The server's end of a sync: it takes events and payloads from the token that enrolled their log.
 import { asCount, asObject, parseObject } from '../../json.ts';
 import { RESTORE } from '../../ledger/backup/lineage.ts';
 import { appendBatch } from '../../ledger/postgres/append.ts';
+import { Departure, forked } from '../../ledger/postgres/batch.ts';
 import type { Sql, Transaction } from '../../ledger/postgres/database.ts';
 import { followRotations, signedBy } from '../../ledger/postgres/log-keys.ts';
-import { enrolLog, findLog, type Log, lockLog } from '../../ledger/postgres/logs.ts';
+import { findLog, type Log, lockLog, logById } from '../../ledger/postgres/logs.ts';
 import { addPayloads, type LatePayload } from '../../ledger/postgres/payloads.ts';
-import { labelOf } from '../../ledger/postgres/values.ts';
-import { type Alarm, type Finding, raise } from '../alarms.ts';
+import { rootAt } from '../../ledger/postgres/tree.ts';
+import { type Alarm, raise } from '../alarms.ts';
 import type { Holder } from '../tokens.ts';
 import {
   cosignNote,
@@ -20,41 +19,8 @@ import {
   type Seen,
   type Witness,
 } from '../witness.ts';
-import { type Hello, MAX_LINES, type Push, type Receipt, tokenDigest, type Welcome } from './protocol.ts';
-
-/** `token` is the one that `holder` sent. A log goes to a new token only on the word of its own key. */
-export async function welcome(
-  { database, signer }: Witness,
-  holder: Holder,
-  token: string,
-  hello: Hello,
-): Promise<Welcome> {
-  const { statement, chain } = hello;
-  if (!isStatement(statement) || statement.type !== 'enrol' || statement.token !== tokenDigest(token)) {
-    throw new ShadowError(
-      'REFUSED',
-      'the machine did not prove that it holds its key',
-      'enrol with `shadow sync enrol`',
-    );
-  }
-  const { origin, by: key } = statement;
-  const given = labelOf(hello.name);
-  const name = given ?? holder.name ?? `token-${holder.id}`;
-  const log =
-    (await findLog(database, origin)) ??
-    (await enrolLog(database, { origin, owner: holder.id, name, key, chain }));
-  if (key !== followRotations(log, Array.isArray(chain) ? chain : []).key) throw notYours();
-  if (log.owner !== holder.id || (given && given !== log.name)) {
-    const rebind = 'UPDATE logs SET owner = $2, name = $3 WHERE id = $1';
-    await database.query(rebind, log.id, holder.id, given ?? log.name);
-  }
-  return {
-    statement: signStatement({ type: 'welcome' as const, hello: statement.signature }, signer),
-    name: given ?? log.name,
-    size: log.size,
-    seen: (await lastSeen(database, log)).size,
-  };
-}
+import { MAX_LINES, type Push, type Receipt } from './protocol.ts';
+import { notYours } from './welcome.ts';
 
 /** Returns once the events are on disk. A push that is out of date changes nothing, and learns the server's position. */
 export async function receive(witness: Witness, holder: Holder, push: Push): Promise<Receipt> {
@@ -71,20 +37,12 @@ export async function receive(witness: Witness, holder: Holder, push: Push): Pro
     if (restore) report(restore);
     return receipt;
   } catch (error) {
-    if (before && error instanceof ShadowError && error.code === 'STORE_FORKED') {
-      const finding: Finding =
-        error instanceof Departure ? error.finding : { kind: 'fork', cause: error.message };
-      report(await raise(database, before.log, { ...finding, via: 'sync', seen: before.seen, offered }));
+    if (before && error instanceof Departure) {
+      report(
+        await raise(database, before.log, { ...error.finding, via: 'sync', seen: before.seen, offered }),
+      );
     }
     throw error;
-  }
-}
-
-class Departure extends ShadowError {
-  constructor(readonly finding: Finding) {
-    const hint =
-      'run `shadow verify`; to go on from a copy of a ledger, use `shadow restore`, which starts a new log';
-    super('STORE_FORKED', `the log does not extend what the server saw: ${finding.cause}`, hint);
   }
 }
 
@@ -106,10 +64,7 @@ async function extend(
     if (!isCurrent) return position;
     const [older, newer] = offered.size < seen.size ? [offered, seen] : [seen, offered];
     if (!isConsistent(older, push.proof, newer)) {
-      throw new Departure({
-        kind: 'fork',
-        cause: `it is not the log whose ${seen.size} events were cosigned`,
-      });
+      throw forked(`it is not the log whose ${seen.size} events were cosigned`);
     }
   }
   const cosignature = offered.size >= seen.size ? cosignNote(push.checkpoint, witness.signer) : undefined;
@@ -124,27 +79,27 @@ async function extend(
   return { size, seen: Math.max(size, seen.size), cosignature };
 }
 
-/** Raises an alarm if these events, just stored, tell of a restore that left out some of a log that the server holds. */
-async function noteRestore(
-  sql: Sql,
-  { origin }: Log,
-  { leaves, checkpoint }: Push,
-): Promise<Alarm | undefined> {
+/** Raises an alarm if these events, just stored, tell of a restore that left out or replaced some of a log that the server holds. */
+async function noteRestore(sql: Sql, { id }: Log, { leaves, checkpoint }: Push): Promise<Alarm | undefined> {
   const restore = leaves.findLast(({ type }) => type === RESTORE);
   if (!restore) return undefined;
   const from = asObject(parseObject(restore.extensions)?.from);
-  const [own, cited] = [await findLog(sql, origin), await findLog(sql, String(from.origin))];
-  const kept = asCount(from.size);
-  if (!cited || cited.size <= kept || (cited.firstHash !== own?.firstHash && cited.key !== own?.key))
-    return undefined;
-  const cause = `it was restored to ${kept} of its ${cited.size} events, and goes on as ${origin}`;
-  return raise(sql, cited, {
-    kind: 'restore',
-    cause,
-    via: 'sync',
-    seen: await lastSeen(sql, cited),
-    offered: checkpoint,
-  });
+  const [own, cited] = [await logById(sql, id), await findLog(sql, String(from.origin))];
+  if (!cited || (cited.firstHash !== own.firstHash && cited.key !== own.key)) return undefined;
+  const loss = await lossIn(sql, own, cited, Math.min(asCount(from.size), own.size));
+  if (!loss) return undefined;
+  const cause = `it was restored to ${loss}, and goes on as ${own.origin}`;
+  const seen = await lastSeen(sql, cited);
+  return raise(sql, cited, { kind: 'restore', cause, via: 'sync', seen, offered: checkpoint });
+}
+
+/** The first `kept` events of `own` are meant to repeat `cited`. */
+async function lossIn(sql: Sql, own: Log, cited: Log, kept: number): Promise<string | undefined> {
+  const common = Math.min(kept, cited.size);
+  if ((await rootAt(sql, own.id, common)) !== (await rootAt(sql, cited.id, common))) {
+    return `another history of its first ${common} events`;
+  }
+  return kept < cited.size ? `${kept} of its ${cited.size} events` : undefined;
 }
 
 /** One page of the leaves whose payloads have not come. */
@@ -176,12 +131,4 @@ export function receivePayloads(
 function checkOwner(log: Log | undefined, holder: Holder): Log {
   if (log?.owner === holder.id) return log;
   throw notYours();
-}
-
-function notYours(): ShadowError {
-  return new ShadowError(
-    'REFUSED',
-    "the log is another machine's",
-    'run `shadow sync` on the machine that has its key',
-  );
 }

@@ -49,7 +49,11 @@ export async function ask<Result>(server: Server, path: string, body?: Uint8Arra
 
 /** Why there was no answer. A certificate that is refused now will be refused later too. */
 function explain({ url }: Server, error: Error): string {
-  if (!/CERT|SIGNATURE/.test(String((error.cause as NodeJS.ErrnoException).code))) return messageOf(error);
+  const code = String((error.cause as NodeJS.ErrnoException).code);
+  if (code === 'ERR_SSL_WRONG_VERSION_NUMBER') {
+    throw new ShadowError('CONFIG_INVALID', `${url} does not speak TLS`, 'check the port, or write http://');
+  }
+  if (!/CERT|SIGNATURE/.test(code)) return messageOf(error);
   const hint = 'if the team has its own authority, name its certificate in NODE_EXTRA_CA_CERTS, and enrol';
   throw new ShadowError(
     'CONFIG_INVALID',
@@ -62,12 +66,17 @@ function resultOf<Result>({ url }: Server, answer: Answer): Result {
   const { status } = answer;
   const said = parseObject(answer.body.toString());
   if (status === 200 && said) return said as Result;
-  const hint =
-    status === 401
-      ? `ask for a new token, and run \`shadow sync enrol ${url}\``
-      : (asString(said?.remediation) ?? 'check that the address is that of a team server');
   const cause = `${url} refused: ${causeOf(answer)}`;
+  const hint = remedyOf(url, status, asString(said?.remediation));
   throw new DetailedError('TEAM_REFUSED', cause, hint, { status, code: said?.code ?? null });
+}
+
+function remedyOf(url: string, status: number, given: string | undefined): string {
+  if (status === 401) {
+    return `ask for a new token from \`shadow token create --database URL\`, and run \`shadow sync enrol ${url}\``;
+  }
+  if (status === 404 || !given) return 'give the address that `shadow serve --database URL` prints';
+  return given;
 }
 
 function causeOf({ status, body }: Answer): string {
