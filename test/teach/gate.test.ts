@@ -1,4 +1,4 @@
-import { hash } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
@@ -59,6 +59,11 @@ describeWithBrowser('the gate', () => {
     ['was there before', /there already/, (agent) => Object.assign(agent.invariants, { outcome: 'Book' })],
     ['answers a form that is no longer filled', /without "Rex"/, (agent) => agent.steps.splice(2, 1)],
     ['is not reached by the steps', /did not appear/, (agent) => agent.steps.splice(4)],
+    [
+      'is only visited',
+      /"Rex" was never submitted/,
+      (agent) => agent.steps.splice(4, 1, { action: 'navigate', url: `${agent.url}book?done=1` }),
+    ],
   ])('fails if the outcome %s, and the agent cannot run', async (_, reason, edit) => {
     const user = taught(edit);
     const verdict = await user.teachJson('gate', 'agent.yaml', '--timeout', '3');
@@ -92,6 +97,7 @@ describeWithBrowser('the gate', () => {
   test.each([
     ['responses', /--url/, (agent) => delete agent.responses],
     ['an outcome', /--outcome/, (agent) => delete agent.invariants.outcome],
+    ['a use for a parameter', /write {size}/, (agent) => Object.assign(agent.steps[3], { value: 'Large' })],
     ['its own responses', /synthesize/, (agent) => Object.assign(agent.responses, { sha256: '0' })],
   ])('an agent without %s is told what to do', async (_, hint, edit) => {
     expect((await taught(edit).teachJson('gate', 'agent.yaml')).hint).toMatch(hint);
@@ -125,6 +131,21 @@ test('a page reads as it did before a write until that write is made, and a writ
     undefined,
   ]);
   expect(playback.strays).toEqual(['no response was recorded for POST http://site.test/add']);
+});
+
+test('a write may go to an id that the page made up, but not to another record of the site', () => {
+  const [shown, other, fresh] = [randomUUID(), randomUUID(), randomUUID()];
+  const playback = new Playback([exchange('GET', '/', other), exchange('PUT', `/items/${shown}`, 'saved')], []);
+  const put = (id) => playback.answer(exchange('PUT', `/items/${id}`))?.body;
+  expect([put(other), put(fresh)]).toEqual([undefined, 'saved']);
+});
+
+test('of the cookies, only the name of a form token is kept', () => {
+  const cookies = [`sid=${SESSION}`, `XSRF-TOKEN=${SESSION}; Secure`];
+  const headers = cookies.map((value) => ({ name: 'Set-Cookie', value }));
+  expect(censor([{ ...exchange('GET', '/', ''), headers }], {}, redact, [])[0].headers).toEqual([
+    { name: 'Set-Cookie', value: 'XSRF-TOKEN=REDACTED; Path=/' },
+  ]);
 });
 
 test('redacted scripts and JSON still parse, and a script that checks the password accepts a stand-in', () => {

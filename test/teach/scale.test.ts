@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { openShadow } from '../../src/index.ts';
+import { sketchOf } from '../../src/teach/run/spelling.ts';
 import { describeWithBrowser } from '../web/support.ts';
 import { gatedTeacher, openClinic } from './clinic.ts';
 
@@ -33,15 +34,17 @@ describeWithBrowser('running a taught agent', () => {
 
   test('a run is recorded, a dry one submits nothing, and a failed one says where and leaks no secret', async () => {
     const { clinic, user } = given;
-    const run = (...args) => user.teachJson('run', 'agent.yaml', '--set', 'pet=Ada', ...args);
-    expect(await run('--dry-run')).toMatchObject({ ok: true, status: 'stopped', step: 5 });
-    const failed = await run('--set', 'size=Huge', '--timeout', '3');
+    const ada = ['run', 'agent.yaml', '--set', 'pet=Ada'];
+    const run = (size, ...args) => user.teachJson(...ada, '--set', `size=${size}`, ...args);
+    expect((await user.teachJson(...ada)).reason).toMatch(/needs size/);
+    expect(await run('Large', '--dry-run')).toMatchObject({ ok: true, status: 'stopped', step: 5 });
+    const failed = await run('Huge', '--timeout', '3');
     expect(failed).toMatchObject({ ok: false, status: 'escalated', step: 4 });
     expect(existsSync(failed.screenshot)).toBe(true);
     expect(clinic.bookings).toEqual([]);
     const tracker = await openClinic();
     clinic.banner = `<script src="${tracker.url}"></script>`;
-    const done = await run().finally(tracker.close);
+    const done = await run('Large').finally(tracker.close);
     expect(tracker.requests).toBe(0);
     expect(done).toMatchObject({ status: 'done', collected: { ticket: 'T1' }, refused: [tracker.host] });
     expect(clinic.bookings).toEqual([{ pet: 'Ada', size: 'Large' }]);
@@ -67,10 +70,21 @@ describeWithBrowser('running a taught agent', () => {
       ['2 Bo', '3 Ada', '5 Ada', "6 '=1+1", '7 7'].map((start) => `${start} done`),
     );
     expect(results.map(({ ticket }) => ticket).sort()).toEqual(['T1', 'T2', 'T3', 'T4', 'T5']);
+    user.save('rows.csv', 'pet\nBo\n');
     expect((await user.teachJson(...SCALE, '--var', 'pet')).code).toBe('CONFLICT');
     user.save('rows.csv', sheet('Bo'));
     await user.teach(...SCALE, '--job', 'february');
     expect(clinic.bookings).toHaveLength(6);
+  });
+
+  test('a row that a spreadsheet has respelled is not sent again, and a new one that looks alike is sent', async () => {
+    const { clinic, user } = given;
+    user.save('rows.csv', sheet('2027-01-02', '2027-03-04'));
+    await user.teach(...SCALE);
+    user.save('rows.csv', sheet('1/2/2027', '2027-03-04', '2027-04-03'));
+    const { ok, results } = await user.teachJson(...SCALE);
+    expect([ok, ...results.map(({ status }) => status)]).toEqual([false, 'skipped', 'done', 'done']);
+    expect(clinic.pets()).toEqual(['2027-01-02', '2027-03-04', '2027-04-03']);
   });
 
   test('after a kill no browser is left, and a row that may have gone out waits for a person', async () => {
@@ -138,6 +152,9 @@ describeWithBrowser('running a taught agent', () => {
       [Buffer.from(sheet('Ada', 'Zoë'), 'latin1'), /row 3 .* UTF-8/],
       [sheet('Ada'), /no parameter "colour"/, '--var', 'colour'],
       [sheet('Ada'), /no column "Animal"/, '--var', 'pet=Animal'],
+      ['Animal\nAda\n', /no column "size"/, '--var', 'pet=Animal'],
+      [sheet('Ada'), /leaves out size/, '--var', 'pet'],
+      [sheet('4.00638E+12'), /row 2 .* shortened/],
       [sheet('Ada'), /would overwrite rows.csv/, '-o', 'rows.csv'],
     ]) {
       user.save('rows.csv', rows);
@@ -145,4 +162,23 @@ describeWithBrowser('running a taught agent', () => {
     }
     expect(clinic.requests).toBe(before);
   });
+});
+
+test('the spellings of one value have one sketch, and those of other values have another', () => {
+  const sketches = [
+    ['2027-01-05', '1/5/2027', '05.01.27', '5-Jan-27', 'January 5, 2027', '2027-01-05T00:00:00'],
+    ['2027-01-06', '06/01/2027'],
+    ['2027-01-05 14:30:15', '1/5/2027 14:30', '1/5/27 2:30 PM'],
+    ['9:00', '09:00:00', '9:00:00 AM'],
+    ['1000.5', '1,000.50', '1.000,50 €', '$1,000.50'],
+    ['1000', '1,000', '1000.00', '01000'],
+    ['100'],
+    ['1-2', '02-Jan'],
+    ['true', 'TRUE'],
+    ['March'],
+    ['3'],
+    ['Room 3'],
+  ].map((spellings) => [...new Set(spellings.map(sketchOf))]);
+  expect(sketches.filter((found) => found.length > 1)).toEqual([]);
+  expect(new Set(sketches.flat()).size).toBe(sketches.length);
 });

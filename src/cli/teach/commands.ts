@@ -5,7 +5,7 @@ const BROWSER = {
 };
 const HEADED = { ...BROWSER, '--headed': 'show the browser' };
 const TRYING = {
-  '--set <name=value>': "a parameter's value (default: the demonstrated one); may be repeated",
+  '--set <name=value>': "a parameter's value; may be repeated",
   '--timeout <seconds>': 'how long to wait for each control and each effect',
   ...HEADED,
 };
@@ -81,7 +81,7 @@ export const TEACH_COMMANDS: Command[] = [
     example: 'shadow teach scale agent.yaml --rows rows.csv -o results.csv',
     options: {
       '--rows <file>': 'the CSV file, with a column for each parameter (required)',
-      '--var <column>': 'use only this column, or PARAMETER=COLUMN; may be repeated',
+      '--var <column>': 'vary only this column, or name one as PARAMETER=COLUMN; may be repeated',
       '-o, --output <file>': "write each row's result here, as CSV",
       '--concurrency <count>': 'how many rows to run at once (default: 4)',
       '--job <name>': 'start a job of its own, in which rows that were sent before are sent again',

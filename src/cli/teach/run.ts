@@ -43,7 +43,7 @@ export const gate: Handler<Options> = async ({ args, options, shadow }) => {
         ...bounded(data.review.map(({ step, why }) => `  To review, at step ${step}: ${oneLine(why, 300)}`)),
       ]
     : [
-        `${paint('red', '✗')} ${name} failed against ${against}, at ${stopOf(data)}`,
+        `${paint('red', '✗')} ${name} failed against ${against}${data.step ? ', at' : ':'} ${stopOf(data)}`,
         ...findingsOf(data),
         `Next: correct the agent${options.url ? '' : ', or gate it against a test site with --url'}`,
       ];
@@ -87,7 +87,9 @@ export const scale: Handler<ScaleOptions> = async ({ args, options, shadow, cont
 };
 
 function describeTally(tally: Tally, output?: string): string {
-  const { results, rows, uncertain, escalated, skipped } = tally;
+  const { results, rows, uncertain, escalated } = tally;
+  const skipped = results.filter(({ status }) => status === 'skipped');
+  const [respelled, halted] = [skipped.filter(({ id }) => id), skipped.find(({ id }) => !id)];
   const failures = (['uncertain', 'escalated'] as const).flatMap((status) =>
     results
       .filter((result) => result.status === status)
@@ -105,11 +107,13 @@ function describeTally(tally: Tally, output?: string): string {
     `${count(rows, 'row')}: ${counts.join(', ')}.`,
     earlier > 0 &&
       `Not sent again, since an earlier command ran them: ${count(earlier, 'row')}. To repeat them, add --job NAME.`,
-    skipped > 0 && `Rows were skipped because ${results.find(({ status }) => status === 'skipped')?.reason}.`,
+    respelled.length > 0 &&
+      `Skipped, since ${respelled[0]?.reason}: ${count(respelled.length, 'row')}, from row ${respelled[0]?.row}. To send any that are new, put them in a file of their own and add --job NAME.`,
+    halted && `Rows were skipped because ${halted.reason}.`,
     refused.size > 0 && `Refused: ${oneLine([...refused].join(', '), 600)}`,
     output && `Each row's result is in ${oneLine(output, 400)}.`,
     uncertain > 0 && askToResolve('RUN'),
-    escalated + skipped > 0 && 'Next: the same command runs the rows that submitted nothing',
+    (escalated > 0 || halted) && 'Next: the same command runs the rows that submitted nothing',
   ]
     .filter(Boolean)
     .join('\n');

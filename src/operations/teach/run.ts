@@ -10,7 +10,7 @@ import { listAgents, uploads } from '../../teach/gate/agents.ts';
 import { tryAgent } from '../../teach/gate/gate.ts';
 import { checkGated, openAgent, signVerdict } from '../../teach/gate/receipts.ts';
 import { screenshotPath } from '../../teach/run/attempt.ts';
-import { secretsFor, valuesFor } from '../../teach/run/inputs.ts';
+import { checkComplete, secretsFor, valuesFor } from '../../teach/run/inputs.ts';
 import { Job } from '../../teach/run/job.ts';
 import { openResults } from '../../teach/run/results.ts';
 import { readRows } from '../../teach/run/rows.ts';
@@ -27,7 +27,7 @@ const TRYING = {
   agent: path,
   /** Where to start, on another copy of the site. */
   url: z.optional(z.string().check(z.refine(isWebAddress, 'must begin with http:// or https://'))),
-  /** By parameter. One that is not given takes its example. */
+  /** By parameter. A run takes all of them, or none to repeat the demonstration. */
   set: values,
   /** How long to wait for each control and each effect. */
   timeoutSeconds: z.optional(z.number().check(z.positive(), z.lte(600))),
@@ -76,6 +76,7 @@ function warnOfExamples({ file }: Setting, given: object, context: Context): voi
 
 export const teachRun = operation('Run a gated agent once.', RUNNING, async (input, context) => {
   const setting = await settingOf(input, context);
+  if (Object.keys(input.set).length > 0) checkComplete(setting.file.agent, input.set);
   const values = valuesFor(setting.file.agent, input.set);
   warnOfExamples(setting, input.set, context);
   const result = await withBrowser(input, (browser) => runAgent(browser, setting, values));
@@ -95,9 +96,7 @@ export const teachCall = operation(
       );
     }
     if (uploads(agent)) throw new ShadowError('REFUSED', `${name} uploads a file`, 'use `shadow teach run`');
-    const missing = Object.keys(agent.parameters).filter((parameter) => !Object.hasOwn(set, parameter));
-    if (missing.length > 0)
-      throw new ShadowError('USAGE', `${name} needs ${missing.join(', ')}`, 'give each a value');
+    checkComplete(agent, set);
     return teachRun.run({ agent: trial.path, set, dryRun }, context);
   },
 );

@@ -58,9 +58,17 @@ export function censor(
       .map(({ name, value }) => ({
         name,
         value: prose(scrub(value)).replace(/charset=.*/i, 'charset=utf-8'),
-      })),
+      })).concat(standInCookies(exchange)),
     body: bodyOf(exchange),
   }));
+}
+
+/** A script that copies its form token from a cookie fails without one. */
+function standInCookies({ headers }: Captured): Exchange['headers'] {
+  return headers.flatMap(({ name, value }) => {
+    const cookie = /^set-cookie$/i.test(name) && /^[\w.-]*[cx]srf[\w.-]*=/i.exec(value)?.[0];
+    return cookie ? { name, value: `${cookie}REDACTED; Path=/` } : [];
+  });
 }
 
 export function restore(exchanges: Exchange[], secrets: Secrets): Exchange[] {

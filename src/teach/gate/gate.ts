@@ -3,6 +3,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { ShadowError } from '../../error.ts';
+import type { Agent } from '../agent/agent.ts';
+import { mapStrings, parametersIn } from '../agent/template.ts';
 import { type BrowserOptions, withBrowser } from '../browser/launch.ts';
 import { type Attempt, attempt } from '../run/attempt.ts';
 import { egressOf } from '../run/egress.ts';
@@ -25,11 +27,7 @@ const STAND_IN = 'Stand-in-4-secret!';
 export async function tryAgent(file: AgentFile, options: GateOptions): Promise<Attempt> {
   const { agent } = file;
   const { url, timeout, screenshot } = options;
-  if (!agent.invariants.outcome) {
-    const hint =
-      'give what the page shows on success as invariants.outcome, or with `teach synthesize --outcome`';
-    throw new ShadowError('REFUSED', `${agent.name} has no outcome, so the gate has nothing to check`, hint);
-  }
+  checkTestable(agent);
   const secrets = url
     ? secretsFor(agent)
     : Object.fromEntries(agent.secrets.map((name) => [name, process.env[name] || STAND_IN]));
@@ -45,12 +43,31 @@ export async function tryAgent(file: AgentFile, options: GateOptions): Promise<A
       if (playback) await replayResponses(browser, playback);
       return attempt(browser, agent, { url, values, secrets, timeout, allows, screenshot });
     });
-    const stray = playback?.strays[0];
-    if (!tried.reason || !stray) return tried;
-    return { ...tried, reason: `${tried.reason}; ${stray}` };
+    const [stray, unsent] = [playback?.strays[0], playback?.unsent()];
+    const reason =
+      tried.reason ?? (unsent && `"${unsent}" was never submitted, as it was in the demonstration`);
+    return reason ? { ...tried, reason: stray ? `${reason}; ${stray}` : reason } : tried;
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
+}
+
+function checkTestable({ name, parameters, url, steps, invariants: { outcome } }: Agent): void {
+  if (!outcome) {
+    const hint =
+      'give what the page shows on success as invariants.outcome, or with `teach synthesize --outcome`';
+    throw new ShadowError('REFUSED', `${name} has no outcome, so the gate has nothing to check`, hint);
+  }
+  // With its example written in its place the agent would pass, and then send that for every row.
+  const unused = new Set(Object.keys(parameters));
+  mapStrings({ url, steps, outcome }, (text) => {
+    for (const used of parametersIn(text)) unused.delete(used);
+    return text;
+  });
+  const [first] = unused;
+  if (!first) return;
+  const hint = `write {${first}} where its value belongs, or take it out of parameters`;
+  throw new ShadowError('REFUSED', `${name} never uses its parameter ${first}`, hint);
 }
 
 function responsesOf({ agent, path }: AgentFile): Exchange[] {

@@ -11,6 +11,8 @@ interface Request {
 
 const isWrite = ({ method }: Request): boolean => !['GET', 'HEAD', 'OPTIONS'].includes(method);
 
+const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/gi;
+
 /** Values in a query are left out, since a time stamp differs and a secret was redacted. */
 function outlineOf(address: string): string {
   const { origin, pathname, searchParams } = new URL(address);
@@ -39,6 +41,13 @@ export class Playback {
     return this.exchanges[at];
   }
 
+  /** An example that the demonstration submitted, and no request has. */
+  unsent(): string | undefined {
+    const carried = this.exchanges.flatMap((exchange) => (isWrite(exchange) ? exchange.carried : []));
+    const sent = this.exchanges.flatMap((exchange, at) => (this.#unused.has(at) ? [] : exchange.carried));
+    return this.examples.find((text) => carried.includes(text) && !sent.includes(text));
+  }
+
   #write(request: Request): number | undefined {
     const { method, url, postData = '' } = request;
     const named = `${method} ${url.replace(/\?.*/, '')}`;
@@ -60,7 +69,11 @@ export class Playback {
         exchange.method === method && fits(exchange.url) ? index : [],
       );
     const [exact, outline] = [where((recorded) => recorded === url), outlineOf(url)];
-    return exact.length > 0 ? exact : where((recorded) => outlineOf(recorded) === outline);
+    if (exact.length > 0) return exact;
+    // A page may make up the id of a new record. One that the site gave it names a particular record.
+    const given = outline.match(UUID)?.filter((id) => this.exchanges.some(({ body }) => body.includes(id)));
+    const blank = (text: string): string => text.replace(UUID, (id) => (given?.includes(id) ? id : ''));
+    return where((recorded) => blank(outlineOf(recorded)) === blank(outline));
   }
 
   #read(fitting: number[]): number | undefined {

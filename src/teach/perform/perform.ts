@@ -60,7 +60,7 @@ export type Performance = Progress &
       } & StepReport)
   );
 
-/** Opens its own page, and leaves the context to the caller. Throws only for unusable options, or from a callback. */
+/** Opens its own page, and leaves the context to the caller. Throws only from a callback. */
 export async function perform(
   context: BrowserContext,
   agent: Agent,

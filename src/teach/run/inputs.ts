@@ -16,6 +16,14 @@ export function checkNames(agent: Agent, names: string[]): void {
   throw new ShadowError('USAGE', `${agent.name} has no parameter "${unknown}"`, hint);
 }
 
+/** The values of one task must not be sent with those of the demonstration. */
+export function checkComplete(agent: Agent, given: Values): void {
+  checkNames(agent, Object.keys(given));
+  const missing = Object.keys(agent.parameters).filter((name) => !Object.hasOwn(given, name));
+  if (missing.length === 0) return;
+  throw new ShadowError('USAGE', `${agent.name} needs ${missing.join(', ')}`, 'give each parameter a value');
+}
+
 /** Every parameter's value, which is its example unless it is given. Files are looked for from `folder`. */
 export function valuesFor(agent: Agent, given: Values, folder = '.'): Values {
   checkNames(agent, Object.keys(given));

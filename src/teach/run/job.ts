@@ -8,6 +8,7 @@ import { explainSqlite, openDatabase } from '../../ledger/sqlite.ts';
 import type { Agent } from '../agent/agent.ts';
 import type { Values } from './inputs.ts';
 import { type JobRow, type RunEntry, runsIndex } from './runs-index.ts';
+import { gistOf, sketchOf } from './spelling.ts';
 
 const SENT = "state IN ('committing', 'uncertain', 'done')";
 
@@ -55,7 +56,8 @@ export class Job {
   /** Call it once for each row. Its place in the file plays no part, and identical rows are counted apart. */
   identify(given: Values): JobRow {
     const names = Object.keys(given).sort();
-    const content = this.#digest(names.map((name) => gistOf(given[name] as string)));
+    const cells = names.map((name) => given[name] as string);
+    const content = `${this.#digest(cells.map(sketchOf))}.${this.#digest(cells.map(gistOf))}`;
     const repeat = this.#seen.get(content) ?? 0;
     this.#seen.set(content, repeat + 1);
     return { job: this.#id, shape: this.#digest(names), row: `${content}.${repeat}` };
@@ -76,6 +78,18 @@ export class Job {
     return this.#first(`row = ? AND ${SENT}`, row);
   }
 
+  /** Finds a run whose row was sent and has left the file, and of which a row may be another spelling. */
+  lookalikes(inFile: JobRow[]): (row: JobRow) => string | undefined {
+    const present = new Set(inFile.map(({ row }) => row));
+    const query = `SELECT id, row FROM teach_runs WHERE job = ? AND ${SENT}`;
+    const sent = this.ledger.read(() => this.ledger.sql<{ id: string; row: string }>(query).all(this.#id));
+    const sketchIn = (row: string): string => row.slice(0, row.indexOf('.'));
+    const gone = new Map(
+      sent.filter(({ row }) => !present.has(row)).map(({ id, row }) => [sketchIn(row), id]),
+    );
+    return ({ row }) => gone.get(sketchIn(row));
+  }
+
   hasFailed({ row }: JobRow): boolean {
     return this.#first("row = ? AND state = 'escalated'", row) !== undefined;
   }
@@ -88,10 +102,4 @@ export class Job {
   #digest(parts: unknown[]): string {
     return this.ledger.digest(`teach\n${JSON.stringify(parts)}`);
   }
-}
-
-/** A spreadsheet that saves the file again drops the zeros of `007` and `1.50`, and the row is still the same. */
-function gistOf(value: string): string {
-  const text = value.replace(/\s+/g, ' ').trim().normalize();
-  return /^[+-]?(?=.{1,15}$)\d+(?:\.\d+)?$/.test(text) ? String(Number(text)) : text;
 }

@@ -5,6 +5,7 @@ import { keyOf, openTable, type Row } from '../../csv/table.ts';
 import { ShadowError } from '../../error.ts';
 import type { Agent } from '../agent/agent.ts';
 import { checkNames, type Values, valuesFor } from './inputs.ts';
+import { isShortened } from './spelling.ts';
 
 export interface SheetRow {
   /** As a spreadsheet shows it. */
@@ -17,12 +18,22 @@ export interface SheetRow {
 const MAX_ROWS = 100_000;
 const MAX_BYTES = 100_000_000;
 
-/** Each of `vars` is a heading, or `PARAMETER=HEADING`. `set` holds for every row. */
+/** Each of `vars` is a heading to use and no other, or `PARAMETER=HEADING`. `set` holds for every row. */
 export async function readRows(path: string, agent: Agent, vars: string[], set: Values): Promise<SheetRow[]> {
   const wanted = headingsFor(agent, vars, set);
   const keys = new Set(wanted.map(([, heading]) => keyOf(heading)));
   const table = await openTable(path, (cell) => keys.has(keyOf(cell)));
   const columns = wanted.map(([name, heading]) => ({ name, at: columnOf(path, table?.header, heading) }));
+  const forgotten = Object.keys(agent.parameters).find(
+    (name) =>
+      !Object.hasOwn(set, name) &&
+      !columns.some((column) => column.name === name) &&
+      table?.header.some((cell) => keyOf(cell) === keyOf(name)),
+  );
+  if (forgotten) {
+    const hint = `add --var ${forgotten}, or give every row one value with --set`;
+    throw new ShadowError('USAGE', `--var leaves out ${forgotten}, for which ${path} has a column`, hint);
+  }
   const tooLarge = (limit: string): ShadowError =>
     new ShadowError('LIMIT_EXCEEDED', `${path} has more than ${limit}`, 'split it');
   if (statSync(path).size > MAX_BYTES) throw tooLarge(`${MAX_BYTES} bytes`);
@@ -37,6 +48,9 @@ export async function readRows(path: string, agent: Agent, vars: string[], set: 
     if (fault) throw invalid(fault);
     const own = columns.map(({ name, at }) => [name, tidy(cells[at] as string)] as const);
     if (own.some(([, value]) => value.includes('\ufffd'))) throw invalid('it is not saved as CSV UTF-8');
+    const [shortened] = own.find(([, value]) => isShortened(value)) ?? [];
+    if (shortened)
+      throw invalid(`a spreadsheet has shortened the number in ${shortened}; write all its digits`);
     if (own.every(([, value]) => value === '')) throw invalid('each cell that the agent needs is empty');
     const given = { ...set, ...Object.fromEntries(own) };
     try {
@@ -61,11 +75,14 @@ function headingsFor(agent: Agent, vars: string[], set: Values): [parameter: str
     open.find((name) => name === heading) ??
     open.find((name) => keyOf(name) === keyOf(heading) || open.length === 1) ??
     heading;
-  const pairs = (vars.length > 0 ? vars : open).map((given): [string, string] => {
+  const chosen = vars.map((given): [string, string] => {
     const [, name, heading = given] = /^([^=]+)=(.+)$/.exec(given) ?? [];
     return [name ?? named(heading), heading];
   });
-  const names = pairs.map(([name]) => name);
+  // To say where one parameter is does not excuse the others.
+  const rest = vars.every((given) => given.includes('=')) ? open : [];
+  const pairs = [...new Map([...rest.map((name) => [name, name] as const), ...chosen])];
+  const names = chosen.map(([name]) => name);
   checkNames(agent, names);
   const twice = names.find((name, at) => names.indexOf(name) < at || Object.hasOwn(set, name));
   if (twice)

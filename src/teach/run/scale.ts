@@ -28,6 +28,7 @@ export interface ScaleOptions extends BrowserOptions {
 const FAILURES_BEFORE_HALT = 10;
 
 const KILLED = 'it was interrupted after it had begun to submit';
+const RESPELLED = 'an earlier run sent what may be the same row in another spelling';
 
 /** Call it inside `job.alone`. */
 export async function scale(
@@ -37,6 +38,7 @@ export async function scale(
   options: ScaleOptions,
 ): Promise<void> {
   const keys = rows.map(({ given }) => job.identify(given));
+  const lookalikeOf = job.lookalikes(keys);
   const finished = new Map<number, RowResult>();
   let [begun, reported, failures] = [0, 0, 0];
   let halt: string | undefined;
@@ -52,6 +54,8 @@ export async function scale(
         : { reason: KILLED, ...end };
       return { ...kept, id: sent.id, status: isDone ? 'done' : 'uncertain', isEarlier: true };
     }
+    const lookalike = lookalikeOf(key);
+    if (lookalike) return { status: 'skipped', id: lookalike, reason: RESPELLED };
     if (options.signal?.aborted) halt ??= 'the job was stopped';
     if (halt) return { status: 'skipped', reason: halt };
     // A row that failed before does not count, or it would keep those below it from ever running.
