@@ -13,8 +13,8 @@ export async function fillTeach(user, markup) {
     review: [{ step: 4, why: markup }],
   });
   await teacher.teach('gate', 'agent.yaml', '--url', clinic.url);
-  await teacher.teach('run', 'agent.yaml', '--set', `pet=${markup}`);
-  const { id } = await teacher.teachJson('run', 'agent.yaml', '--set', 'pet=Refused', '--timeout', '4');
+  teacher.save('rows.csv', `pet;size\n${markup};Large\nRefused;Large\n`);
+  const { results } = await teacher.teachJson('scale', 'agent.yaml', '--rows', 'rows.csv', '--timeout', '4');
   clinic.close();
-  return id;
+  return results[1].id;
 }

@@ -135,17 +135,25 @@ test('a page reads as it did before a write until that write is made, and a writ
 
 test('a write may go to an id that the page made up, but not to another record of the site', () => {
   const [shown, other, fresh] = [randomUUID(), randomUUID(), randomUUID()];
-  const playback = new Playback([exchange('GET', '/', other), exchange('PUT', `/items/${shown}`, 'saved')], []);
+  const playback = new Playback(
+    [exchange('GET', '/', other), exchange('PUT', `/items/${shown}`, 'saved')],
+    [],
+  );
   const put = (id) => playback.answer(exchange('PUT', `/items/${id}`))?.body;
   expect([put(other), put(fresh)]).toEqual([undefined, 'saved']);
 });
 
 test('of the cookies, only the name of a form token is kept', () => {
-  const cookies = [`sid=${SESSION}`, `XSRF-TOKEN=${SESSION}; Secure`];
-  const headers = cookies.map((value) => ({ name: 'Set-Cookie', value }));
-  expect(censor([{ ...exchange('GET', '/', ''), headers }], {}, redact, [])[0].headers).toEqual([
+  const page = { ...exchange('GET', '/', ''), credentials: [`sid=${SESSION}; XSRF-TOKEN=${SESSION}`] };
+  expect(censor([page], {}, redact, [])[0].headers.slice(1)).toEqual([
     { name: 'Set-Cookie', value: 'XSRF-TOKEN=REDACTED; Path=/' },
   ]);
+});
+
+test('a text of several lines is known in a JSON request', () => {
+  const note = 'two\nlines';
+  const sent = { ...exchange('POST', '/', ''), postData: JSON.stringify({ note }) };
+  expect(censor([sent], {}, redact, [note])[0].carried).toEqual([note]);
 });
 
 test('redacted scripts and JSON still parse, and a script that checks the password accepts a stand-in', () => {

@@ -5,7 +5,7 @@ export const REDACTED = '[REDACTED]';
 const DISTINCTIVE = 6;
 
 /** How an address, a page or a script may write a character that is no plain letter or digit, once or over again. */
-const ESCAPED = String.raw`(?:%(?:25){0,3}[\da-fA-F]{2}){1,4}|&(?:amp;)?#?\w{1,8};|(?:\\u[\da-fA-F]{4}){1,2}|\\x[\da-fA-F]{2}`;
+const ESCAPED = String.raw`(?:%(?:25){0,3}[\da-fA-F]{2}){1,4}|&(?:amp;)?#?\w{1,8};|(?:\\u[\da-fA-F]{4}){1,2}|\\x[\da-fA-F]{2}|\\[nrt]`;
 
 export function scrubber(secrets: Iterable<string>, marker = REDACTED): (text: string) => string {
   const patterns = [...new Set(secrets)]

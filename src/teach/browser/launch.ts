@@ -56,7 +56,10 @@ export async function launchBrowser({ browser, headed, port }: BrowserOptions = 
             'its sandbox is not available',
             'allow unprivileged user namespaces, or install its sandbox helper',
           ]
-        : [said.split('\n')[0], 'check that it is Chrome or Chromium, and that it starts by itself'];
+        : [
+            said.replace(/^[\w.]+: |\n.*/gs, ''),
+            'check that it is Chrome or Chromium, and that it starts by itself',
+          ];
     throw new ShadowError('SETUP_FAILED', `${executablePath} did not start: ${reason}`, hint, { cause });
   }
 }

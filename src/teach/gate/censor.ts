@@ -15,6 +15,7 @@ const SCRIPT = /(<script\b[^>]{0,1000}>.*?(?:<\/script|$))/is;
 const LITERAL = /(?:\b\w{1,40}["']?\s?[:=]\s?)?(["'`])[\w.+/=:@?&%-]{12,4000}\1/g;
 const TOKEN_FIELD =
   /<(?:input|meta)\b(?=[^>]{0,1000}(?:csrf|xsrf|tok|nonce|sess))[^>]{0,1000}\b(?:value|content)=["']?([\w.+/=:-]{16,})/gi;
+const TOKEN_COOKIE = /^[\w.-]{0,40}[cx]srf[a-z_.-]{0,40}=/i;
 
 const slotOf = (name: string): string => `{{secret:${name}}}`;
 
@@ -31,6 +32,7 @@ export function censor(
       .map(([name, value]) => scrubber([value], slotOf(name))),
     scrubber(new Set(exchanges.flatMap(tokensOf)), 'REDACTED'),
   ];
+  const cookies = standInCookies(exchanges);
   const scrub = (text: string): string => scrubs.reduce((rest, next) => next(rest), text);
   const prose = (text: string): string => redact(text) as string;
   const code = (text: string): string => text.replace(LITERAL, prose);
@@ -58,17 +60,17 @@ export function censor(
       .map(({ name, value }) => ({
         name,
         value: prose(scrub(value)).replace(/charset=.*/i, 'charset=utf-8'),
-      })).concat(standInCookies(exchange)),
+      }))
+      .concat(/html/i.test(headerOf(exchange, 'content-type')) ? cookies : []),
     body: bodyOf(exchange),
   }));
 }
 
 /** A script that copies its form token from a cookie fails without one. */
-function standInCookies({ headers }: Captured): Exchange['headers'] {
-  return headers.flatMap(({ name, value }) => {
-    const cookie = /^set-cookie$/i.test(name) && /^[\w.-]*[cx]srf[\w.-]*=/i.exec(value)?.[0];
-    return cookie ? { name, value: `${cookie}REDACTED; Path=/` } : [];
-  });
+function standInCookies(exchanges: Captured[]): Exchange['headers'] {
+  const cookies = exchanges.flatMap(({ credentials }) => credentials.flatMap((header) => header.split('; ')));
+  const names = cookies.flatMap((cookie) => TOKEN_COOKIE.exec(cookie)?.[0] ?? []);
+  return [...new Set(names)].map((name) => ({ name: 'Set-Cookie', value: `${name}REDACTED; Path=/` }));
 }
 
 export function restore(exchanges: Exchange[], secrets: Secrets): Exchange[] {
