@@ -1,16 +1,13 @@
 // Turns a stream of any log into a bundle that the server seals. As on a machine, it is checked against the tree first.
-import type { Checkpoint } from '../evidence/checkpoint.ts';
 import { keysOf } from '../evidence/key-chain.ts';
 import { type Options, type Parts, Survey, sectionsOf } from '../ledger/export.ts';
 import type { Database, Sql } from '../ledger/postgres/database.ts';
-import { signedBy } from '../ledger/postgres/log-keys.ts';
 import { type Log, logById } from '../ledger/postgres/logs.ts';
 import { eventsOf, selectStreams, type TeamStream } from '../ledger/postgres/read.ts';
 import { proveLeaf } from '../ledger/postgres/tree.ts';
 import { changedStream } from '../ledger/streams.ts';
-import { Tampering } from '../ledger/tampering.ts';
+import { acceptedCheckpoint } from './accepted.ts';
 import type { TeamKey } from './key.ts';
-import { macOf } from './witness.ts';
 
 export interface TeamExport {
   stream: TeamStream;
@@ -45,21 +42,6 @@ export function sealStream(
     const note = `${log.checkpoint}${log.cosignature ?? ''}`;
     return { stream, log, parts: survey.seal(server.signer, note, proof, recorders) };
   });
-}
-
-export function acceptedCheckpoint(server: TeamKey, log: Log): Checkpoint {
-  const wasAccepted = log.key === server.signer.publicKey || log.mac === macOf(server, log);
-  let cause: unknown;
-  try {
-    if (wasAccepted) return signedBy(log, log.checkpoint ?? '');
-  } catch (error) {
-    cause = error;
-  }
-  throw new Tampering(
-    'checkpoint_invalid',
-    `the key or the checkpoint of ${log.origin} is not what the server accepted`,
-    { cause },
-  );
 }
 
 /** Holds no connection between pages, so a slow reader holds up no one. */

@@ -50,11 +50,6 @@ export function cosignNote(note: string, signer: Signer): string {
   return cosign(splitNote(note).text, teamWitness(signer.publicKey).name, signer, now);
 }
 
-/** By it the server knows, when it exports, that it once verified this checkpoint under this key. */
-export function macOf({ digest }: TeamKey, { key, checkpoint }: Log): string {
-  return digest(`log\n${key}\n${checkpoint}`);
-}
-
 export function isConsistent(old: TreeHead, proof: string[], tree: TreeHead): boolean {
   if (old.size > 0) return proof.every(isHash) && checkConsistency(old, proof, tree);
   return proof.length === 0 && (tree.size > 0 || tree.root === sha256(''));

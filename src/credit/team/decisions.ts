@@ -1,21 +1,12 @@
-// Reads the decisions that the team's server made. Each project's are one chain.
+// Reads the decisions that the team's server made.
 import { ShadowError } from '../../error.ts';
 import { type Ranges, toRanges } from '../../evidence/ranges.ts';
 import type { StoredEvent } from '../../ledger/events.ts';
 import type { Sql } from '../../ledger/postgres/database.ts';
-import { SERVER } from '../../ledger/postgres/logs.ts';
 import { proveEvent } from '../../ledger/postgres/prove.ts';
-import {
-  eventsOf,
-  STREAM_COLUMNS,
-  selectEvents,
-  selectStreams,
-  type TeamStream,
-} from '../../ledger/postgres/read.ts';
+import { STREAM_COLUMNS, selectEvents, selectStreams, type TeamStream } from '../../ledger/postgres/read.ts';
 import type { Scope } from '../../ledger/postgres/scope.ts';
-import { StreamCheck } from '../../ledger/stream-check.ts';
-import { changedStream, OWN_PREFIX, type Stream } from '../../ledger/streams.ts';
-import { type Audit, Auditor, type Trust } from '../audit.ts';
+import { changedStream } from '../../ledger/streams.ts';
 import {
   entryOf,
   type Filter,
@@ -26,7 +17,6 @@ import {
   summaryOf,
 } from '../decisions.ts';
 import type { Verdict } from '../engine/decide.ts';
-import { DECISIONS } from '../streams.ts';
 import { loanHashOf } from './decisions-index.ts';
 
 interface Row {
@@ -87,33 +77,6 @@ export async function decisionsOfLoan(
     loanHashOf(id),
   );
   return chains.map(({ seqs, ...stream }) => ({ streams: [stream], seqs: toRanges(seqs) }));
-}
-
-/** The projects that have a chain. */
-export async function chainsIn(scope: Scope): Promise<(string | null)[]> {
-  const clauses =
-    'WHERE name = $1 AND log IN (SELECT id FROM logs WHERE owner = $2) ORDER BY project NULLS FIRST';
-  return (await selectStreams(scope, clauses, OWN_PREFIX + DECISIONS, SERVER)).map(({ project }) => project);
-}
-
-/** `stream` is as the server's log gives it, which has checked where it ends. It throws if an event was edited. */
-export async function auditChain(
-  sql: Sql,
-  stream: Stream | undefined,
-  trust: Trust,
-  head?: string,
-): Promise<Audit> {
-  const auditor = new Auditor(trust, head);
-  if (!stream) return auditor.result();
-  const check = new StreamCheck(stream);
-  for await (const event of eventsOf(sql, stream)) {
-    check.follow(event);
-    auditor.follow(entryOf(event));
-  }
-  if (check.head !== stream.head) throw changedStream(stream.name);
-  const [stored] = await selectStreams(sql, 'WHERE id = $1', stream.id);
-  await proveEvent(sql, stored as TeamStream, stream.length - 1);
-  return auditor.result();
 }
 
 /** By its own id, a loan's id (the latest) or the start of its own, in that order. */

@@ -1,10 +1,10 @@
 // Credit over a team: one policy, kept in the log that belongs to no project, and a chain for each project.
 import * as z from 'zod/mini';
-import type { Entry, Filter, Page } from '../../credit/decisions.ts';
-import { entryOf } from '../../credit/decisions.ts';
+import { type Entry, entryOf, type Filter, type Page } from '../../credit/decisions.ts';
 import { Policies } from '../../credit/policies.ts';
 import { DECISIONS } from '../../credit/streams.ts';
-import { auditChain, chainsIn, findDecision, listDecisions } from '../../credit/team/decisions.ts';
+import { auditChain, chainsIn } from '../../credit/team/audit.ts';
+import { findDecision, listDecisions } from '../../credit/team/decisions.ts';
 import { ShadowError } from '../../error.ts';
 import { Scope } from '../../ledger/postgres/scope.ts';
 import { OWN_PREFIX } from '../../ledger/streams.ts';

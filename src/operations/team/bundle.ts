@@ -2,7 +2,7 @@
 import { checkAnchors } from '../../evidence/anchors.ts';
 import { fingerprint, type PublicKey } from '../../evidence/public-key.ts';
 import { Tampering } from '../../ledger/tampering.ts';
-import { findAgentSession, findSession } from '../../record/team/sessions.ts';
+import { findAgentSession, findSession } from '../../record/team/find.ts';
 import { sealStream, spellStream, type TeamExport } from '../../team/export.ts';
 import { teamWitness } from '../../team/sync/protocol.ts';
 import { bundle, onlyTrace } from '../evidence/bundle.ts';

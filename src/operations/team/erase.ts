@@ -4,7 +4,7 @@ import { ShadowError } from '../../error.ts';
 import type { JsonObject } from '../../json.ts';
 import { appendOwn } from '../../ledger/own-streams.ts';
 import { type Erased, eraseInTeam, type TeamErasure } from '../../record/team/erase.ts';
-import { findSession } from '../../record/team/sessions.ts';
+import { findSession } from '../../record/team/find.ts';
 import { onlyStream, parseEvents } from '../evidence/choices.ts';
 import { storeOf, type Team } from './replica.ts';
 

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { listLogs } from '../../ledger/postgres/logs.ts';
 import { verifyLog } from '../../ledger/postgres/verify-log.ts';
 import { Tampering } from '../../ledger/tampering.ts';
-import { acceptedCheckpoint } from '../../team/export.ts';
+import { acceptedCheckpoint } from '../../team/accepted.ts';
 import { operation } from '../operation.ts';
 import { teamOf } from './replica.ts';
 

@@ -8,9 +8,10 @@ import { editsOf, NO_RAW, type Stored, toStored, UNREAD } from '../replay/record
 import { type Film, Reel } from '../replay/reel.ts';
 import { eventsOf, toSteps } from '../replay/steps.ts';
 import type { Replay } from '../store.ts';
+import { findAgentSession } from './find.ts';
 import { termsIn } from './passages.ts';
 import { meets } from './search.ts';
-import { findAgentSession, summariesOf } from './sessions.ts';
+import { summariesOf } from './sessions.ts';
 import { relative } from './sessions-index.ts';
 
 /** Events whose outlines stay in memory, over all sessions. */

@@ -5,8 +5,9 @@ import type { Scope } from '../../ledger/postgres/scope.ts';
 import { labelOf } from '../../ledger/postgres/values.ts';
 import { type Demand, demandsOf } from '../../words.ts';
 import { type Hit, hitOf, landmarksOf, type Search } from '../search/search.ts';
+import { findSession } from './find.ts';
 import { ANYTHING, eventsIn, lexemeOf, type Passage, termsIn, timeOf } from './passages.ts';
-import { findSession, idOf } from './sessions.ts';
+import { idOf } from './sessions.ts';
 
 const MOST_HITS = 1000;
 /** Passages. A common word has its hits in the first few. */

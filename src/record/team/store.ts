@@ -13,9 +13,10 @@ import type { Hit, Search } from '../search/search.ts';
 import { checkedTimeline, type SessionFilter, type SessionSummary } from '../sessions.ts';
 import type { Replay, SessionRecord, Store } from '../store.ts';
 import { reportCost } from './cost.ts';
+import { findAgentSession, type TeamSession } from './find.ts';
 import { replaySession } from './replay.ts';
 import { searchEvents } from './search.ts';
-import { findAgentSession, listSessions, type TeamSession } from './sessions.ts';
+import { listSessions } from './sessions.ts';
 
 /** Characters. A session that is shown is in memory several times over, while a bundle is sent as it is read. */
 const MOST_SHOWN = 64 * 1024 * 1024;

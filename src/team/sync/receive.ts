@@ -8,17 +8,10 @@ import { followRotations, signedBy } from '../../ledger/postgres/log-keys.ts';
 import { findLog, type Log, lockLog, logById } from '../../ledger/postgres/logs.ts';
 import { addPayloads, type LatePayload } from '../../ledger/postgres/payloads.ts';
 import { rootAt } from '../../ledger/postgres/tree.ts';
+import { macOf } from '../accepted.ts';
 import { type Alarm, raise } from '../alarms.ts';
 import type { Holder } from '../tokens.ts';
-import {
-  cosignNote,
-  isConsistent,
-  judgeSmaller,
-  lastSeen,
-  macOf,
-  type Seen,
-  type Witness,
-} from '../witness.ts';
+import { cosignNote, isConsistent, judgeSmaller, lastSeen, type Seen, type Witness } from '../witness.ts';
 import { MAX_LINES, type Push, type Receipt } from './protocol.ts';
 import { notYours } from './welcome.ts';
 
@@ -79,7 +72,7 @@ async function extend(
   return { size, seen: Math.max(size, seen.size), cosignature };
 }
 
-/** Raises an alarm if these events, just stored, tell of a restore that left out or replaced some of a log that the server holds. */
+/** Raises an alarm if these events, just stored, tell of a restore that lacks some of a log that the server holds. */
 async function noteRestore(sql: Sql, { id }: Log, { leaves, checkpoint }: Push): Promise<Alarm | undefined> {
   const restore = leaves.findLast(({ type }) => type === RESTORE);
   if (!restore) return undefined;
