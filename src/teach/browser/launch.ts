@@ -30,8 +30,9 @@ const SWITCHES = [
   // Pages reach the network through their context's proxy, which looks names up itself.
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
   '--proxy-server=direct://',
-  // WebRTC's UDP would otherwise go round the proxy.
+  // WebRTC's UDP would otherwise go round the proxy. The headless shell reads only the second spelling.
   '--webrtc-ip-handling-policy=disable_non_proxied_udp',
+  '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
 ];
 
 export async function launchBrowser({ browser, headed, port }: BrowserOptions = {}): Promise<Browser> {
