@@ -8,6 +8,6 @@ export default defineConfig(({ mode }) => ({
     exclude: mode === 'long' ? [] : ['test/long/**'],
     setupFiles: ['test/support/isolate.ts'],
     testTimeout: mode === 'long' ? 600_000 : 60_000,
-    hookTimeout: 60_000,
+    hookTimeout: mode === 'long' ? 600_000 : 60_000,
   },
 }));

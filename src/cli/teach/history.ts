@@ -3,6 +3,7 @@ import { ShadowError } from '../../error.ts';
 import type { RunSummary } from '../../teach/run/history.ts';
 import { askPerson } from '../ask-person.ts';
 import type { Handler } from '../command.ts';
+import { numberOf } from '../numbers.ts';
 import { bounded, localTime, oneLine, table } from '../terminal.ts';
 import { askToResolve, findingsOf, statusOf, stopOf } from './describe.ts';
 
@@ -23,8 +24,7 @@ export const runs: Handler<{ uncertain?: boolean; limit?: string }> = async ({
     const run = await shadow.teachShow({ id });
     return { data: run, text: () => describeRun(run) };
   }
-  const limit = options.limit === undefined ? undefined : Number(options.limit);
-  const data = await shadow.teachRuns({ uncertain: options.uncertain, limit });
+  const data = await shadow.teachRuns({ uncertain: options.uncertain, limit: numberOf(options.limit) });
   const rows = data.map((run) => [
     run.id,
     localTime(run.at),
