@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { valuesFor } from '../../src/teach/run/inputs.ts';
 import { describeWithBrowser } from '../web/support.ts';
 import { classroom } from './classroom.ts';
 
@@ -68,6 +69,22 @@ describeWithBrowser('a parameter', () => {
     );
     expect(await run({ values: { order: '1043' } })).toMatchObject(DONE);
     expect(site.done).toEqual(['1043']);
+  });
+
+  test('says whether to check the box that it is named after', async () => {
+    const { agent, run, site } = await teach(
+      form('<label><input type=checkbox name=g> Gift wrap</label>'),
+      async (page) => {
+        await page.click('input');
+        await page.click('button');
+      },
+      { parameters: { gift: 'yes' } },
+    );
+    for (const [gift, sent] of Object.entries({ TRUE: 'g=on', No: '' })) {
+      expect(await run({ values: { gift } })).toMatchObject(DONE);
+      expect(site.done).toEqual([sent]);
+    }
+    expect(() => valuesFor(agent, { gift: 'maybe' })).toThrow('whether to check');
   });
 
   test('may be empty, also for a list', async () => {

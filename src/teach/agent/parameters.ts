@@ -5,7 +5,7 @@ import { ShadowError } from '../../error.ts';
 import { ANY_NUMBER, countIn, NUMBER, phrase, tidy } from '../page/phrases.ts';
 import type { Demonstrated } from '../record/recording.ts';
 import type { Agent } from './agent.ts';
-import { identifier } from './step.ts';
+import { identifier, isTicked } from './step.ts';
 import { literal } from './template.ts';
 import { slugOf, titleOf, unusedName } from './wording.ts';
 
@@ -26,6 +26,7 @@ export const growthOf = ({ effect }: Demonstrated, text: string): number =>
   countIn(effect?.shows ?? [], text) - countIn(effect?.hides ?? [], text);
 
 const isRadio = ({ action, target }: Demonstrated): boolean => action === 'check' && target?.role === 'radio';
+const isBox = (step: Demonstrated): boolean => step.action.endsWith('check') && !isRadio(step);
 const isChoice = (step: Demonstrated): boolean => step.action === 'select' || isRadio(step);
 
 /** A radio button's words are the value that it enters. */
@@ -91,13 +92,19 @@ export class Parameters {
         'a parameter needs a name such as first_name, and a value',
         'write --param NAME=VALUE',
       );
+    const isNamesake = (step: Demonstrated): boolean => `_${fieldOf(step)}_`.includes(`_${slugOf(name)}_`);
+    const boxes = this.steps.filter(
+      (step) => isBox(step) && isNamesake(step) && isTicked(example) === (step.action === 'check'),
+    );
+    // No page repeats a box's "yes", so it has no value to look for.
+    if (boxes.length === 1) return void this.#all.push({ name, example, value: '', entries: boxes });
     let holders = entries.filter(
       ({ action, value }) => value === (action === 'upload' ? basename(example) : example),
     );
     const isShared = Object.values(named).filter((value) => value === example).length > 1;
     const fields = new Set(holders.map(fieldOf));
     if (isShared || (fields.size > 1 && !areOne(holders, example))) {
-      holders = holders.filter((step) => `_${fieldOf(step)}_`.includes(`_${slugOf(name)}_`));
+      holders = holders.filter(isNamesake);
       if (holders.length === 0) {
         const hint = `name it after its field (${[...fields].join(', ')}), or demonstrate with a different value in each`;
         throw new ShadowError(
@@ -122,8 +129,13 @@ export class Parameters {
     return this.#all.some((parameter) => parameter.name === name);
   }
 
-  /** What a step types, selects or uploads. */
-  valueOf(step: Demonstrated): string {
+  /** What a step enters. A radio button's choice is in its target, and a box has a value only as a parameter. */
+  entryAt(step: Demonstrated): string | undefined {
+    const enters = /^(type|select|upload)$/.test(step.action) || (isBox(step) && this.isEntered(step));
+    return enters && !step.secret ? this.#valueOf(step) : undefined;
+  }
+
+  #valueOf(step: Demonstrated): string {
     const parameter = this.#entered(step);
     if (parameter) this.#used.add(parameter.name);
     return parameter
@@ -153,7 +165,7 @@ export class Parameters {
 
   /** A text of the step's target. Choosing "Email" in a list does not rename the field Email. */
   targetText(step: Demonstrated, text: string): string {
-    if (isRadio(step) && text === step.value && this.isEntered(step)) return this.valueOf(step);
+    if (isRadio(step) && text === step.value && this.isEntered(step)) return this.#valueOf(step);
     const isField = step.action === 'type' || step.action === 'select';
     const isChance = (parameter: Parameter): boolean =>
       ((isField && !step.target?.row) || (isRadio(step) && parameter.entries.some(isChoice))) &&
@@ -203,14 +215,14 @@ export class Parameters {
   /** Longer values first, so that "pay rent today" is not taken for "pay rent", even if it is no parameter. */
   #bind(text: string, parameters: Parameter[], typed: Demonstrated[] = []): string {
     const [longest] = [...parameters, ...typed]
-      .filter(({ value = '' }) => text.includes(value) && phrase(value, '').test(text))
+      .filter(({ value }) => value && text.includes(value) && phrase(value, '').test(text))
       .sort((one, other) => (other.value?.length ?? 0) - (one.value?.length ?? 0));
     if (!longest?.value) return literal(text).replaceAll(ANY_NUMBER, '{#}');
     if ('name' in longest) this.#used.add(longest.name);
     return text
       .split(phrase(longest.value, ''))
       .map((rest) => this.#bind(rest, parameters, typed))
-      .join('name' in longest ? `{${longest.name}}` : this.valueOf(longest));
+      .join('name' in longest ? `{${longest.name}}` : this.#valueOf(longest));
   }
 
   /** What was typed as it stands, and holds a parameter's value. */
@@ -220,7 +232,7 @@ export class Parameters {
         step.value &&
         !isRadio(step) &&
         !this.#entered(step) &&
-        this.#all.some(({ value }) => step.value?.includes(value)),
+        this.#all.some(({ value }) => value && step.value?.includes(value)),
     );
   }
 

@@ -56,7 +56,7 @@ export const STEP_FIELDS = {
   /** Absent for `navigate`, and for a key pressed where the step before left the focus. */
   target: z.optional(TARGET),
   url: z.optional(text),
-  /** The text to type, the label to select or the file to upload. */
+  /** The text to type, the label to select, the file to upload, or whether to check. */
   value: z.optional(text),
   /** In place of `value`: the environment variable that holds it. */
   secret: z.optional(identifier),
@@ -71,6 +71,12 @@ export const STEP_FIELDS = {
 /** The redacted responses that the gate replays: a file beside the one that refers to it. */
 export const RESPONSES = z.strictObject({ file: text, sha256: text });
 export type ResponsesReference = z.infer<typeof RESPONSES>;
+
+/** How a spreadsheet says whether a box is checked. Undefined for any other text. */
+export function isTicked(value: string): boolean | undefined {
+  if (/^(?:yes|y|true|1|x|on|checked)$/i.test(value.trim())) return true;
+  return /^(?:no|n|false|0|off|unchecked|)$/i.test(value.trim()) ? false : undefined;
+}
 
 export function isWebAddress(url: string): boolean {
   return /^https?:\/\//i.test(url) && URL.canParse(url);

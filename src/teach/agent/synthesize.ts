@@ -134,7 +134,7 @@ function bound(step: Demonstrated, parameters: Parameters): Step {
     tab,
     target: step.target && boundTarget(step, step.target, parameters),
     url: url && parameters.address(url),
-    value: secret || !/^(type|select|upload)$/.test(action) ? undefined : parameters.valueOf(step),
+    value: parameters.entryAt(step),
     secret,
     key,
     as,

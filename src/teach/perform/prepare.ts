@@ -1,6 +1,7 @@
 // Fills an agent in for one run.
 import { resolve } from 'node:path';
 import type { Agent, Step } from '../agent/agent.ts';
+import { isTicked } from '../agent/step.ts';
 import { fill, mapStrings } from '../agent/template.ts';
 import type { PerformOptions } from './perform.ts';
 
@@ -24,6 +25,8 @@ export function prepare(agent: Agent, { values = {}, secrets = {}, url }: Perfor
     if (template.url) step.url = moved(addressOf(template.url), start, url);
     if (step.secret) step.value = secrets[step.secret];
     if (step.action === 'upload') step.value = resolve(step.value as string);
+    if (step.action.endsWith('check') && step.value !== undefined)
+      step.action = isTicked(step.value) ? 'check' : 'uncheck';
     return step;
   });
   const { outcome } = agent.invariants;

@@ -3,7 +3,8 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { ShadowError } from '../../error.ts';
 import type { Agent } from '../agent/agent.ts';
-import { MAX_TEXT } from '../agent/step.ts';
+import { isTicked, MAX_TEXT } from '../agent/step.ts';
+import { fill } from '../agent/template.ts';
 
 /** By parameter. */
 export type Values = Record<string, string>;
@@ -41,7 +42,16 @@ export function valuesFor(agent: Agent, given: Values, folder = '.'): Values {
       'check the path',
     );
   });
-  return Object.fromEntries(entries);
+  const values = Object.fromEntries(entries);
+  checkBoxes(agent, values);
+  return values;
+}
+
+function checkBoxes({ steps }: Agent, values: Values): void {
+  for (const { action, value = '' } of steps) {
+    if (action.endsWith('check') && isTicked(fill(value, values)) === undefined)
+      throw new ShadowError('INPUT_INVALID', `${value} does not say whether to check a box`, 'write yes or no');
+  }
 }
 
 export function secretsFor({ name, secrets }: Agent): Values {
