@@ -71,6 +71,20 @@ describeWithBrowser('a parameter', () => {
     expect(site.done).toEqual(['1043']);
   });
 
+  test('is searched for from a page that may list it already', async () => {
+    const list = (name) => `<form action=/found><input name=q aria-label=Find><button>Go</button></form>
+      <ul><li>${name} <button onclick="did('${name}')">Invite</button></ul>`;
+    const { run, site } = await teach(
+      { '/': list('Bob'), '/found': ({ url }) => list(url.split('=')[1]) },
+      async (page) => {
+        await page.locator('input').pressSequentially('Ann\n');
+        await page.click('li:has-text("Ann") button');
+      },
+    );
+    expect(await run({ values: { find: 'Bob' } })).toMatchObject(DONE);
+    expect(site.done).toEqual(['Bob']);
+  });
+
   test('says whether to check the box that it is named after', async () => {
     const { agent, run, site } = await teach(
       form('<label><input type=checkbox name=g> Gift wrap</label>'),

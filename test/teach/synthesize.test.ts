@@ -196,7 +196,14 @@ describe('agent.yaml', () => {
     expect(readAgent(path)).toEqual(agent);
   });
 
+  test('reads a parameter or a word that lacks its quotes as text', () => {
+    const edited = parseAgent(source.replace('"{item}"', '{item}').replace('"007"', 'true'));
+    expect([edited.steps[0].value, edited.parameters.item.example]).toEqual(['{item}', 'true']);
+  });
+
   test.each([
+    ['"{item}"', '"{ item }"', 'nothing uses {item}'],
+    ['- shop.co.uk', '- https://shop.co.uk/', 'as one host'],
     ['"{item}"', '"{itme}"', 'step 1: {itme} is not in parameters'],
     ['action: click', 'action: press', 'step 2: press needs key'],
     ['commit:', 'comit:', 'step 2'],

@@ -69,6 +69,9 @@ export class Effects {
     // The words went into a field, and finding that field is the next step's check.
     if (went && !loads && !writes && this.steps[this.steps.indexOf(step) + 1]?.target?.holding === went)
       return undefined;
+    // A search may begin on a page that lists its answer already, and finding that row is the next step's check.
+    if (!commits && !writes && !opens_tab && this.#isSoughtNext(step, came ?? went))
+      return loads ? { navigates: true } : undefined;
     const isJudged = this.#data.has(step) && !came && !opens_tab && !downloads && !(went && !loads);
     // Any page, an error page too, lacks the lines of the one before.
     const [coming, going] = isJudged ? this.#signs(step, loads && shows ? [] : hides) : [];
@@ -92,6 +95,14 @@ export class Effects {
       downloads,
     };
     return Object.values(effect).some(Boolean) ? effect : undefined;
+  }
+
+  #isSoughtNext(step: Demonstrated, value: string | undefined): boolean {
+    const at = this.steps.indexOf(step);
+    const next = this.steps.slice(at + 1).find(({ action }) => action !== 'hover');
+    const named = [next?.target?.name ?? [], next?.cells?.map(({ row }) => row) ?? []].flat();
+    const isTyped = this.steps[at - 1]?.action === 'type' && this.steps[at - 1]?.value === value;
+    return isTyped && next?.action !== 'collect' && named.includes(value as string);
   }
 
   /** The words of the form that the step sent away. A form that comes back may repeat a value to complain of it. */

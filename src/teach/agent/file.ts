@@ -1,5 +1,5 @@
 // Reads and writes agent.yaml, which people edit.
-import { Document, parseDocument, visit } from 'yaml';
+import { Document, parseDocument, Scalar, visit } from 'yaml';
 import * as z from 'zod/mini';
 import { ShadowError } from '../../error.ts';
 import { readInput, replaceFile } from '../../files.ts';
@@ -60,7 +60,13 @@ function parseYaml(source: string, path: string): unknown {
     // `value: 007` means those three characters.
     Scalar(_, node, ancestors) {
       const key = String((ancestors.at(-1) as { key?: unknown }).key);
-      if (typeof node.value === 'number' && key !== 'tab' && key !== 'step') node.value = node.source;
+      const isText =
+        typeof node.value === 'number' ? !/^(tab|step)$/.test(key) : /^(value|example|name|row)$/.test(key);
+      if (isText && typeof node.value !== 'string') node.value = node.source;
+    },
+    // `value: {pet}` means the parameter, though YAML reads it as a map.
+    Map(_, { flow, items: [only, other] }) {
+      return flow && only && !other && only.value === null ? new Scalar(`{${only.key}}`) : undefined;
     },
   });
   return document.toJS();
@@ -73,8 +79,10 @@ function placeOf([first, second, ...rest]: PropertyKey[]): string {
 
 function faultsOf(agent: Agent): string[] {
   const faults = isWebAddress(agent.url) ? [] : ['url: must begin with http:// or https://'];
+  const unused = new Set(Object.keys(agent.parameters));
   const checkParameters = (place: string, text: string): string => {
     for (const name of parametersIn(text)) {
+      unused.delete(name);
       if (!Object.hasOwn(agent.parameters, name)) faults.push(`${place}: {${name}} is not in parameters`);
     }
     return text;
@@ -94,6 +102,11 @@ function faultsOf(agent: Agent): string[] {
     mapStrings(step, (text) => checkParameters(place, text));
   });
   checkParameters('outcome', agent.invariants.outcome ?? '');
+  checkParameters('url', agent.url);
+  for (const name of unused) faults.push(`parameters: nothing uses {${name}}, so its value would be ignored`);
+  for (const host of agent.invariants.egress) {
+    if (/[/*\s]/.test(host)) faults.push(`egress: write ${host} as one host, such as cdn.example.com`);
+  }
   return faults;
 }
 

@@ -50,7 +50,11 @@ export function valuesFor(agent: Agent, given: Values, folder = '.'): Values {
 function checkBoxes({ steps }: Agent, values: Values): void {
   for (const { action, value = '' } of steps) {
     if (action.endsWith('check') && isTicked(fill(value, values)) === undefined)
-      throw new ShadowError('INPUT_INVALID', `${value} does not say whether to check a box`, 'write yes or no');
+      throw new ShadowError(
+        'INPUT_INVALID',
+        `${value} does not say whether to check a box`,
+        'write yes or no',
+      );
   }
 }
 
