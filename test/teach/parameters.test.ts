@@ -52,6 +52,20 @@ describeWithBrowser('a parameter', () => {
     expect(site.done).toEqual([]);
   });
 
+  test('is not found in the later words of a row with no headings', async () => {
+    const items = [
+      ['Ann', 'Eve'],
+      ['Cy', 'Bob'],
+    ].map(
+      ([name, boss]) => `<li><b>${name}</b> <i>${boss}</i> <button onclick="did('${name}')">Fire</button>`,
+    );
+    const { fail, site } = await teach(`<ul>${items.join('')}</ul>`, (tab) => tab.click('button'), {
+      parameters: { who: 'Ann' },
+    });
+    expect(await fail({ values: { who: 'Bob' } })).toMatchObject({ reason: 'nothing matches' });
+    expect(site.done).toEqual([]);
+  });
+
   test("opens its row by a link whose words are that row's own", async () => {
     const people = { 1042: ['Ann Lee', 'Shipped'], 1043: ['Bob Ray', 'Pending'] };
     const rows = Object.entries(people).map(([id, [name]]) => `<tr><td>${id}<td><a href=/${id}>${name}</a>`);

@@ -25,6 +25,8 @@ export const TARGET = z.strictObject({
   row: z.optional(text),
   /** The heading of that cell's column. */
   column: z.optional(text),
+  /** With no heading: that cell holds the row's first words. */
+  leading: z.optional(z.literal(true)),
   /** The dialog, form, landmark or heading that it is under. */
   within: z.optional(text),
   /** The frames that lead to it, outermost first. */

@@ -68,7 +68,7 @@ function namings({
   return [(element) => isIdentified || !(names.nameOf(element) || names.placeholderOf(element))];
 }
 
-function narrow(called: Element[], { holding, icon, row, column, within }: Target): Element[] {
+function narrow(called: Element[], { holding, icon, row, column, leading, within }: Target): Element[] {
   let found = called;
   if (holding !== undefined) {
     const wanted = whole(holding, '');
@@ -77,8 +77,12 @@ function narrow(called: Element[], { holding, icon, row, column, within }: Targe
   if (icon !== undefined) found = found.filter((element) => names.iconOf(element) === icon);
   if (row !== undefined) {
     const [rowOf, wanted] = [rowsAmong(found), whole(row, '')];
-    found = found.filter((element) => {
-      const cells = cellsOf(rowOf(element), element);
+    const rows = found.map((element) => cellsOf(rowOf(element), element));
+    // A label that every row begins with is not what the row is about.
+    const [label, ...others] = rows.map((cells) => cells.find((cell) => cell.leading)?.row);
+    const mustLead = leading && !(others.length > 0 && others.every((other) => other === label));
+    found = found.filter((_, nth) => {
+      const cells = (rows[nth] ?? []).filter((cell) => !mustLead || cell.leading || cell.column);
       // A page may have turned its table into cards.
       const heading = column && cells.some((cell) => cell.column) ? whole(column) : undefined;
       return cells.some((cell) => wanted.test(cell.row) && (!heading || heading.test(cell.column ?? '')));

@@ -10,6 +10,7 @@ const REGION = 'dialog,form,fieldset,nav,main,header,footer,aside,section,table,
 export interface Cell {
   row: string;
   column?: string;
+  leading?: true;
 }
 
 /** Returns a function that finds the row of any of these controls. Two of them share only a true row. */
@@ -49,10 +50,12 @@ function isRepeated(element: Element): boolean {
 }
 
 export function cellsOf(row: Element | undefined, element: Element): Cell[] {
-  return (row ? othersIn(row, element) : []).map((cell) => ({
+  const cells = (row ? othersIn(row, element) : []).map((cell) => ({
     row: wordsOf(cell),
     column: columnOf(cell) || undefined,
   }));
+  const firstWords = cells.findIndex(({ row }) => /\p{L}/u.test(row));
+  return cells.map((cell, at) => (cell.column || at !== firstWords ? cell : { ...cell, leading: true }));
 }
 
 /** Returns a function that lists what an element is under, nearest first: names, its heading, then bare roles. */

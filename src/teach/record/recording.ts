@@ -26,7 +26,9 @@ export type Observed = z.infer<typeof OBSERVED>;
 export const DEMONSTRATED = z.object({
   ...STEP_FIELDS,
   /** Every cell that could identify the target's row. */
-  cells: z.optional(z.array(z.object({ row: text, column: z.optional(text) }))),
+  cells: z.optional(
+    z.array(z.object({ row: text, column: z.optional(text), leading: z.optional(z.literal(true)) })),
+  ),
   /** The heading of the target's own column. */
   heading: z.optional(text),
   /** What a collected value was. */
