@@ -17,7 +17,7 @@ import type { Server } from '../src/team/sync/enrolment.ts';
 import { encodePush, type Hello, tokenDigest } from '../src/team/sync/protocol.ts';
 
 export const SESSION_EVENTS = 200;
-export const PROJECTS = 20;
+const PROJECTS = 20;
 /** Characters of text in an event, in turn: 600 on average, and one in sixteen long enough to be compressed. */
 const LENGTHS = [80, 300, 120, 900, 60, 200, 450, 150, 4000, 100, 700, 250, 90, 1500, 300, 400];
 

@@ -4,7 +4,7 @@ import { ShadowError } from '../error.ts';
 import { isObject, type Json, type JsonObject } from '../json.ts';
 import { canonicalizeV1 } from './canonical.ts';
 
-export const ATTESTATION_V1 = 'aex-attestation/v1';
+const ATTESTATION_V1 = 'aex-attestation/v1';
 export const ATTESTATION_V2 = 'aex-attestation/v2';
 const DOMAIN = 'shadow-attestation';
 

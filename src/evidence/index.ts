@@ -1,18 +1,18 @@
-export type { AnchorResult, LogAnchor } from './anchors.ts';
-export { type Authority, parseRevocation, type Revocation, standingOf } from './authority.ts';
+export type { AnchorResult } from './anchors.ts';
+export { parseRevocation, type Revocation } from './authority.ts';
 export { canonicalize, canonicalizeV1 } from './canonical.ts';
-export { Chain, hashHeader, hashLink, type Link, toEvent } from './chain.ts';
-export { type Checkpoint, openCheckpoint, signCheckpoint } from './checkpoint.ts';
+export { Chain, hashHeader, hashLink, toEvent } from './chain.ts';
+export { signCheckpoint } from './checkpoint.ts';
 export { fromHex, toBase64Url } from './encoding.ts';
 export * from './format.ts';
-export { checkKeyChain, type KeyLink, keysOf } from './key-chain.ts';
-export { checkInclusion, Edge, hashLeaf, hashNode, type NodeReader, proveInclusion } from './merkle.ts';
-export { formatVerifierKey, type NoteKey, noteKey, parseWitnessKeys } from './note.ts';
-export { matchesPayload } from './payloads.ts';
+
+export { hashLeaf, hashNode } from './merkle.ts';
+export { type NoteKey, parseWitnessKeys } from './note.ts';
+
 export { isHardened } from './profile.ts';
 export { fingerprint, type PublicKey, parsePublicKey, type Signer, toPem } from './public-key.ts';
-export { type Reason, Refusal } from './refusal.ts';
+export type { Reason } from './refusal.ts';
 export { EVIDENCE_CLOSE, EVIDENCE_OPEN, escapeForReport } from './report.ts';
-export { isSequence, type Sequence } from './sliced-json.ts';
+export { isSequence } from './sliced-json.ts';
 export * from './verification.ts';
-export { readBundle, type Trust, verifyEvidence, verifyFile } from './verify.ts';
+export { readBundle, verifyEvidence, verifyFile } from './verify.ts';

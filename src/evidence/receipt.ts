@@ -10,7 +10,7 @@ import type { Trust } from './verify.ts';
 
 const PAYLOAD_TYPE = 'application/vnd.in-toto+json';
 const STATEMENT_TYPE = 'https://in-toto.io/Statement/v1';
-export const RECEIPT_TYPE = 'urn:shadow-ledger:receipt:v1';
+const RECEIPT_TYPE = 'urn:shadow-ledger:receipt:v1';
 
 export type Receipt = {
   project: string;

@@ -5,7 +5,7 @@ import { ShadowError } from '../error.ts';
 import { canonicalize } from '../evidence/canonical.ts';
 import type { Json, JsonObject } from '../json.ts';
 
-export const MAX_DEPTH = 100;
+const MAX_DEPTH = 100;
 
 export interface Payload {
   /** The exact text that is hashed and stored. */

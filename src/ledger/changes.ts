@@ -8,7 +8,7 @@ export interface Changes {
 }
 
 /** An event's kind, as SQL. */
-export const KIND = "iif(instr(type, '.'), substr(type, 1, instr(type, '.') - 1), 'session')";
+const KIND = "iif(instr(type, '.'), substr(type, 1, instr(type, '.') - 1), 'session')";
 
 export function sizeOf(ledger: Ledger): number {
   const last = ledger.read(() =>

@@ -142,7 +142,7 @@ export interface Parts {
   omitted: Ranges;
 }
 
-export function* spell(ledger: Ledger, stream: Stream, parts: Parts): Generator<string> {
+function* spell(ledger: Ledger, stream: Stream, parts: Parts): Generator<string> {
   const clauses = 'WHERE stream = ? AND seq < ? ORDER BY seq';
   for (const section of sectionsOf(stream, parts)) {
     if (typeof section === 'string') yield section;

@@ -26,7 +26,7 @@ export interface Entry {
 /** Of an event in an agent session. */
 export type Origin = { session: string; host: string; root: string | null };
 
-export function entryOf(ledger: Ledger, event: StoredEvent): Entry {
+function entryOf(ledger: Ledger, event: StoredEvent): Entry {
   const origins = ledger.sql<Origin>('SELECT session, host, root FROM session_streams WHERE stream = ?');
   return toEntry(event, origins.get(event.stream));
 }

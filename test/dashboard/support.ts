@@ -45,7 +45,7 @@ export async function settled(page) {
   await page.waitForFunction(() => !document.querySelector('[aria-busy=true]'));
 }
 
-export async function signInWith(page, token) {
+async function signInWith(page, token) {
   await page.getByLabel('Token').fill(token);
   await page.getByRole('button', { name: 'Sign in' }).click();
   await page.getByRole('button', { name: 'Skip to the content' }).waitFor({ state: 'attached' });

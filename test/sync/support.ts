@@ -15,7 +15,7 @@ import { scratch } from '../support/needs.ts';
 import { CLI, newUser } from '../support/shadow.ts';
 
 /** Appends one prompt for each text. */
-export function record(ledger, session, texts, project = 'shop') {
+function record(ledger, session, texts, project = 'shop') {
   ledger.write((writer) => {
     const at = new Date().toISOString();
     const stream =

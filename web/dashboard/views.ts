@@ -13,7 +13,7 @@ export interface View {
   load(): Promise<ComponentType>;
 }
 
-export const VIEWS: readonly View[] = [
+const VIEWS: readonly View[] = [
   {
     path: '',
     title: 'Home',

@@ -5,7 +5,7 @@ import type { TeamIndex } from '../../ledger/postgres/indexes.ts';
 import { OWN_PREFIX } from '../../ledger/streams.ts';
 
 /** An event's place is its row's number times this, plus its place in the row. */
-export const SPAN = 1000;
+const SPAN = 1000;
 
 export interface Arrival {
   no: number;

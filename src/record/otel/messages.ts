@@ -85,7 +85,7 @@ export function requestPart(given: JsonObject): Part {
   };
 }
 
-export function resultPart(call: string | undefined, given: Json | undefined): Part {
+function resultPart(call: string | undefined, given: Json | undefined): Part {
   // The AI SDK wraps a result in its type when it hands it to the model.
   const { type, value } = asObject(given);
   const isWrapped = value !== undefined && /^(error-)?(json|text)$/.test(asString(type) ?? '');

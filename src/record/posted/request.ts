@@ -6,7 +6,7 @@ import { ACTORS, EVENT_TYPES } from '../../evidence/format.ts';
 import { asObject } from '../../json.ts';
 import { redactText } from '../../redact/index.ts';
 
-export const MAX_EVENTS = 5000;
+const MAX_EVENTS = 5000;
 
 const name = z.string().check(z.minLength(1), z.maxLength(200));
 const time = z.iso.datetime({

@@ -180,7 +180,7 @@ async function save(sql: Sql, summaries: Summary[]): Promise<void> {
   );
 }
 
-export function isSession({ name }: TeamStream): boolean {
+function isSession({ name }: TeamStream): boolean {
   return !name.startsWith(OWN_PREFIX);
 }
 

@@ -11,7 +11,7 @@ export const identifier = z
   .check(z.regex(/^[\p{L}_][\p{L}\p{N}_-]{0,63}$/u, 'must be a name such as first_name'));
 
 /** A control as a person would point it out. It never holds a selector or a position. */
-export const TARGET = z.strictObject({
+const TARGET = z.strictObject({
   role: text,
   name: z.optional(text),
   /** Its label or, if it has no name, its column's heading or the words before it. */

@@ -8,7 +8,7 @@ import { closest, elementsIn, isDrawn } from './tree.ts';
 const KINDRED = [names.FIELDS, names.PRESSED, ['checkbox', 'switch']];
 
 /** A styled checkbox is often hidden behind its label, and a file input behind a button. */
-export function isUsable(element: Element): boolean {
+function isUsable(element: Element): boolean {
   const isShown =
     isDrawn(element) ||
     element.matches('input[type=file]') ||

@@ -12,7 +12,7 @@ const CONTROLS = new Set([...FIELDS, ...TOGGLES, ...PRESSED, 'listbox', 'option'
 export const CELL = 'td,th,[role=cell],[role=gridcell],[role=rowheader]';
 export const HEADING = 'h1,h2,h3,h4,h5,h6,[role=heading]';
 const MAY_BE_CONTROL = 'a[href],button,input,select,textarea,summary,[role],[contenteditable]';
-export const MAX_NAME = 300;
+const MAX_NAME = 300;
 
 /** Undefined for what is not a control. */
 export function controlRole(element: Element): string | undefined {
@@ -135,7 +135,7 @@ const isField = (element: Element): boolean =>
   element.matches('input,select,textarea,[contenteditable]') && isDrawn(element);
 
 /** The last visible text before the element, or the first after it, unless a field comes between. */
-export function nearestText(holder: Element, element: Element, isAfter = false): string | undefined {
+function nearestText(holder: Element, element: Element, isAfter = false): string | undefined {
   const inOrder = (at: Node): Node[] =>
     at instanceof Element && at !== element ? [at, ...childrenOf(at).flatMap(inOrder)] : [at];
   const nodes = inOrder(holder);

@@ -12,7 +12,7 @@ const SIGNED_IN = {
 };
 
 /** Does what the first start of Gemini CLI does. Call it before `attach` to compare settings byte for byte. */
-export function signInToGemini(home) {
+function signInToGemini(home) {
   const file = join(home, '.gemini', 'settings.json');
   const text = existsSync(file) ? readFileSync(file, 'utf8') : '{}';
   if (text.includes('selectedType')) return;
