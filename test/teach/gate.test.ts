@@ -97,7 +97,6 @@ describeWithBrowser('the gate', () => {
   test.each([
     ['responses', /--url/, (agent) => delete agent.responses],
     ['an outcome', /--outcome/, (agent) => delete agent.invariants.outcome],
-    ['a use for a parameter', /write {size}/, (agent) => Object.assign(agent.steps[3], { value: 'Large' })],
     ['its own responses', /synthesize/, (agent) => Object.assign(agent.responses, { sha256: '0' })],
   ])('an agent without %s is told what to do', async (_, hint, edit) => {
     expect((await taught(edit).teachJson('gate', 'agent.yaml')).hint).toMatch(hint);

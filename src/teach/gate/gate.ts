@@ -4,7 +4,6 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { ShadowError } from '../../error.ts';
 import type { Agent } from '../agent/agent.ts';
-import { mapStrings, parametersIn } from '../agent/template.ts';
 import { type BrowserOptions, withBrowser } from '../browser/launch.ts';
 import { type Attempt, attempt } from '../run/attempt.ts';
 import { egressOf } from '../run/egress.ts';
@@ -52,22 +51,11 @@ export async function tryAgent(file: AgentFile, options: GateOptions): Promise<A
   }
 }
 
-function checkTestable({ name, parameters, url, steps, invariants: { outcome } }: Agent): void {
-  if (!outcome) {
-    const hint =
-      'give what the page shows on success as invariants.outcome, or with `teach synthesize --outcome`';
-    throw new ShadowError('REFUSED', `${name} has no outcome, so the gate has nothing to check`, hint);
-  }
-  // With its example written in its place the agent would pass, and then send that for every row.
-  const unused = new Set(Object.keys(parameters));
-  mapStrings({ url, steps, outcome }, (text) => {
-    for (const used of parametersIn(text)) unused.delete(used);
-    return text;
-  });
-  const [first] = unused;
-  if (!first) return;
-  const hint = `write {${first}} where its value belongs, or take it out of parameters`;
-  throw new ShadowError('REFUSED', `${name} never uses its parameter ${first}`, hint);
+function checkTestable({ name, invariants: { outcome } }: Agent): void {
+  if (outcome) return;
+  const hint =
+    'give what the page shows on success as invariants.outcome, or with `teach synthesize --outcome`';
+  throw new ShadowError('REFUSED', `${name} has no outcome, so the gate has nothing to check`, hint);
 }
 
 function responsesOf({ agent, path }: AgentFile): Exchange[] {

@@ -3,10 +3,10 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { openShadow } from '../../src/index.ts';
-import { sketchOf } from '../../src/teach/run/spelling.ts';
-import { describeWithBrowser } from '../web/support.ts';
-import { gatedTeacher, openClinic } from './clinic.ts';
+import { openShadow } from '../../../src/index.ts';
+import { sketchOf } from '../../../src/teach/run/spelling.ts';
+import { gatedTeacher, openClinic } from '../../teach/clinic.ts';
+import { describeWithBrowser } from '../../web/support.ts';
 
 const SCALE = ['scale', 'agent.yaml', '--rows', 'rows.csv'];
 const sheet = (...pets) => `pet,size\n${pets.map((pet) => `${pet},Small\n`).join('')}`;

@@ -3,9 +3,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
-import { describeWith } from '../support/needs.ts';
-import { newTeacher } from '../teach/clinic.ts';
-import { freePort, hasDokuWiki, startDokuWiki } from '../teach/dokuwiki.ts';
+import { describeWith } from '../../support/needs.ts';
+import { newTeacher } from '../../teach/clinic.ts';
+import { freePort, hasDokuWiki, startDokuWiki } from '../../teach/dokuwiki.ts';
 
 const PASSWORD = ['wiki', 'made', 'up', '7'].join('-');
 const ROWS = Array.from({ length: 50 }, (_, at) => ({

@@ -2,11 +2,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { newUser } from '../support/shadow.ts';
-import { describeWithBrowser } from '../web/support.ts';
-import { MARKUP } from './fill.ts';
-import { fillWork } from './fill-work.ts';
-import { settled, useDashboard, visit } from './support.ts';
+import { MARKUP } from '../../dashboard/fill.ts';
+import { fillWork } from '../../dashboard/fill-work.ts';
+import { settled, useDashboard, visit } from '../../dashboard/support.ts';
+import { newUser } from '../../support/shadow.ts';
+import { describeWithBrowser } from '../../web/support.ts';
 
 describeWithBrowser('the views of the work', () => {
   const suite = useDashboard();

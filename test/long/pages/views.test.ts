@@ -1,10 +1,10 @@
 // Every view in the table, empty and full. A new view is covered by its line there, and its data by fill.ts.
 import { beforeAll, describe, test } from 'vitest';
-import { viewsFor } from '../../web/dashboard/views.ts';
-import { DEEPER, fill } from '../dashboard/fill.ts';
-import { expectDrawn, useDashboard } from '../dashboard/support.ts';
-import { newUser } from '../support/shadow.ts';
-import { describeWithBrowser } from '../web/support.ts';
+import { viewsFor } from '../../../web/dashboard/views.ts';
+import { DEEPER, fill } from '../../dashboard/fill.ts';
+import { expectDrawn, useDashboard } from '../../dashboard/support.ts';
+import { newUser } from '../../support/shadow.ts';
+import { describeWithBrowser } from '../../web/support.ts';
 
 const DESK = { width: 1280, height: 800 };
 const CASES = [

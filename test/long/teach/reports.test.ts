@@ -2,9 +2,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { scratch } from '../support/needs.ts';
-import { describeWithBrowser } from '../web/support.ts';
-import { classroom, openSite } from './classroom.ts';
+import { scratch } from '../../support/needs.ts';
+import { classroom, openSite } from '../../teach/classroom.ts';
+import { describeWithBrowser } from '../../web/support.ts';
 
 const DONE = { status: 'done' };
 

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { scratch } from '../support/needs.ts';
-import { describeWithBrowser } from '../web/support.ts';
-import { classroom } from './classroom.ts';
+import { scratch } from '../../support/needs.ts';
+import { classroom } from '../../teach/classroom.ts';
+import { describeWithBrowser } from '../../web/support.ts';
 
 const DONE = { status: 'done' };
 const posted = (_request, _response, body) => `<h1>Saved</h1><p>${new URLSearchParams(body).get('name')}`;

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { expect, test } from 'vitest';
-import { EVIDENCE_CLOSE, EVIDENCE_OPEN, escapeForReport, fingerprint } from '../../src/evidence/index.ts';
-import { describeWithData, testData } from '../support/needs.ts';
-import { bundleOf, newKey, SESSION } from './bundles.ts';
+import { EVIDENCE_CLOSE, EVIDENCE_OPEN, escapeForReport, fingerprint } from '../../../src/evidence/index.ts';
+import { describeWithData, testData } from '../../support/needs.ts';
+import { bundleOf, newKey, SESSION } from '../../web/bundles.ts';
 import {
   choose,
   describeWithBrowser,
@@ -12,7 +12,7 @@ import {
   usePage,
   verdictOn,
   verifyInBrowser,
-} from './support.ts';
+} from '../../web/support.ts';
 
 const key = newKey();
 const bundle = bundleOf(SESSION, key);

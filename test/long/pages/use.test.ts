@@ -2,10 +2,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { claudeSession } from '../support/claude-lines.ts';
-import { newUser, ROOT } from '../support/shadow.ts';
-import { describeWithBrowser } from '../web/support.ts';
-import { seriousFindings, settled, useDashboard, visit } from './support.ts';
+import { seriousFindings, settled, useDashboard, visit } from '../../dashboard/support.ts';
+import { claudeSession } from '../../support/claude-lines.ts';
+import { newUser, ROOT } from '../../support/shadow.ts';
+import { describeWithBrowser } from '../../web/support.ts';
 
 const SESSION = 'sessions/65993257';
 
