@@ -5,11 +5,11 @@ import { createServer, type Server } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
 import { type Browser, chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { openContext } from '../../src/teach/browser/context.ts';
-import { findBrowser } from '../../src/teach/browser/find.ts';
-import { launchBrowser } from '../../src/teach/browser/launch.ts';
-import { egressOf } from '../../src/teach/run/egress.ts';
-import { describeWithBrowser } from '../web/support.ts';
+import { openContext } from '../../../src/teach/browser/context.ts';
+import { findBrowser } from '../../../src/teach/browser/find.ts';
+import { launchBrowser } from '../../../src/teach/browser/launch.ts';
+import { egressOf } from '../../../src/teach/run/egress.ts';
+import { describeWithBrowser } from '../../web/support.ts';
 
 const worker = (kind, code) => `<script>new ${kind}('/script?${encodeURIComponent(code)}')</script>`;
 const serviceWorker = (code) =>

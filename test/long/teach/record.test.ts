@@ -5,9 +5,9 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { describeWithBrowser } from '../web/support.ts';
-import { openSite } from './classroom.ts';
-import { newTeacher, openClinic, PASSWORD } from './clinic.ts';
+import { openSite } from '../../teach/classroom.ts';
+import { newTeacher, openClinic, PASSWORD } from '../../teach/clinic.ts';
+import { describeWithBrowser } from '../../web/support.ts';
 
 async function startRecording(user, url) {
   const probe = createServer().listen(0, '127.0.0.1');

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { valuesFor } from '../../src/teach/run/inputs.ts';
-import { describeWithBrowser } from '../web/support.ts';
-import { classroom } from './classroom.ts';
+import { valuesFor } from '../../../src/teach/run/inputs.ts';
+import { classroom } from '../../teach/classroom.ts';
+import { describeWithBrowser } from '../../web/support.ts';
 
 const DONE = { status: 'done' };
 const form = (fields) => ({

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { bundleOf, newKey, SESSION } from './bundles.ts';
-import { describeWithBrowser, usePage } from './support.ts';
+import { bundleOf, newKey, SESSION } from '../../web/bundles.ts';
+import { describeWithBrowser, usePage } from '../../web/support.ts';
 
 const key = newKey();
 const positions = (page) =>

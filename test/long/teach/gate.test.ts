@@ -3,16 +3,16 @@ import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { redact } from '../../src/redact/index.ts';
-import { ANYWHERE, openContext } from '../../src/teach/browser/context.ts';
-import { withBrowser } from '../../src/teach/browser/launch.ts';
-import { captureResponses } from '../../src/teach/gate/capture.ts';
-import { censor, restore } from '../../src/teach/gate/censor.ts';
-import { Playback } from '../../src/teach/gate/replay.ts';
-import { writeResponses } from '../../src/teach/gate/responses.ts';
-import { perform } from '../../src/teach/perform/perform.ts';
-import { describeWithBrowser } from '../web/support.ts';
-import { agentFor, newTeacher, openClinic, PASSWORD, SESSION } from './clinic.ts';
+import { redact } from '../../../src/redact/index.ts';
+import { ANYWHERE, openContext } from '../../../src/teach/browser/context.ts';
+import { withBrowser } from '../../../src/teach/browser/launch.ts';
+import { captureResponses } from '../../../src/teach/gate/capture.ts';
+import { censor, restore } from '../../../src/teach/gate/censor.ts';
+import { Playback } from '../../../src/teach/gate/replay.ts';
+import { writeResponses } from '../../../src/teach/gate/responses.ts';
+import { perform } from '../../../src/teach/perform/perform.ts';
+import { agentFor, newTeacher, openClinic, PASSWORD, SESSION } from '../../teach/clinic.ts';
+import { describeWithBrowser } from '../../web/support.ts';
 
 describeWithBrowser('the gate', () => {
   const given = {};

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { describeWithBrowser } from '../web/support.ts';
-import { classroom } from './classroom.ts';
+import { classroom } from '../../teach/classroom.ts';
+import { describeWithBrowser } from '../../web/support.ts';
 
 const DONE = { status: 'done' };
 const FORM = '<form method=post action=/add><label>Name <input name=n></label><button>Add</button></form>';

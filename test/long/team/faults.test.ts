@@ -1,17 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { selectEvents } from '../../src/ledger/events.ts';
-import { listLogs } from '../../src/ledger/postgres/logs.ts';
-import { verifyLog } from '../../src/ledger/postgres/verify-log.ts';
-import { openTeamDatabase } from '../../src/operations/team/database.ts';
-import { requireEnrolment } from '../../src/team/sync/enrolment.ts';
-import { nextPush } from '../../src/team/sync/outbox.ts';
-import { encodePush, PATHS } from '../../src/team/sync/protocol.ts';
-import { describeWith } from '../support/needs.ts';
-import { POSTGRES_REMEDY, type Postgres, postgresBin, startPostgres } from '../support/postgres.ts';
-import { startBalancer } from '../sync/balancer.ts';
-import { eventually, newMachine, query, tipOf } from '../sync/support.ts';
-import { startTeam } from '../team/support.ts';
+import { selectEvents } from '../../../src/ledger/events.ts';
+import { listLogs } from '../../../src/ledger/postgres/logs.ts';
+import { verifyLog } from '../../../src/ledger/postgres/verify-log.ts';
+import { openTeamDatabase } from '../../../src/operations/team/database.ts';
+import { requireEnrolment } from '../../../src/team/sync/enrolment.ts';
+import { nextPush } from '../../../src/team/sync/outbox.ts';
+import { encodePush, PATHS } from '../../../src/team/sync/protocol.ts';
+import { describeWith } from '../../support/needs.ts';
+import { POSTGRES_REMEDY, type Postgres, postgresBin, startPostgres } from '../../support/postgres.ts';
+import { startBalancer } from '../../sync/balancer.ts';
+import { eventually, newMachine, query, tipOf } from '../../sync/support.ts';
+import { startTeam } from '../../team/support.ts';
 
 const MACHINES = 50;
 
