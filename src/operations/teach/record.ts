@@ -3,11 +3,9 @@ import { randomUUID } from 'node:crypto';
 import { accessSync, constants, statSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import * as z from 'zod/mini';
-import { readConfig } from '../../config.ts';
 import { ShadowError } from '../../error.ts';
 import { unwritable } from '../../files.ts';
 import { appendOwn } from '../../ledger/own-streams.ts';
-import { loadRedactor } from '../../ledger/redactor.ts';
 import { loadModel } from '../../model.ts';
 import type { Redactor } from '../../redact/index.ts';
 import { AGENT } from '../../teach/agent/agent.ts';
@@ -54,7 +52,7 @@ async function prepare(context: Context, output: string, input?: string): Promis
   } catch (cause) {
     throw unwritable(output, cause);
   }
-  return loadRedactor(readConfig(context.home));
+  return context.redactor();
 }
 
 async function save(context: Context, output: string, recording: Recording): Promise<Saved> {

@@ -1,9 +1,7 @@
 // Gating and running taught agents.
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';
-import { readConfig } from '../../config.ts';
 import { ShadowError } from '../../error.ts';
-import { loadRedactor } from '../../ledger/redactor.ts';
 import { isWebAddress } from '../../teach/agent/step.ts';
 import { withBrowser } from '../../teach/browser/launch.ts';
 import { listAgents, uploads } from '../../teach/gate/agents.ts';
@@ -43,7 +41,7 @@ export const teachGate = operation(
   z.strictObject(TRYING),
   async (input, context) => {
     const file = openAgent(input.agent);
-    const [ledger, redact] = [await context.open(), await loadRedactor(readConfig(context.home))];
+    const [ledger, redact] = [await context.open(), await context.redactor()];
     const screenshot = screenshotPath(context.home, `gate-${file.hash.slice(0, 16)}`);
     const timeout = inMilliseconds(input.timeoutSeconds);
     const { status, downloads, ...tried } = await tryAgent(file, { ...input, timeout, screenshot });
@@ -56,7 +54,7 @@ async function settingOf(input: z.output<typeof RUNNING>, context: Context): Pro
   const { url, dryRun, timeoutSeconds } = input;
   const [file, ledger] = [openAgent(input.agent), await context.open()];
   checkGated(ledger, file);
-  const [redact, secrets] = [await loadRedactor(readConfig(context.home)), secretsFor(file.agent)];
+  const [redact, secrets] = [await context.redactor(), secretsFor(file.agent)];
   return {
     ledger,
     redact,

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { ShadowError } from '../../error.ts';
 import { refresh } from '../../ledger/indexes.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
-import { explainSqlite, openDatabase } from '../../ledger/sqlite.ts';
+import { tryLock } from '../../ledger/session/file-lock.ts';
 import type { Agent } from '../agent/agent.ts';
 import type { Values } from './inputs.ts';
 import { type JobRow, type RunEntry, runsIndex } from './runs-index.ts';
@@ -33,14 +33,8 @@ export class Job {
   async alone<Result>(given: Values, work: () => Promise<Result>): Promise<Result> {
     const folder = join(this.ledger.home, 'locks');
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    const path = join(folder, this.#id);
-    const lock = openDatabase(path, { timeout: 0 });
-    try {
-      lock.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE');
-    } catch (cause) {
-      lock.close();
-      const error = explainSqlite(cause, path);
-      if (!(error instanceof ShadowError && error.code === 'LEDGER_BUSY')) throw error;
+    const release = tryLock(join(folder, this.#id));
+    if (!release) {
       throw new ShadowError('CONFLICT', 'another `shadow teach scale` is doing this job', 'let it finish');
     }
     try {
@@ -48,8 +42,7 @@ export class Job {
       this.#checkShape(given);
       return await work();
     } finally {
-      lock.exec('ROLLBACK');
-      lock.close();
+      release();
     }
   }
 
