@@ -42,10 +42,7 @@ export function exportStream(ledger: Ledger, stream: Stream, options: Options): 
   for (const event of eventsOf(ledger, stream)) survey.follow(event);
   const { leaf, hash } = survey.last();
   const proof = proveLeaf(ledger, leaf, hash, checkpoint);
-  const later = ledger
-    .sql<{ count: number }>('SELECT count(*) AS count FROM events WHERE leaf >= ?')
-    .get(leaf);
-  survey.checkLater(later?.count, checkpoint.size);
+  survey.checkLater(countFrom(ledger, leaf, checkpoint.size), checkpoint.size);
 
   const sealed = survey.seal(ledger.signer, note, proof);
   const parts = { ...sealed, witnessed: anchorsCovering(ledger, sealed.anchor, hash) };
@@ -56,6 +53,15 @@ export function exportStream(ledger: Ledger, stream: Stream, options: Options): 
     text: spell(ledger, stream, parts),
     parts,
   };
+}
+
+/** SQLite counts a whole table by the pages of an index, and a range by its rows, which is several times slower. */
+function countFrom(ledger: Ledger, leaf: number, size: number): number | undefined {
+  const count = (query: string, ...values: number[]): number | undefined =>
+    ledger.sql<{ count: number }>(`SELECT ${query} AS count`).get(...values)?.count;
+  const counted = '(SELECT count(*) FROM events) - (SELECT count(*) FROM events WHERE leaf < 0)';
+  if (size - leaf > size / 8 && count(counted) === size) return size - leaf;
+  return count('(SELECT count(*) FROM events WHERE leaf >= ?)', leaf);
 }
 
 /** Checks a stream's events as they are read, from either store, and gathers what its seal must say. */

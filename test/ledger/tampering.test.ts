@@ -120,6 +120,32 @@ test.each([
   }),
 );
 
+test.each([
+  ['', 'SELECT 1'],
+  [
+    ', with rows added to make up the number',
+    `INSERT INTO events SELECT -leaf, 9, seq, type, at, actor, '{}', payload_hash, hash FROM events WHERE leaf IN (1, 2)`,
+  ],
+])('a session put back as it once was is not exported%s', (_, padding) =>
+  afterTampering('CREATE TABLE once AS SELECT * FROM streams', async (shadow, user) => {
+    const session = claudeSession('victim');
+    user.hook(session.bash('one'));
+    user.hook(session.bash('two'));
+    const next = claudeSession('next');
+    const prompts = Array.from({ length: 20 }, (_, i) => next.prompt(`Ask ${i}`));
+    user.json('import', next.save(user.folder, prompts));
+    user.tamper(
+      `DELETE FROM events WHERE leaf IN (63, 64); REPLACE INTO streams SELECT * FROM once; ${padding}`,
+    );
+    await expect(shadow.bundle({ id: 'victim' })).rejects.toThrow('later events are gone');
+  }),
+);
+
+test('an event removed from an earlier session keeps no other from being exported', () =>
+  afterTampering('DELETE FROM events WHERE leaf = 3', async (shadow) => {
+    expect(await shadow.verifySession({ id: 'victim' })).toMatchObject({ ok: true, events: 21 });
+  }));
+
 test('recording more does not launder an edit', () =>
   afterTampering("UPDATE payloads SET text = replace(text, 'Ask', 'Beg')", async (shadow, user) => {
     user.hook(claudeSession('victim').bash('later'));
