@@ -1,5 +1,6 @@
 import { ShadowError } from '../error.ts';
 import { readText } from '../files.ts';
+import { isGuessable, isLoopback } from '../http/access.ts';
 import { type Door, type RunningServer, type ServerOptions, startServer } from '../http/server.ts';
 import type { RunningReplica } from '../http/team/server.ts';
 import type { Handler } from './command.ts';
@@ -76,12 +77,15 @@ function doorOf(address: Address): Door {
   if (host.trim() === '')
     throw new ShadowError('USAGE', '--host is empty', 'give an address, or leave the option out');
 
-  return {
-    port: Number(port),
-    host,
-    allowedHosts: allowHost.split(/[\s,]+/).filter(Boolean),
-    token: process.env.SHADOW_TOKEN?.trim() || undefined,
-  };
+  const allowedHosts = allowHost.split(/[\s,]+/).filter(Boolean);
+  const token = process.env.SHADOW_TOKEN?.trim() || undefined;
+  // An allowed name is that of a proxy, by which others reach even loopback.
+  if (token && isGuessable(token) && ![host, ...allowedHosts].every(isLoopback)) {
+    const cause = 'SHADOW_TOKEN could be guessed, and other machines can reach this server';
+    const hint = 'unset it, or give 32 or more random characters, as from `openssl rand -hex 32`';
+    throw new ShadowError('CONFIG_INVALID', cause, hint);
+  }
+  return { port: Number(port), host, allowedHosts, token };
 }
 
 /** A held ledger fails every request alike, so a warning is not repeated within a minute. */

@@ -35,6 +35,19 @@ export function checkSender({ headers, socket }: IncomingMessage, allowedHosts: 
   }
 }
 
+/** Short, or mostly repeats and runs such as `aaa` and `123`. No test can tell that a token is random. */
+export function isGuessable(token: string): boolean {
+  const pairs = new Set<string>();
+  for (let i = 1; i < token.length; i++) {
+    if (Math.abs(token.charCodeAt(i) - token.charCodeAt(i - 1)) > 1) pairs.add(token.slice(i - 1, i + 1));
+  }
+  return token.length < 32 || pairs.size < 12;
+}
+
+export function isLoopback(host: string): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostnameOf(host) ?? '');
+}
+
 /** `master` is SHADOW_TOKEN. Returns who holds the token. */
 export async function checkToken(
   incoming: IncomingMessage,

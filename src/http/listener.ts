@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import type { Hono } from 'hono';
 import { messageOf, ShadowError } from '../error.ts';
-import { hostnameOf } from './access.ts';
+import { hostnameOf, isLoopback } from './access.ts';
 import type { Env } from './app.ts';
 
 export interface Place {
@@ -50,7 +50,7 @@ export async function listen(
   return {
     ...bound,
     url: `${tls ? 'https' : 'http'}://${hostnameOf(bound.address)}:${bound.port}`,
-    isExposed: !tls && !/^(127\.|::1$)/.test(bound.address),
+    isExposed: !tls && !isLoopback(bound.address),
     async close() {
       for (const outgoing of inFlight.keys()) outgoing.shouldKeepAlive = false;
       const deadline = setTimeout(() => server.closeAllConnections(), GRACE_MS);

@@ -1,9 +1,11 @@
 // What a lesson is, and reading lessons from the index.
+
 import { ShadowError } from '../error.ts';
 import type { Json } from '../json.ts';
 import { checkedDataOf } from '../ledger/events.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { SqlValue } from '../ledger/sqlite.ts';
+import type { Sender } from './sender.ts';
 import type { Source } from './sources/source.ts';
 
 /** The payload of a lesson or a draft. */
@@ -17,13 +19,6 @@ export type Written = {
   metadata?: Json;
   /** Only in a lesson that another machine shared. */
   from?: Sender;
-};
-
-export type Sender = {
-  /** What `shadow keys trust` named its key, or else what the team server calls it. */
-  machine: string;
-  /** The fingerprint of the key whose signature this machine checked. */
-  signer: string;
 };
 
 export interface Lesson extends Written {
@@ -116,9 +111,5 @@ export function findCurrent(ledger: Ledger, given: string): Lesson {
     : 'run `shadow recall WORDS` to see what is current';
   throw new ShadowError('CONFLICT', `the lesson ${shortId(lesson.id)} is already ${lesson.state}`, hint);
 }
-
-/** A name can be given twice, so the start of the key goes with it. */
-export const senderOf = ({ machine, signer }: Sender): string =>
-  `from ${machine} (key ${signer.slice(7, 15)})`;
 
 export const shortId = (id: string): string => id.slice(0, 8);

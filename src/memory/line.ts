@@ -1,6 +1,8 @@
 // A lesson as one line of a briefing, and how such a line is known when an agent hands it back.
+
 import type { Ledger } from '../ledger/ledger.ts';
-import { beginsWith, type Lesson, selectLessons, senderOf, shortId } from './lesson.ts';
+import { beginsWith, type Lesson, selectLessons, shortId } from './lesson.ts';
+import { senderOf } from './sender.ts';
 import type { LessonView } from './view.ts';
 
 const SOURCES_SHOWN = 3;
@@ -12,7 +14,7 @@ export function lineOf({ id, content, agent, createdAt, sources, staleReason, fr
     : cited.length > 0
       ? `see ${cited.join(', ')}`
       : 'no source';
-  const by = from ? `${agent}, ${senderOf(from)}` : agent;
+  const by = from ? `${agent}, from ${senderOf(from)}` : agent;
   return flat(`- [${shortId(id)}] ${content} (${by}, ${createdAt.slice(0, 10)}; ${basis})`);
 }
 

@@ -62,6 +62,21 @@ test('verify notices a revocation that was undone in the database, and reindex p
   expect(other.json('token', 'list')[0].revokedAt).not.toBeNull();
 });
 
+test('a SHADOW_TOKEN that could be guessed is taken only by a server that no other machine reaches', async () => {
+  const random = '9f3b71c05e8a42d6b0174ce9a35f82d1';
+  const start = (token, ...args) =>
+    startServer(newUser(), { token, args }).then((started) => started.stop(), String);
+  const outcomes = await Promise.all([
+    start('short', '--host', '0.0.0.0'),
+    start('short', '--host', '0.0.0.0', '--database', 'postgres://127.0.0.1:1/none'),
+    start(random.slice(1), '--allow-host', 'ledger.example'),
+    start('0123456789abcdef'.repeat(4), '--allow-host', 'ledger.example'),
+    start(random, '--allow-host', 'ledger.example'),
+    start('short'),
+  ]);
+  expect(outcomes).toEqual([...Array(4).fill(expect.stringContaining('could be guessed')), 0, 0]);
+});
+
 test('with no token yet, it says how to make one, and an empty SHADOW_TOKEN opens nothing', async () => {
   const bare = await startServer(newUser(), { token: '' });
   expect((await bare.get('/api/sessions', { authorization: 'Bearer ' })).status).toBe(401);

@@ -5,7 +5,7 @@ import { request } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { CLI, newUser } from '../support/shadow.ts';
 
-export const MASTER = ['every', 'scope'].join('-');
+export const MASTER = ['every', 'scope', 'and', 'too', 'long', 'to', 'guess'].join('-');
 
 export async function startServer(user = newUser(), { args = [], token = MASTER } = {}) {
   const env = { ...user.env, SHADOW_TOKEN: token };

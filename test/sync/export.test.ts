@@ -10,8 +10,8 @@ import { rotate } from '../../src/ledger/keys/changes.ts';
 import { signerFrom } from '../../src/ledger/keys/signer.ts';
 import { unshare } from '../../src/team/sync/choices.ts';
 import { newUser } from '../support/shadow.ts';
-import { describeTeam, newKey } from '../team/support.ts';
-import { exported, newMachine, query, tipOf } from './support.ts';
+import { describeTeam, newKey, query } from '../team/support.ts';
+import { exported, newMachine, tipOf } from './support.ts';
 
 describeTeam(
   'exports from a team',

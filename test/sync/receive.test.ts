@@ -5,9 +5,9 @@ import { rotate } from '../../src/ledger/keys/changes.ts';
 import { share, unshare } from '../../src/team/sync/choices.ts';
 import { nextPush } from '../../src/team/sync/outbox.ts';
 import { encodePayloads, encodePush, PATHS, tokenDigest } from '../../src/team/sync/protocol.ts';
-import { describeTeam } from '../team/support.ts';
+import { describeTeam, query } from '../team/support.ts';
 import { startBalancer } from './balancer.ts';
-import { enrolled, newMachine, query, serverHolds, tipOf } from './support.ts';
+import { enrolled, newMachine, serverHolds, tipOf } from './support.ts';
 
 const EVERYTHING = { projects: [], all: true, own: true };
 const pushOf = ({ ledger }, size = 0) => nextPush(ledger, { size, seen: size }, EVERYTHING, () => undefined);

@@ -1,9 +1,9 @@
 // Developers' machines: some that run the built command, and some simulated in this process.
+
 import { spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import pg from 'pg';
 import { commit } from '../../src/ledger/capture.ts';
 import { exportStream } from '../../src/ledger/export.ts';
 import { Ledger } from '../../src/ledger/ledger.ts';
@@ -13,6 +13,7 @@ import { requireEnrolment } from '../../src/team/sync/enrolment.ts';
 import { syncLedger } from '../../src/team/sync/run.ts';
 import { scratch } from '../support/needs.ts';
 import { CLI, newUser } from '../support/shadow.ts';
+import { query } from '../team/support.ts';
 
 /** Appends one prompt for each text. */
 function record(ledger, session, texts, project = 'shop') {
@@ -100,12 +101,6 @@ export async function enrolled(team) {
   const { status, stderr } = developer.enrol(team.replicas[0].url, token);
   if (status !== 0) throw new Error(stderr);
   return { ...developer, token };
-}
-
-export async function query(team, text, ...values) {
-  const client = new pg.Client(team.database);
-  await client.connect();
-  return (await client.query(text, values).finally(() => client.end())).rows;
 }
 
 /** Whether the text is anywhere in the team's events or headers. */

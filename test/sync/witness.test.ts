@@ -3,8 +3,8 @@ import { signCheckpoint } from '../../src/evidence/checkpoint.ts';
 import { formatVerifierKey, openNote, parseVerifierKey, witnessKey } from '../../src/evidence/note.ts';
 import { proveExtension, requestCosignature } from '../../src/ledger/anchoring/cosign.ts';
 import { signerFrom } from '../../src/ledger/keys/signer.ts';
-import { describeTeam, newKey } from '../team/support.ts';
-import { enrolled, newDeveloper, newMachine, query, tipOf } from './support.ts';
+import { describeTeam, newKey, query } from '../team/support.ts';
+import { enrolled, newDeveloper, newMachine, tipOf } from './support.ts';
 
 const many = (count, word = 'step') => Array.from({ length: count }, (_, i) => `${word} ${i}`);
 

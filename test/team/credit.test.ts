@@ -107,7 +107,7 @@ describeTeam('credit over a team', (team) => {
 
   test('a decision that was edited in the database is neither shown nor verified', async () => {
     await query(
-      team.database,
+      team,
       `UPDATE events SET payload = replace(payload, '"L-7"', '"L-8"') WHERE payload LIKE '%"L-7"%'`,
     );
     for (const path of ['decisions/L-7', 'verify-decisions']) {

@@ -22,7 +22,7 @@ describeTeam("the server's own log", (team) => {
       expect(first.json.bundle.events).toHaveLength(n + 2);
       for (const { bytes } of [...others, await send(1, n)]) expect(bytes.equals(first.bytes)).toBe(true);
     }
-    expect(JSON.stringify(await query(team.database, 'SELECT * FROM events'))).not.toContain(fakeSecret());
+    expect(JSON.stringify(await query(team, 'SELECT * FROM events'))).not.toContain(fakeSecret());
     const other = await either(0).post('/api/evidence/events', bodies[1], { 'idempotency-key': 'k0' });
     expect(other.status).toBe(409);
     expect((await either(1).get('/api/verify')).json.ok).toBe(true);
@@ -106,9 +106,7 @@ describeTeam("the server's own log", (team) => {
     const { headers } = await team.token({ projects: ['north', 'south'] });
     expect((await append(0, 's', [said('')], headers)).json.remediation).toContain('Shadow-Project');
     expect((await append(0, 's', [said('')], { ...headers, 'shadow-project': 'south' })).status).toBe(200);
-    expect(await query(team.database, "SELECT project FROM streams WHERE name = 's'")).toEqual([
-      { project: 'south' },
-    ]);
+    expect(await query(team, "SELECT project FROM streams WHERE name = 's'")).toEqual([{ project: 'south' }]);
   });
 
   test.each([
@@ -118,7 +116,7 @@ describeTeam("the server's own log", (team) => {
   ])('nothing is signed on top of %s', async (_, edit, project) => {
     const headers = { 'shadow-project': project };
     await append(0, 's', [said('one'), said('two')], headers);
-    await query(team.database, edit);
+    await query(team, edit);
     expect((await append(1, 's', [said('three')], headers)).json).toMatchObject({
       code: 'LEDGER_TAMPERED',
       remediation: expect.stringContaining('operator'),

@@ -16,7 +16,7 @@ describeTeam("a team's database that goes away, or back in time", (team) => {
       { ...headers, 'idempotency-key': key },
     );
   const ownOrigin = async () =>
-    (await query(team.database, "SELECT origin FROM logs WHERE name = 'server'"))[0].origin;
+    (await query(team, "SELECT origin FROM logs WHERE name = 'server'"))[0].origin;
 
   test('while it is down, replicas live and answer 503; after it, retries give each decision once', async () => {
     const { replicas, postgres } = team;
@@ -57,10 +57,7 @@ describeTeam("a team's database that goes away, or back in time", (team) => {
     const [replica] = team.replicas;
     const { headers } = await team.token();
     const checkpoint = `old 0\n\nlog\n1\n${Buffer.alloc(32).toString('base64')}\n\n— log AAAAAAAA\n`;
-    const backends = await query(
-      team.database,
-      "SELECT pid FROM pg_stat_activity WHERE application_name = 'shadow'",
-    );
+    const backends = await query(team, "SELECT pid FROM pg_stat_activity WHERE application_name = 'shadow'");
     const signal = (name) => {
       for (const { pid } of [{ pid: team.postgres.pid() }, ...backends]) process.kill(pid, name);
     };
@@ -104,7 +101,7 @@ describeTeam("a team's database that goes away, or back in time", (team) => {
     expect((await decide(replica, 'after')).json.attestation.previous_hash).toBe(head);
     expect((await replica.post('/api/evidence/events', whole('kept'))).json).toEqual(kept.json);
     expect(await ownOrigin()).not.toBe(origin);
-    const [cited] = await query(team.database, "SELECT extensions FROM events WHERE type = 'restore.begin'");
+    const [cited] = await query(team, "SELECT extensions FROM events WHERE type = 'restore.begin'");
     expect(JSON.parse(cited.extensions).from.origin).toBe(origin);
 
     const ids = (await replica.get('/api/sessions')).json.map(({ id }) => id);
@@ -132,11 +129,11 @@ describeTeam("a team's database that goes away, or back in time", (team) => {
       503, 503,
     ]);
 
-    await query(team.database, 'SELECT pg_promote()');
+    await query(team, 'SELECT pg_promote()');
     await expect.poll(async () => (await decide(replica, 'promoted')).status).toBe(200);
     const next = await ownOrigin();
     expect(next).not.toBe(origin);
-    await query(team.database, 'CHECKPOINT');
+    await query(team, 'CHECKPOINT');
     await decide(replica, 'later');
     expect([await ownOrigin(), (await replica.get('/api/ready')).status]).toEqual([next, 200]);
   });

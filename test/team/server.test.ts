@@ -20,10 +20,10 @@ describeTeam('a team of two replicas', (team) => {
     expect(Math.round((Date.parse(made.expiresAt) - Date.now()) / 86_400_000)).toBe(90);
     expect([await statuses(made), await statuses(brief)].flat()).toEqual([200, 200, 200, 200]);
     expect(operator.run('token', 'list').stdout).toContain('bank,shop');
-    expect(JSON.stringify(await query(database, 'SELECT * FROM tokens'))).not.toContain(made.token);
+    expect(JSON.stringify(await query(team, 'SELECT * FROM tokens'))).not.toContain(made.token);
 
     expect(operator.json('token', 'revoke', made.token)).toMatchObject({ id: made.id, changed: true });
-    await query(database, `UPDATE tokens SET expires_at = now() WHERE id = '${brief.id}'`);
+    await query(team, `UPDATE tokens SET expires_at = now() WHERE id = '${brief.id}'`);
     expect([await statuses(made), await statuses(brief)].flat()).toEqual([401, 401, 401, 401]);
     expect((await replicas[0].post('/api/tokens/revoke', { id: made.id.slice(0, 8) })).json.changed).toBe(
       false,
@@ -166,7 +166,7 @@ describeTeam('a team of two replicas', (team) => {
     await expect.poll(keeper.stderr, { timeout: 20_000 }).toContain('"payloads":1');
     const shown = (await replica.get('/api/sessions/aging/bundle')).bytes.toString();
     expect([shown.includes('ancient'), shown.includes('recent')]).toEqual([false, true]);
-    expect(await query(team.database, "SELECT FROM events WHERE type = 'team.erase'")).toHaveLength(1);
+    expect(await query(team, "SELECT FROM events WHERE type = 'team.erase'")).toHaveLength(1);
     expect((await replica.get('/api/verify')).json.ok).toBe(true);
     expect(await keeper.stop()).toBe(0);
   });

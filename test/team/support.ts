@@ -44,10 +44,10 @@ export async function startTeam(postgres: Postgres, { count = 2, args = [] } = {
 }
 
 /** Reads or changes the database behind the server's back. */
-export async function query(url, statement) {
-  const client = new pg.Client(url);
+export async function query({ database }, text, ...values) {
+  const client = new pg.Client(database);
   await client.connect();
-  return (await client.query(statement).finally(() => client.end())).rows;
+  return (await client.query(text, values).finally(() => client.end())).rows;
 }
 
 /** A suite with a team of its own. `team` is filled in before its first test. */

@@ -3,7 +3,8 @@
 import { ShadowError } from '../../error.ts';
 import { type Caller, PERSON } from '../../memory/caller.ts';
 import type { Given } from '../../memory/compose.ts';
-import { senderOf, shortId } from '../../memory/lesson.ts';
+import { shortId } from '../../memory/lesson.ts';
+import { senderOf } from '../../memory/sender.ts';
 import type { LessonView } from '../../memory/view.ts';
 import type { Context } from '../../operations/context.ts';
 import { bindOperations, type Operations } from '../../operations/index.ts';
@@ -63,7 +64,7 @@ export function describeLesson(lesson: LessonView, { width = 600, namesProject =
   const { id, content, confidence, sources, staleReason, state, supersededBy } = lesson;
   const facts = [
     [lesson.agent, ...lesson.corroboratedBy].join(', '),
-    ...(lesson.from ? [senderOf(lesson.from)] : []),
+    ...(lesson.from ? [`from ${senderOf(lesson.from)}`] : []),
     localTime(lesson.createdAt).slice(0, 10),
     ...(namesProject && lesson.project ? [lesson.project] : []),
     ...(lesson.category ? [lesson.category] : []),

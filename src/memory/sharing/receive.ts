@@ -1,4 +1,5 @@
 // The receiver's side. A shared lesson becomes an ordinary one, so recall needs neither the server nor more time.
+
 import * as z from 'zod/mini';
 import { type JsonObject, parseObject } from '../../json.ts';
 import type { StoredEvent } from '../../ledger/events.ts';
@@ -11,10 +12,11 @@ import { compose, digestOf, LIMITS } from '../compose.ts';
 import { findQuotes } from '../copies.ts';
 import { appendMemory } from '../events.ts';
 import { catchUp } from '../indexes.ts';
-import { countLessons, type Lesson, type Sender, selectLessons, shortId } from '../lesson.ts';
+import { countLessons, type Lesson, selectLessons, shortId } from '../lesson.ts';
 import { lessonsIndex } from '../lessons-index.ts';
 import { foldersOf } from '../projects.ts';
 import { addLesson } from '../remember.ts';
+import { type Sender, senderOf } from '../sender.ts';
 import { fileOf } from '../sources/file.ts';
 import { type Share, sharesIndex } from './shares-index.ts';
 
@@ -84,12 +86,12 @@ export function receive(writer: Writer, statements: Statement[], redact: Redacto
     if (isShare && !isErased) {
       if (held || payload === null) continue;
       const shared = SHARE.safeParse({ ...facts, data: parseObject(payload)?.data }).data;
-      if (!shared) receipt.notes.push(`${from.machine} shared something that is not a lesson`);
+      if (!shared) receipt.notes.push(`${senderOf(from)} shared something that is not a lesson`);
       else if (take(writer, statement, shared, folders.get(shared.project) ?? '', redact)) receipt.received++;
     } else if (!held?.author) {
       continue;
     } else if (held.author !== author || held.projectId !== facts.project) {
-      receipt.notes.push(`${from.machine} may not withdraw ${shortId(held.id)}, which is another's lesson`);
+      receipt.notes.push(`${senderOf(from)} may not withdraw ${shortId(held.id)}, which is another's lesson`);
     } else if (isShare || facts.state === 'forgotten' || facts.state === 'private') {
       going.set(held.id, held);
     } else if (held.state === 'current') {

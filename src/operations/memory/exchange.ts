@@ -1,4 +1,5 @@
 // Team memory's part in a sync: `tellTeam` before the log is pushed, and `pullLessons` after.
+
 import { readConfig } from '../../config.ts';
 import { lineageOf } from '../../ledger/backup/lineage.ts';
 import { readCursor, writeCursor } from '../../ledger/cursors.ts';
@@ -8,6 +9,7 @@ import { MEMORY_INDEXES, writeMemory } from '../../memory/indexes.ts';
 import { countOutside, endDue, shareDue } from '../../memory/sharing/offer.ts';
 import { receive } from '../../memory/sharing/receive.ts';
 import { sessionsIndex } from '../../record/sessions-index.ts';
+import { pinNames } from '../../team/memory/names.ts';
 import { LESSONS_PATH, openPage, type Page } from '../../team/memory/page.ts';
 import type { Enrolment } from '../../team/sync/enrolment.ts';
 import { ask } from '../../team/sync/request.ts';
@@ -43,7 +45,7 @@ export async function pullLessons(context: Context, enrolment: Enrolment): Promi
   for (;;) {
     const page = await ask<Page>(enrolment, `${LESSONS_PATH}?after=${encodeURIComponent(after)}`);
     const lineage = ledger.read(() => lineageOf(ledger));
-    const { statements, refused } = openPage(page, {
+    const opened = openPage(page, {
       ...trusted,
       isStrict,
       lineage,
@@ -59,13 +61,14 @@ export async function pullLessons(context: Context, enrolment: Enrolment): Promi
 
     await context.ledger(sessionsIndex, ...MEMORY_INDEXES);
     const redact = await context.redactor();
+    const { statements, notes: doubts } = ledger.write(() => pinNames(ledger, trusted, opened));
     const { doomed, notes, ...counts } = writeMemory(ledger, (writer) => receive(writer, statements, redact));
     if (doomed.length > 0) erasePayloads(ledger, { leaves: doomed, indexes: INDEXES, progress });
     // Last, so that a page that was cut short is taken again.
     after = page.last;
     ledger.write(() => writeCursor(ledger, cursor, after));
 
-    for (const note of new Set([...refused, ...notes])) warn(note);
+    for (const note of new Set([...doubts, ...notes])) warn(note);
     pulled.received += counts.received;
     pulled.withdrawn += counts.withdrawn;
     progress?.(`Received ${pulled.received} lessons`);

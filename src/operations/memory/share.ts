@@ -1,10 +1,12 @@
 // Choosing what the team gets. Nothing leaves the machine until it syncs.
+
 import * as z from 'zod/mini';
 import { ShadowError } from '../../error.ts';
 import { erasePayloads } from '../../ledger/erasure/erase.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { writeMemory } from '../../memory/indexes.ts';
 import { findCurrent, findLesson, type Lesson, selectLessons, shortId } from '../../memory/lesson.ts';
+import { senderOf } from '../../memory/sender.ts';
 import {
   endProject,
   endShare,
@@ -100,6 +102,6 @@ function withEarlier(ledger: Ledger, given: string): string[] {
 
 function own(lesson: Lesson): Lesson {
   if (!lesson.from) return lesson;
-  const cause = `the lesson ${shortId(lesson.id)} came from ${lesson.from.machine}, which alone decides who has it`;
+  const cause = `the lesson ${shortId(lesson.id)} came from ${senderOf(lesson.from)}, which alone decides who has it`;
   throw new ShadowError('REFUSED', cause, 'to be rid of it here, retract or forget it');
 }

@@ -49,8 +49,8 @@ export interface Reader extends Trusted {
 
 export interface Opened {
   statements: Statement[];
-  /** Why a machine's statements were left out. */
-  refused: string[];
+  /** What the user should be told, such as why a machine's statements were left out. */
+  notes: string[];
 }
 
 /** Throws unless every proof holds: no machine can cause that, so it is the server or the way to it that is at fault. */
@@ -94,7 +94,7 @@ function open({ logs, events, erased }: Page, reader: Reader): Opened {
       isOwn: held !== undefined,
     };
   });
-  return { statements, refused: [...refused] };
+  return { statements, notes: [...refused] };
 }
 
 type Author = Pick<Statement, 'author' | 'from'> & { checkpoint: Checkpoint; refusal?: string };
@@ -105,13 +105,13 @@ function authorOf(log: Page['logs'][number], { keys, revocations, isStrict }: Re
   // A delegated key is an author of its own, or it could withdraw its lender's lessons.
   const own = chain.at(-1)?.type === 'delegate' ? [key] : keysOf({ publicKey: key, chain });
   const known = keys.find((trusted) => own.includes(trusted.key));
-  const machine = String(known?.name ?? name)
+  const machine = String(known?.name || name)
     .replace(/\p{C}/gu, '')
     .slice(0, 64)
     .toWellFormed();
   const author = {
     author: own[0] ?? key,
-    from: { machine, signer: fingerprint(key) },
+    from: { machine, signer: fingerprint(key), ...(known?.name && { isTrusted: true as const }) },
     checkpoint: openCheckpoint(log.checkpoint, key),
   };
   const roots = isStrict ? keys.map((trusted) => trusted.key) : [chain[0]?.by ?? key];

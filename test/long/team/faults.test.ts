@@ -10,8 +10,8 @@ import { encodePush, PATHS } from '../../../src/team/sync/protocol.ts';
 import { describeWith } from '../../support/needs.ts';
 import { POSTGRES_REMEDY, type Postgres, postgresBin, startPostgres } from '../../support/postgres.ts';
 import { startBalancer } from '../../sync/balancer.ts';
-import { eventually, newMachine, query, tipOf } from '../../sync/support.ts';
-import { startTeam } from '../../team/support.ts';
+import { eventually, newMachine, tipOf } from '../../sync/support.ts';
+import { query, startTeam } from '../../team/support.ts';
 
 const MACHINES = 50;
 

@@ -5,7 +5,6 @@ import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import pg from 'pg';
 import { expect, onTestFinished, test } from 'vitest';
 import { canonicalize } from '../../../src/evidence/canonical.ts';
 import { signStatement } from '../../../src/evidence/key-chain.ts';
@@ -21,7 +20,7 @@ import { checkout, failure, git, newProject } from '../../board/support.ts';
 import { CART, newMemory } from '../../memory/support.ts';
 import { claudeSession } from '../../support/claude-lines.ts';
 import { scratch } from '../../support/needs.ts';
-import { describeTeam, startTeam } from '../../team/support.ts';
+import { describeTeam, query, startTeam } from '../../team/support.ts';
 
 const CENTS = 'Keep every price in whole cents, never in floats';
 
@@ -78,13 +77,8 @@ describeTeam('team memory', (team) => {
     return results;
   }
 
-  async function query(text, ...values) {
-    const client = new pg.Client(team.database);
-    await client.connect();
-    return (await client.query(text, values).finally(() => client.end())).rows;
-  }
   const onServer = async (text) =>
-    (await query('SELECT FROM events WHERE strpos(payload, $1) > 0', text)).length;
+    (await query(team, 'SELECT FROM events WHERE strpos(payload, $1) > 0', text)).length;
 
   async function threeMachines() {
     const repository = newRepository();
@@ -112,7 +106,9 @@ describeTeam('team memory', (team) => {
       { id, tags: ['money'], from: { machine: 'ana', signer }, sources },
     ]);
     for (const command of [['recall', 'price'], ['brief']])
-      expect(ben.run(...command).stdout).toContain(`from ana (key ${signer.slice(7, 15)})`);
+      expect(ben.run(...command).stdout).toContain(
+        `from key ${signer.slice(7, 15)} (the server calls it ana)`,
+      );
     expect([await onServer(kept), await onServer(ana.root), await onServer(outside)]).toEqual([0, 0, 0]);
     ben.write({ 'cart.js': CART.replace('price4', 'cost4') });
     expect(await ben.recall('price')).toMatchObject([{ stale: true }]);
@@ -191,6 +187,7 @@ describeTeam('team memory', (team) => {
     const id = await ana.share(CENTS);
     await syncAll(ana, ben, cho);
     const [{ share, payload }] = await query(
+      team,
       "SELECT encode(payload_hash, 'hex') AS share, payload FROM events WHERE type = 'memory.share' AND strpos(extensions, $1) > 0",
       id,
     );
@@ -222,8 +219,8 @@ describeTeam('team memory', (team) => {
       { id },
     ]);
     expect(cho.warnings.sort()).toEqual([
-      `ben may not withdraw ${id.slice(0, 8)}, which is another's lesson`,
-      'ben shared something that is not a lesson',
+      expect.stringContaining(`ben) may not withdraw ${id.slice(0, 8)}, which is another's lesson`),
+      expect.stringContaining('ben) shared something that is not a lesson'),
     ]);
     await cho.shadow.forget({ id });
     await syncAll(cho, ana, ben, cho);
@@ -315,21 +312,44 @@ describeTeam('team memory', (team) => {
     await cho.shadow.trust({ path: join(cho.root, 'ana.pem'), name: 'workstation' });
     await syncAll(cho);
     expect(await cho.recall('from one another')).toMatchObject([{ from: { machine: 'workstation' } }]);
+    expect(cho.run('recall', 'from one').stdout).toContain('from workstation (key ');
+  });
+
+  test('a name stays with its first key, or with the key that it was given to', async () => {
+    const [ana, ben, cho, repository] = await threeMachines();
+    const impostors = [await member('Ana ', repository), await member('ben', repository)];
+    cho.write({ 'ben.pem': (await ben.shadow.showKey()).pem });
+    await cho.shadow.trust({ path: join(cho.root, 'ben.pem'), name: 'ben' });
+    await ana.share('First heron');
+    await syncAll(ana, cho);
+    await ana.shadow.rotateKey();
+    await ana.share('Second heron');
+    for (const [i, impostor] of impostors.entries()) await impostor.share(`Otter number ${i}`);
+    await syncAll(ana, ...impostors, cho);
+    const names = async (word) => (await cho.recall(word)).map(({ from }) => from.machine);
+    expect([...(await names('heron')), ...(await names('otter'))]).toEqual(['ana', 'ana', '', '']);
+    expect(cho.run('recall', 'otter').stdout).not.toMatch(/\b(ana|ben)\b/i);
+    expect(cho.warnings).toEqual(Array(2).fill(expect.stringContaining('a second key')));
   });
 
   test('a commit that began earlier and ends later is not missed', async () => {
     const [ana, ben, cho] = await threeMachines();
-    await query(`
+    await query(
+      team,
+      `
       CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN
         IF (SELECT name FROM logs WHERE id = (SELECT log FROM streams WHERE id = NEW.stream)) = ''ana''
         THEN PERFORM pg_sleep(2); END IF; RETURN NULL; END';
-      CREATE TRIGGER dawdle AFTER INSERT ON shares FOR EACH ROW EXECUTE FUNCTION dawdle()`);
-    onTestFinished(async () => void (await query('DROP FUNCTION dawdle CASCADE')));
+      CREATE TRIGGER dawdle AFTER INSERT ON shares FOR EACH ROW EXECUTE FUNCTION dawdle()`,
+    );
+    onTestFinished(async () => void (await query(team, 'DROP FUNCTION dawdle CASCADE')));
     await ana.share('Slow');
     await ben.share('Quick');
     const slow = syncAll(ana);
     await expect
-      .poll(() => query("SELECT FROM pg_stat_activity WHERE wait_event = 'PgSleep'"), { timeout: 20_000 })
+      .poll(() => query(team, "SELECT FROM pg_stat_activity WHERE wait_event = 'PgSleep'"), {
+        timeout: 20_000,
+      })
       .toHaveLength(1);
     await syncAll(ben, cho);
     await slow;
@@ -348,7 +368,7 @@ describeTeam('team memory', (team) => {
     await ana.shadow.import({ paths: [join(ana.root, 'global.json')] });
     await ana.shadow.share({ project: true, projectDir: ana.root });
     expect((await syncAll(ana, ben))[1].received).toBe(620);
-    await query('UPDATE shares SET mark = gen_random_uuid() WHERE project = $1', project);
+    await query(team, 'UPDATE shares SET mark = gen_random_uuid() WHERE project = $1', project);
     await ana.remember('One more');
     expect((await syncAll(ana, ben))[1].received).toBe(1);
     expect(await ben.all()).toEqual(await ana.all());

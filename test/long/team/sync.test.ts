@@ -1,8 +1,8 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { enrolled, eventually, machineAt, newDeveloper, query, serverHolds } from '../../sync/support.ts';
-import { describeTeam } from '../../team/support.ts';
+import { enrolled, eventually, machineAt, newDeveloper, serverHolds } from '../../sync/support.ts';
+import { describeTeam, query } from '../../team/support.ts';
 
 describeTeam(
   'shadow sync',

@@ -1,5 +1,7 @@
 // A memory as every view shows it.
+
 import type { ComponentChildren, VNode } from 'preact';
+import { senderOf } from '../../../src/memory/sender.ts';
 import type { CheckedSource } from '../../../src/memory/sources/source.ts';
 import type { LessonView } from '../../../src/memory/view.ts';
 import { oneLine } from '../../text/format.ts';
@@ -50,7 +52,7 @@ export function Lesson({ lesson, children }: { lesson: LessonView; children?: Co
           {oneLine(agent)}
           {project && ` in ${projectName(project)}`}, <Ago at={createdAt} />
         </span>
-        {from && <span title={from.signer}>from {oneLine(from.machine)}</span>}
+        {from && <span title={from.signer}>from {oneLine(senderOf(from))}</span>}
         <a href={lessonHref(id)} aria-label={`Open the memory ${shortId(id)}`}>
           Open
         </a>
