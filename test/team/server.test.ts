@@ -11,7 +11,7 @@ import { describeTeam, newKey, query } from './support.ts';
 
 describeTeam('a team of two replicas', (team) => {
   test('a token works on every replica until it is revoked or expires, and only its hash is kept', async () => {
-    const { operator, replicas, database } = team;
+    const { operator, replicas } = team;
     const made = operator.json('token', 'create', 'ci', '--role', 'Read', '--project', 'shop, bank');
     const brief = await team.token({ expires: '1h' });
     const statuses = ({ token }) =>
