@@ -26,15 +26,14 @@ export interface Scanner {
 export function scannerOf(rules: readonly Rule[]): Scanner {
   const buckets: { cue: string; rule: Rule }[][] = [[]];
   const bucketOf = new Uint8Array(TRIGRAMS);
-  /** For each bucket, one bit for each character that may come fourth. It turns away two hits in three. */
-  const fourths = new Int32Array(256);
+  /** For each trigram, one bit for each character that may come fourth in a cue. */
+  const fourths = new Int32Array(TRIGRAMS);
   for (const rule of rules) {
     for (const cue of rule.cues) {
       const trigram = trigramAt(cue, 0);
       bucketOf[trigram] ||= buckets.push([]) - 1;
-      const bucket = bucketOf[trigram];
-      buckets[bucket]?.push({ cue, rule });
-      fourths[bucket] = (fourths[bucket] as number) | (cue.length > 3 ? 1 << fold(cue.charCodeAt(3)) : -1);
+      buckets[bucketOf[trigram]]?.push({ cue, rule });
+      fourths[trigram] = (fourths[trigram] as number) | (cue.length > 3 ? 1 << fold(cue.charCodeAt(3)) : -1);
     }
   }
 
@@ -42,20 +41,12 @@ export function scannerOf(rules: readonly Rule[]): Scanner {
   function candidates(text: string): number[] | undefined {
     const bytes = bytesOf(text);
     let places: number[] | undefined;
-    // Two characters a step. The last four are kept, which is two trigrams.
-    for (let at = 0, end = text.length, four = 0; at < end; at += 2) {
-      four = (four << 10) | (fold(bytes[at] as number) << 5) | fold(bytes[at + 1] as number);
-      const first = bucketOf[(four >> 5) & (TRIGRAMS - 1)] as number;
-      const second = bucketOf[four & (TRIGRAMS - 1)] as number;
-      if ((first | second) === 0) continue;
-      const isFirst = at >= 2 && ((fourths[first] as number) >> (four & 31)) & 1;
-      const isSecond = at >= 1 && ((fourths[second] as number) >> fold(bytes[at + 2] as number)) & 1;
-      if (!isFirst && !isSecond) continue;
+    for (let at = 0; ; at++) {
+      at = nextCandidate(fourths, FOLDED, bytes, at, text.length);
+      if (at < 0) return places;
       places ??= [];
-      if (isFirst) places.push(at - 2);
-      if (isSecond) places.push(at - 1);
+      places.push(at);
     }
-    return places;
   }
 
   function findSecrets(text: string): Span[] | undefined {
@@ -78,18 +69,34 @@ export function scannerOf(rules: readonly Rule[]): Scanner {
   return { mayMatch: (text) => candidates(text) !== undefined, findSecrets };
 }
 
+/** The hot loop. It calls nothing and is handed its tables, so that V8 keeps them in registers. */
+function nextCandidate(
+  fourths: Int32Array,
+  folded: Uint8Array,
+  bytes: Buffer,
+  from: number,
+  end: number,
+): number {
+  let trigram = 0;
+  for (let at = from; at <= end; at++) {
+    const next = folded[bytes[at] as number] as number;
+    if (((fourths[trigram] as number) >> next) & 1 && at >= from + 3) return at - 3;
+    trigram = ((trigram << 5) | next) & (TRIGRAMS - 1);
+  }
+  return -1;
+}
+
 const NONE: readonly Span[] = [];
 const TRIGRAMS = 1 << 15;
 const scratch = Buffer.allocUnsafeSlow(16_384);
 
-/** Each character's low byte, then two zeros. Bytes are scanned twice as fast as a string. */
+/** Each character's low byte, then a zero. Bytes are scanned twice as fast as a string. */
 function bytesOf(text: string): Buffer {
   const { length } = text;
-  const bytes = length + 2 <= scratch.length ? scratch : Buffer.allocUnsafeSlow(length + 2);
+  const bytes = length < scratch.length ? scratch : Buffer.allocUnsafeSlow(length + 1);
   if (length > 48) bytes.write(text, 'latin1');
   else for (let at = 0; at < length; at++) bytes[at] = text.charCodeAt(at);
   bytes[length] = 0;
-  bytes[length + 1] = 0;
   return bytes;
 }
 
