@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, ShadowError } from '../error.ts';
 import { unwritable } from '../files.ts';
+import { compareVersions } from '../order.ts';
 
 /** A string is cut at its first NUL, so bind only JSON text, or text known to have none. */
 export type SqlValue = string | number | null | Uint8Array;
@@ -44,10 +45,8 @@ export function openDatabase(path: string, options: Options): Database {
 
 function loadDriver(): Driver {
   // Before Node 24 the built-in module warns on stderr; before SQLite 3.51.3 a WAL reset can corrupt a file.
-  const atLeast = (version: string | undefined, least: string): boolean =>
-    (version ?? '0').localeCompare(least, 'en', { numeric: true }) >= 0;
   const { node, sqlite } = process.versions;
-  if (sqlite && atLeast(node, '24') && atLeast(sqlite, '3.51.3')) {
+  if (sqlite && compareVersions(node, '24') >= 0 && compareVersions(sqlite, '3.51.3') >= 0) {
     return process.getBuiltinModule('node:sqlite') as Driver;
   }
   // The package's own wrapper would cost each hook 8 ms, so its binary is loaded directly.

@@ -15,6 +15,7 @@ import { basename, dirname, join } from 'node:path';
 import { ShadowError } from '../../error.ts';
 import { replaceFile, unwritable } from '../../files.ts';
 import { DRIVER_COPY, driverPath } from '../../ledger/sqlite.ts';
+import { compareVersions } from '../../order.ts';
 import { VERSION } from '../../version.ts';
 import { launcherScripts } from './launchers.ts';
 
@@ -53,8 +54,7 @@ export function refreshRuntime(home: string, dist = import.meta.dirname): void {
   const current = currentRuntime(home);
   const built = current && builtAt(dist);
   if (!current || !built) return;
-  const order =
-    VERSION === current.version ? 0 : VERSION.localeCompare(current.version, 'en', { numeric: true });
+  const order = compareVersions(VERSION, current.version);
   const isNewer = order > 0 || (order === 0 && built > current.builtAt && !isCopy(dist));
   try {
     if (isNewer) installRuntime(home, dist);
