@@ -1,16 +1,20 @@
-// How the server knows that a stored checkpoint, and the key beside it, are ones that it once verified.
+// How the server knows that a stored checkpoint, the key beside it and the end of a stream are ones that it verified.
+
 import type { Checkpoint } from '../evidence/checkpoint.ts';
+import type { Sql } from '../ledger/postgres/database.ts';
 import { signedBy } from '../ledger/postgres/log-keys.ts';
 import type { Log } from '../ledger/postgres/logs.ts';
+import type { TeamStream } from '../ledger/postgres/read.ts';
+import { changedStream, macOf, type Stream } from '../ledger/streams.ts';
 import { Tampering } from '../ledger/tampering.ts';
 import type { TeamKey } from './key.ts';
 
-export function macOf({ digest }: TeamKey, { key, checkpoint }: Log): string {
+function macOfLog({ digest }: TeamKey, { key, checkpoint }: Log): string {
   return digest(`log\n${key}\n${checkpoint}`);
 }
 
 export function acceptedCheckpoint(server: TeamKey, log: Log): Checkpoint {
-  const wasAccepted = log.key === server.signer.publicKey || log.mac === macOf(server, log);
+  const wasAccepted = log.key === server.signer.publicKey || log.mac === macOfLog(server, log);
   let cause: unknown;
   try {
     if (wasAccepted) return signedBy(log, log.checkpoint ?? '');
@@ -22,4 +26,28 @@ export function acceptedCheckpoint(server: TeamKey, log: Log): Checkpoint {
     `the key or the checkpoint of ${log.origin} is not what the server accepted`,
     { cause },
   );
+}
+
+/** The cursor that stands in for what SQLite keeps in a column. */
+export const macName = (stream: string): string => `mac/${stream}`;
+
+/** Call it in the transaction that stored them. */
+export async function keepAccepted(sql: Sql, server: TeamKey, log: Log, streams: Stream[]): Promise<void> {
+  await sql.query(
+    `WITH accepted AS (UPDATE logs SET mac = $2 WHERE id = $1)
+     INSERT INTO cursors SELECT $1, unnest($3::text[]), unnest($4::text[])
+     ON CONFLICT (log, name) DO UPDATE SET value = excluded.value`,
+    ...[log.id, macOfLog(server, log)],
+    ...[streams.map(({ name }) => macName(name)), streams.map((stream) => macOf(server, stream))],
+  );
+}
+
+/** Throws if its end was changed. False if it has not grown since the database had format 1, which kept no such hash. */
+export async function endsAsAccepted(sql: Sql, server: TeamKey, stream: TeamStream): Promise<boolean> {
+  const [mac] = await sql.query<{ value: string }>(
+    'SELECT value FROM cursors WHERE log = $1 AND name = $2',
+    ...[stream.log, macName(stream.name)],
+  );
+  if (mac && mac.value !== macOf(server, stream)) throw changedStream(stream.name);
+  return mac !== undefined;
 }

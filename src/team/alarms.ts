@@ -3,9 +3,11 @@ import type { Sql } from '../ledger/postgres/database.ts';
 import type { Log } from '../ledger/postgres/logs.ts';
 import { storable } from '../ledger/postgres/values.ts';
 
+/** The last two are of a new log, which is kept beside the old one: it lacks events of that, or tells a session otherwise. */
+export const ALARM_KINDS = ['fork', 'rollback', 'restore', 'conflict'] as const;
+
 export interface Alarm {
-  /** A restore is accepted, as a new log beside the old one. It is an alarm if it lacks events of that. */
-  kind: 'fork' | 'rollback' | 'restore';
+  kind: (typeof ALARM_KINDS)[number];
   cause: string;
   origin: string;
   machine: string;

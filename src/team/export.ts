@@ -1,12 +1,14 @@
 // Turns a stream of any log into a bundle that the server seals. As on a machine, it is checked against the tree first.
+
 import { keysOf } from '../evidence/key-chain.ts';
 import { type Options, type Parts, Survey, sectionsOf } from '../ledger/export.ts';
 import type { Database, Sql } from '../ledger/postgres/database.ts';
+import { refuseConflicting } from '../ledger/postgres/earlier-logs.ts';
 import { type Log, logById } from '../ledger/postgres/logs.ts';
 import { eventsOf, selectStreams, type TeamStream } from '../ledger/postgres/read.ts';
 import { proveLeaf } from '../ledger/postgres/tree.ts';
 import { changedStream } from '../ledger/streams.ts';
-import { acceptedCheckpoint } from './accepted.ts';
+import { acceptedCheckpoint, endsAsAccepted } from './accepted.ts';
 import type { TeamKey } from './key.ts';
 
 export interface TeamExport {
@@ -24,6 +26,7 @@ export function sealStream(
   return server.database.snapshot(async (sql) => {
     const [stream] = await selectStreams(sql, 'WHERE id = $1', id);
     if (!stream) throw changedStream(name);
+    refuseConflicting(stream);
     const log = await logById(sql, stream.log);
     const isOwn = log.key === server.signer.publicKey;
     const checkpoint = acceptedCheckpoint(server, log);
@@ -32,12 +35,14 @@ export function sealStream(
     for await (const event of eventsOf(sql, stream)) survey.follow(event);
     const last = survey.last();
     const proof = await proveLeaf(sql, log, last, checkpoint);
-    const [later] = await sql.query<{ count: number }>(
-      'SELECT count(*) FROM events WHERE log = $1 AND leaf >= $2',
-      log.id,
-      last.leaf,
-    );
-    survey.checkLater(later?.count, checkpoint.size);
+    if (!(await endsAsAccepted(sql, server, stream))) {
+      const [later] = await sql.query<{ count: number }>(
+        'SELECT count(*) FROM events WHERE log = $1 AND leaf >= $2',
+        log.id,
+        last.leaf,
+      );
+      survey.checkLater(later?.count, checkpoint.size);
+    }
     const recorders = isOwn ? undefined : keysOf({ publicKey: log.key, chain: log.chain });
     const note = `${log.checkpoint}${log.cosignature ?? ''}`;
     return { stream, log, parts: survey.seal(server.signer, note, proof, recorders) };

@@ -136,16 +136,17 @@ describeTeam(
     });
 
     const OF = 'stream = (SELECT id FROM streams WHERE name = $1)';
+    const CUT = `cut AS (DELETE FROM events WHERE seq >= 32 AND ${OF}) UPDATE streams
+      SET length = 32, head = (SELECT encode(hash, 'hex') FROM events WHERE seq = 31 AND stream = id) WHERE name = $1`;
     test.each([
       ['payload_changed', `UPDATE events SET payload = replace(payload, 'two', 'too') WHERE ${OF}`],
       ['payload_changed', `UPDATE events SET payload = NULL WHERE seq = 1 AND ${OF}`],
       ['event_changed', `UPDATE events SET actor = 'agent' WHERE seq = 1 AND ${OF}`],
       ['event_missing', `DELETE FROM events WHERE seq = 1 AND ${OF}`],
-      [
-        'event_missing',
-        `WITH cut AS (DELETE FROM events WHERE seq >= 32 AND ${OF}) UPDATE streams
-         SET length = 32, head = (SELECT encode(hash, 'hex') FROM events WHERE seq = 31 AND stream = id) WHERE name = $1`,
-      ],
+      ['stream_changed', `WITH ${CUT}`],
+      // Other rows fill the gap, so that no count would show it.
+      ['stream_changed', `WITH ${CUT.replace(/DELETE FROM events/, 'UPDATE events SET stream = -stream')}`],
+      ['event_missing', `WITH unkeyed AS (DELETE FROM cursors WHERE name = 'mac/' || $1), ${CUT}`],
     ])('an edit to the database is never sealed: %s', async (reason, statement) => {
       const machine = await newMachine(team);
       const id = machine.origin.slice(7);

@@ -126,7 +126,9 @@ describeTeam('the server as a witness', (team) => {
     const before = await counted();
     await expect(copy.sync()).rejects.toThrow('it has 0 events, but had 1');
     expect(await counted()).toBe(before + 1);
-    expect(replica.stderr()).toContain(`"kind":"rollback","via":"sync","origin":"${machine.origin}"`);
+    await expect
+      .poll(replica.stderr)
+      .toContain(`"kind":"rollback","via":"sync","origin":"${machine.origin}"`);
     const reader = await team.token({ roles: ['read', 'write'] });
     expect((await replica.get('/api/witness/alarms', reader.headers)).status).toBe(403);
   });

@@ -5,7 +5,7 @@ import { formatVerifierKey } from '../../evidence/note.ts';
 import { asObject } from '../../json.ts';
 import { parseInput } from '../../operations/operation.ts';
 import { type Replica, teamOf } from '../../operations/team/replica.ts';
-import { type Alarm, listAlarms } from '../../team/alarms.ts';
+import { ALARM_KINDS, listAlarms } from '../../team/alarms.ts';
 import { decodePayloads, decodePush, type Hello, PATHS, teamWitness } from '../../team/sync/protocol.ts';
 import { listWanted, receive, receivePayloads } from '../../team/sync/receive.ts';
 import { welcome } from '../../team/sync/welcome.ts';
@@ -14,7 +14,6 @@ import type { Route } from '../route.ts';
 import { inTime } from './deadline.ts';
 import type { Monitor } from './monitor.ts';
 
-const KINDS: Alarm['kind'][] = ['fork', 'rollback', 'restore'];
 const wantedQuery = z.object({ origin: z.string(), from: z.string().check(z.regex(/^\d{1,15}$/)) });
 
 export function syncRoutes(replica: Replica, monitor: Monitor): Route[] {
@@ -30,7 +29,7 @@ function reporterTo({ log, registry }: Monitor): Witness['report'] {
     registers: [registry],
   });
   // Prometheus sees no increase in a series that begins at one.
-  for (const kind of KINDS) alarms.inc({ kind }, 0);
+  for (const kind of ALARM_KINDS) alarms.inc({ kind }, 0);
   return ({ kind, via, origin, machine }) => {
     alarms.inc({ kind });
     log.error({ kind, via, origin, machine }, 'alarm');

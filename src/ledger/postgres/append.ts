@@ -4,11 +4,12 @@ import { Edge, hashLeaf } from '../../evidence/merkle.ts';
 import { LOWEST_STORED_LEVEL } from '../tree.ts';
 import { type Batch, beginStream, follow, forked, type Leaf, malformed, namesIn } from './batch.ts';
 import type { Transaction } from './database.ts';
+import { type Conflict, markConflicts, markRepeats } from './earlier-logs.ts';
 import { applyErasures } from './erase.ts';
 import type { ParsedEvent, Run } from './indexes.ts';
 import { followRotations, keepRevocations, openCheckpointFor } from './log-keys.ts';
-import { type Log, lockRelatives } from './logs.ts';
-import { streamsNamed } from './read.ts';
+import type { Log } from './logs.ts';
+import { streamsNamed, type TeamStream } from './read.ts';
 import { type Node, rootAt } from './tree.ts';
 import { packed } from './values.ts';
 
@@ -17,6 +18,8 @@ export interface AppendOptions {
   projectOf?(named: string | null, stream: string): string | null;
   /** Signature lines to keep with the checkpoint, which by then is known to extend the last. */
   cosign?(note: string): string;
+  /** Told of the log and the streams that grew, once they are stored. */
+  onStored?(log: Log, streams: TeamStream[], conflicts: Conflict[]): Promise<void>;
 }
 
 /**
@@ -62,14 +65,19 @@ export async function appendBatch(
     cosignature: options.cosign?.(note) ?? null,
     firstHash: log.firstHash ?? (events[0] as ParsedEvent).hash,
   };
-  const relatives = await lockRelatives(transaction, grown);
-  const erased = relatives.length > 0 ? await markRepeats(transaction, relatives, runs) : new Set<number>();
+  const erased = await markRepeats(transaction, grown, runs);
+  const conflicts = await markConflicts(transaction, grown, runs);
   await storeStreams(transaction, runs);
   await storeEvents(transaction, log.id, events, erased);
   await storeTree(transaction, grown, nodes);
   for (const index of transaction.indexes) await index.add(transaction, runs);
   await keepRevocations(transaction, grown, events);
   await applyErasures(transaction, grown, events);
+  await options.onStored?.(
+    grown,
+    runs.map(({ stream }) => stream),
+    conflicts,
+  );
   return grown;
 }
 
@@ -101,27 +109,6 @@ async function chain(
   return { runs: [...runs.values()], events, nodes };
 }
 
-/** A restored log repeats events of another. Returns the leaves that were erased there, and so stay erased. */
-async function markRepeats(transaction: Transaction, relatives: Log[], runs: Run[]): Promise<Set<number>> {
-  const leaves = runs.flatMap(({ events }) => events.map(({ leaf }) => leaf));
-  const held = await transaction.query<{ leaf: number; hash: string; erased: boolean }>(
-    'SELECT leaf, hash, bool_or(erased) AS erased FROM events WHERE log = ANY($1) AND leaf = ANY($2) GROUP BY 1, 2',
-    ...[relatives.map(({ id }) => id), leaves],
-  );
-  const twins = new Map(held.map(({ leaf, hash, erased }) => [leaf + hash, erased]));
-  const erased = new Set<number>();
-  for (const { stream, events } of runs) {
-    for (const event of events) {
-      const isErased = twins.get(event.leaf + event.hash);
-      if (isErased !== undefined) stream.repeated = event.seq + 1;
-      if (!isErased) continue;
-      erased.add(event.leaf);
-      event.payload = null;
-    }
-  }
-  return erased;
-}
-
 async function storeStreams(transaction: Transaction, runs: Run[]): Promise<void> {
   const rows = runs.map(({ stream, events }) => {
     let oldest: string | undefined;
@@ -129,10 +116,11 @@ async function storeStreams(transaction: Transaction, runs: Run[]): Promise<void
     return { ...stream, oldest };
   });
   const stored = await transaction.query<{ id: number; name: string }>(
-    `INSERT INTO streams (log, name, header, project, length, head, repeated, oldest)
-     SELECT log, name, header, project, length, head, repeated, oldest FROM json_populate_recordset(NULL::streams, $1)
+    `INSERT INTO streams (log, name, header, project, length, head, repeated, conflicts, oldest)
+     SELECT log, name, header, project, length, head, repeated, conflicts, oldest
+     FROM json_populate_recordset(NULL::streams, $1)
      ON CONFLICT (name, log) DO UPDATE SET length = excluded.length, head = excluded.head,
-       repeated = excluded.repeated, oldest = least(streams.oldest, excluded.oldest)
+       repeated = excluded.repeated, conflicts = excluded.conflicts, oldest = least(streams.oldest, excluded.oldest)
      RETURNING id, name`,
     JSON.stringify(rows),
   );

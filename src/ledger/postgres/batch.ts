@@ -39,7 +39,17 @@ export function beginStream(log: number, { stream: name, header, seq, extensions
     throw malformed(`the header of ${name} is missing, or is not its own`);
   }
   const project = labelOf(parseCanonical(extensions)?.project);
-  return { id: 0, log, name, header, project, length: 0, head: sha256(header), repeated: 0 };
+  return {
+    id: 0,
+    log,
+    name,
+    header,
+    project,
+    length: 0,
+    head: sha256(header),
+    repeated: 0,
+    conflicts: false,
+  };
 }
 
 export function namesIn(leaves: readonly Leaf[]): string[] {

@@ -1,6 +1,7 @@
 import type { EventProof } from '../prove.ts';
 import { checkAlone, missingEvent, StreamCheck } from '../stream-check.ts';
 import type { Sql } from './database.ts';
+import { refuseConflicting } from './earlier-logs.ts';
 import { signedBy } from './log-keys.ts';
 import { logById } from './logs.ts';
 import { selectEvents, type TeamStream } from './read.ts';
@@ -8,6 +9,7 @@ import { proveLeaf } from './tree.ts';
 
 /** Throws unless this one event, with its payload, is under its log's latest checkpoint, which comes cosigned. */
 export async function proveEvent(sql: Sql, stream: TeamStream, seq: number): Promise<EventProof> {
+  refuseConflicting(stream);
   const clauses = 'WHERE stream = $1 AND seq IN ($2, $2 - 1) ORDER BY seq DESC';
   const [event, before] = await selectEvents(sql, clauses, stream.id, seq);
   if (event?.seq !== seq) throw missingEvent(stream.name, seq);

@@ -8,9 +8,11 @@ export interface TeamStream extends Stream {
   readonly project: string | null;
   /** How many of its first events had come in another log, from which this one was restored. */
   repeated: number;
+  /** An earlier log of its machine holds another version of this session. */
+  conflicts: boolean;
 }
 
-export const STREAM_COLUMNS = 'id, log, name, header, project, length, head, repeated';
+export const STREAM_COLUMNS = 'id, log, name, header, project, length, head, repeated, conflicts';
 export const EVENT_COLUMNS = `leaf, stream, seq, type, at, actor, extensions, payload_hash AS "payloadHash", hash, payload,
   erased OR unsent AS "mayLackPayload"`;
 

@@ -120,8 +120,22 @@ const WITNESS = `
     times integer NOT NULL DEFAULT 1, first_at timestamptz NOT NULL DEFAULT now(),
     last_at timestamptz NOT NULL DEFAULT now(), PRIMARY KEY (log, size, kind, via));`;
 
+/** Changes whenever the database may have gone back in time: its cluster, its tables, and last its timeline. */
+export const INCARNATION = `concat_ws(' ', (pg_control_system()).system_identifier, 'logs'::regclass::oid,
+  greatest((pg_control_checkpoint()).timeline_id, (pg_control_recovery()).min_recovery_end_timeline))`;
+
+const RESTORES = `
+  -- A session that "conflicts" tells again, and otherwise, what an earlier log of its machine told.
+  ALTER TABLE streams ADD conflicts boolean NOT NULL DEFAULT false;
+  ALTER TABLE session_streams ADD conflicts boolean NOT NULL DEFAULT false;
+  CREATE INDEX logs_by_key ON logs (key);
+
+  -- A token works only in the incarnation that made or resumed it.
+  ALTER TABLE tokens ADD incarnation text;
+  UPDATE tokens SET incarnation = ${INCARNATION};`;
+
 /** Entry n leads from version n to n + 1. A released entry never changes. */
-export const MIGRATIONS: readonly string[] = [[LEDGER, RECORD, SERVER, FEEDS, WITNESS].join('\n')];
+export const MIGRATIONS: readonly string[] = [[LEDGER, RECORD, SERVER, FEEDS, WITNESS].join('\n'), RESTORES];
 
 /** Call it in a transaction. Replicas that start together take turns, and a newer schema is refused untouched. */
 export async function migrate(sql: Sql, migrations = MIGRATIONS): Promise<void> {

@@ -1,9 +1,11 @@
 // Finds one of the team's sessions. Where two machines use one id, each goes by `ID@LOG`.
+
 import { ShadowError } from '../../error.ts';
 import { STREAM_COLUMNS, type TeamStream } from '../../ledger/postgres/read.ts';
 import type { Scope } from '../../ledger/postgres/scope.ts';
 import { storable } from '../../ledger/postgres/values.ts';
 import { noSession, onlyMatch, type Session } from '../sessions.ts';
+import { QUALIFIED } from './sessions.ts';
 
 export interface TeamSession extends Session {
   log: number;
@@ -14,7 +16,7 @@ export interface TeamSession extends Session {
 
 /** By its id or that of one of its streams, or a unique prefix of either. */
 export async function findSession(scope: Scope, given: string): Promise<TeamSession> {
-  const [, name, log] = /^(.+)@(\d{1,9})$/s.exec(given) ?? [];
+  const [, name, log] = QUALIFIED.exec(given) ?? [];
   const qualified = name === undefined ? [] : await streamsOf(scope, storable(name), Number(log));
   const id =
     qualified.length > 0 ? (name as string) : onlyMatch(given, await idsBeginning(scope, storable(given)));
@@ -52,14 +54,15 @@ async function idsBeginning(scope: Scope, prefix: string): Promise<string[]> {
   return (await scope.query<{ id: string }>(query, prefix)).map(({ id }) => id);
 }
 
-/** A session that is listed under the id outranks a stream of that name, and either outranks a mere repeat. */
+/** A session that is listed under the id outranks a stream of that name, and either outranks a mere repeat or a conflict. */
 function streamsOf(
   scope: Scope,
   id: string,
   log?: number,
 ): Promise<(TeamStream & { session: string | null; rank: number })[]> {
   return scope.query(
-    `SELECT ${STREAM_COLUMNS}, session, 2 * (length > repeated)::int + (session IS NOT DISTINCT FROM $1)::int AS rank
+    `SELECT ${STREAM_COLUMNS}, session,
+       2 * (length > repeated)::int + (session IS NOT DISTINCT FROM $1)::int - 4 * conflicts::int AS rank
      FROM streams LEFT JOIN (SELECT stream, session FROM session_streams) AS summary ON stream = id
      WHERE id = ANY(ARRAY(SELECT stream FROM session_streams WHERE session = $1 UNION SELECT id FROM streams WHERE name = $1))
        AND ($2::int IS NULL OR log = $2)

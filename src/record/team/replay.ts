@@ -29,7 +29,7 @@ export async function replaySession<Result>(
 ): Promise<Result> {
   const { id: name, log, streams, countsIn } = await findAgentSession(scope, given);
   const [summary] = await summariesOf(scope, [{ session: countsIn, log }]);
-  const id = summary?.id === name ? name : `${name}@${log}`;
+  const id = summary && countsIn === name ? summary.id : `${name}@${log}`;
   const outlines: Stored[][] = [];
   for (const stream of streams) outlines.push(await outline(scope, stream));
   const hits = await leavesHolding(scope, streams, words);

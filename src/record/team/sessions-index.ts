@@ -29,6 +29,7 @@ type Summary = typeof COUNTS &
     stream: number;
     log: number;
     session: string;
+    conflicts: boolean;
     files: string[];
     /** Edits that no result has yet shown to be made. */
     proposed: [call: string, path: string][];
@@ -95,6 +96,7 @@ class Summing {
       ...names,
       ...COUNTS,
       ...TIMES,
+      conflicts: false,
       folder: null,
       root: null,
       files: [],
@@ -122,7 +124,8 @@ class Summing {
     const proposed = [...this.#proposed].flatMap(([call, paths]) =>
       paths.map((path): [string, string] => [call, path]),
     );
-    return { ...this.#summary, files: [...this.#files].sort(), proposed };
+    const { conflicts } = this.stream;
+    return { ...this.#summary, conflicts, files: [...this.#files].sort(), proposed };
   }
 
   #count(event: ParsedEvent): void {

@@ -6,12 +6,18 @@ import type { SessionFilter, SessionSummary } from '../sessions.ts';
 
 const MOST_LISTED = 10_000;
 
+/** A whole id: the session's own, its log, and a mark that goes wherever the id does. */
+export const QUALIFIED = /^(.+)@(\d{1,9})(-conflicting)?$/s;
+
 /** The id by which a caller can find the session of `row`, a row of `session_streams`. */
-export const idOf = (row: string): string => `
-  ${row}.session || CASE WHEN ${row}.session ~ '@[0-9]+$' OR EXISTS (
-    SELECT FROM session_streams AS namesake
-    WHERE namesake.session = ${row}.session AND namesake.log != ${row}.log AND namesake.events > 0 OFFSET 0)
-  THEN '@' || ${row}.log ELSE '' END`;
+export function idOf(row: string): string {
+  const namesake = (condition: string): string =>
+    `EXISTS (SELECT FROM session_streams WHERE session = ${row}.session AND ${condition} OFFSET 0)`;
+  return `${row}.session || CASE
+    WHEN ${namesake(`log = ${row}.log AND conflicts`)} THEN '@' || ${row}.log || '-conflicting'
+    WHEN ${row}.session ~ '${QUALIFIED.source}' OR ${namesake(`log != ${row}.log AND events > 0 AND NOT conflicts`)}
+    THEN '@' || ${row}.log ELSE '' END`;
+}
 
 /** Every clone of a project goes by the folder in which it was first seen. */
 export const folderOf = (project: string): string => `(

@@ -9,9 +9,8 @@ import type { Appender, Entry, Inclusion } from '../../ledger/appender.ts';
 import type { StoredEvent } from '../../ledger/events.ts';
 import type { Leaf } from '../../ledger/postgres/batch.ts';
 import type { Log } from '../../ledger/postgres/logs.ts';
-import { checkStreamName, macOf, type Stream } from '../../ledger/streams.ts';
-import type { TeamKey } from '../key.ts';
-import { keyName, macName, type Stored } from './stored.ts';
+import { checkStreamName, type Stream } from '../../ledger/streams.ts';
+import { keyName, type Stored } from './stored.ts';
 
 interface Growing extends Stream {
   /** Its last events, which are not stored yet. */
@@ -20,8 +19,8 @@ interface Growing extends Stream {
 
 export class Draft implements Appender {
   readonly leaves: Leaf[] = [];
-  readonly signer: Signer;
-  readonly #cursors = new Map<string, string>();
+  /** Those that the jobs set. */
+  readonly cursors = new Map<string, string>();
   readonly #streams = new Map<string, Growing>();
   #edge: Edge;
   /** The edge before the last leaf was added. */
@@ -31,9 +30,8 @@ export class Draft implements Appender {
   constructor(
     private readonly log: Pick<Log, 'origin' | 'size' | 'edge'>,
     private readonly stored: Stored,
-    private readonly key: TeamKey,
+    readonly signer: Signer,
   ) {
-    this.signer = key.signer;
     this.#edge = new Edge(log.size, [...log.edge]);
   }
 
@@ -71,14 +69,14 @@ export class Draft implements Appender {
   }
 
   extensionsByKey(stream: Growing, key: string): string | undefined {
-    const seq = this.#cursors.get(keyName(stream.name, key));
+    const seq = this.cursors.get(keyName(stream.name, key));
     return seq
       ? stream.added[Number(seq) - storedLength(stream)]?.extensions
       : this.stored.extensionsByKey(stream, key);
   }
 
   cursor(name: string): string | undefined {
-    return this.#cursors.get(name) ?? this.stored.cursor(name);
+    return this.cursors.get(name) ?? this.stored.cursor(name);
   }
 
   isSession(id: string): boolean {
@@ -86,10 +84,10 @@ export class Draft implements Appender {
   }
 
   setCursor(name: string, value: string): void {
-    const before = this.#cursors.get(name);
-    this.#cursors.set(name, value);
+    const before = this.cursors.get(name);
+    this.cursors.set(name, value);
     this.#undo.push(() =>
-      before === undefined ? this.#cursors.delete(name) : this.#cursors.set(name, before),
+      before === undefined ? this.cursors.delete(name) : this.cursors.set(name, before),
     );
   }
 
@@ -113,7 +111,7 @@ export class Draft implements Appender {
     const { id, name, length: seq, head } = stream;
     if (typeof facts.key === 'string') {
       const cursor = keyName(name, facts.key);
-      if (this.#cursors.has(cursor) || (storedLength(stream) > 0 && this.stored.cursor(cursor))) return false;
+      if (this.cursors.has(cursor) || (storedLength(stream) > 0 && this.stored.cursor(cursor))) return false;
       this.setCursor(cursor, String(seq));
     }
     const extensions = canonicalize(facts);
@@ -150,15 +148,6 @@ export class Draft implements Appender {
 
   checkpoint(): string {
     return signCheckpoint({ origin: this.log.origin, size: this.size, root: this.#edge.root() }, this.signer);
-  }
-
-  /** Those that the jobs set, and the keyed hash of each stream that grew. */
-  cursors(): [name: string, value: string][] {
-    const grown = [...this.#streams.values()].filter(({ added }) => added.length > 0);
-    return [
-      ...this.#cursors,
-      ...grown.map((stream): [string, string] => [macName(stream.name), macOf(this.key, stream)]),
-    ];
   }
 }
 

@@ -1,4 +1,5 @@
 // Finds and locks the server's log for a project, and keeps it from ever signing two histories under one origin.
+
 import { randomBytes } from 'node:crypto';
 import { sha256 } from '#crypto';
 import type { Checkpoint } from '../../evidence/checkpoint.ts';
@@ -7,11 +8,9 @@ import type { Signer } from '../../evidence/public-key.ts';
 import type { Sql, Transaction } from '../../ledger/postgres/database.ts';
 import { signedBy } from '../../ledger/postgres/log-keys.ts';
 import { enrolLog, LOG_COLUMNS, type Log, SERVER } from '../../ledger/postgres/logs.ts';
+import { INCARNATION } from '../../ledger/postgres/schema.ts';
 import { Tampering } from '../../ledger/tampering.ts';
 
-/** Changes whenever the database may have gone back in time: loaded from a dump, recovered to a point, or failed over. */
-const INCARNATION = `concat_ws(' ', (pg_control_system()).system_identifier, 'logs'::regclass::oid,
-  greatest((pg_control_checkpoint()).timeline_id, (pg_control_recovery()).min_recovery_end_timeline))`;
 const OWN = `FROM logs WHERE owner = '${SERVER}' AND name = $1`;
 
 export interface Locked {

@@ -1,10 +1,12 @@
 // The server's own logs, for what comes by HTTP and OTLP. Each project has one, so that no id, key, count or chain
 // of one project can be seen from another, and projects do not wait for each other's lock.
+
 import { ShadowError } from '../../error.ts';
 import type { Lookups } from '../../ledger/appender.ts';
 import { citeRestored } from '../../ledger/backup/lineage.ts';
 import { appendBatch } from '../../ledger/postgres/append.ts';
 import type { Database, Sql, Transaction } from '../../ledger/postgres/database.ts';
+import { keepAccepted } from '../accepted.ts';
 import { inGroups } from '../in-groups.ts';
 import type { TeamKey } from '../key.ts';
 import { Draft } from './draft.ts';
@@ -70,24 +72,21 @@ export class OwnLogs {
     const { log, restored } = await lockOwnLog(transaction, project, this.key.signer);
     const stored = new Stored(log.id, this.key.digest);
     const { draft, citation, outcomes } = await untilLoaded(transaction, stored, () => {
-      const draft = new Draft(log, stored, this.key);
+      const draft = new Draft(log, stored, this.key.signer);
       const citation = settle(() => restored && citeRestored(draft, restored, 'system'));
       return { draft, citation, outcomes: jobs.map((job) => settle(() => draft.run(job))) };
     });
     resultOf(citation);
-    const [{ leaves }, cursors] = [draft, draft.cursors()];
+    const { leaves, cursors } = draft;
     if (leaves.length > 0) {
       const batch = { from: log.size, leaves, checkpoint: draft.checkpoint() };
-      await appendBatch(transaction, log, batch, { projectOf: () => project });
+      await appendBatch(transaction, log, batch, {
+        projectOf: () => project,
+        onStored: (grown, streams) => keepAccepted(transaction, this.key, grown, streams),
+      });
     }
-    if (cursors.length > 0) {
-      await transaction.query(
-        SET_CURSORS,
-        log.id,
-        cursors.map(([name]) => name),
-        cursors.map(([, value]) => value),
-      );
-    }
+    if (cursors.size > 0)
+      await transaction.query(SET_CURSORS, log.id, [...cursors.keys()], [...cursors.values()]);
     return outcomes;
   }
 }

@@ -1,17 +1,18 @@
 // Answers a job's lookups, which cannot wait, from PostgreSQL, which takes a round trip. A name that is not loaded
 // is taken to be absent, as most are, and `load` then tells whether the jobs must run again.
+
 import type { Lookups } from '../../ledger/appender.ts';
 import type { StoredEvent } from '../../ledger/events.ts';
 import type { Digest } from '../../ledger/keys/files.ts';
 import type { Sql } from '../../ledger/postgres/database.ts';
 import { storable } from '../../ledger/postgres/values.ts';
 import { changedStream, macOf, OWN_PREFIX, type Stream } from '../../ledger/streams.ts';
+import { macName } from '../accepted.ts';
 
 /** Ends a job's run at something that cannot be guessed. */
 const NOT_LOADED = new Error('a lookup is not loaded yet');
 
-/** The cursors that stand in for what SQLite keeps in a column and in an index. */
-export const macName = (stream: string): string => `mac/${stream}`;
+/** The cursor that stands in for what SQLite keeps in an index. */
 export const keyName = (stream: string, key: string): string => `key/${stream}/${key}`;
 
 type Span = [stream: number, from: number, to: number, withPayloads: boolean];

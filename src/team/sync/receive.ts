@@ -1,17 +1,16 @@
 // The server's end of a sync: it takes events and payloads from the token that enrolled their log.
-import { asCount, asObject, parseObject } from '../../json.ts';
-import { RESTORE } from '../../ledger/backup/lineage.ts';
+
 import { appendBatch } from '../../ledger/postgres/append.ts';
 import { Departure, forked } from '../../ledger/postgres/batch.ts';
-import type { Sql, Transaction } from '../../ledger/postgres/database.ts';
+import type { Transaction } from '../../ledger/postgres/database.ts';
 import { followRotations, signedBy } from '../../ledger/postgres/log-keys.ts';
-import { findLog, type Log, lockLog, logById } from '../../ledger/postgres/logs.ts';
+import { findLog, type Log, lockLog } from '../../ledger/postgres/logs.ts';
 import { addPayloads, type LatePayload } from '../../ledger/postgres/payloads.ts';
-import { rootAt } from '../../ledger/postgres/tree.ts';
-import { macOf } from '../accepted.ts';
+import { keepAccepted } from '../accepted.ts';
 import { type Alarm, raise } from '../alarms.ts';
 import type { Holder } from '../tokens.ts';
 import { cosignNote, isConsistent, judgeSmaller, lastSeen, type Seen, type Witness } from '../witness.ts';
+import { raiseForNewLog } from './new-log.ts';
 import { MAX_LINES, type Push, type Receipt } from './protocol.ts';
 import { notYours } from './welcome.ts';
 
@@ -21,13 +20,13 @@ export async function receive(witness: Witness, holder: Holder, push: Push): Pro
   const offered = push.checkpoint;
   let before: { log: Log; seen: Seen } | undefined;
   try {
-    const { receipt, restore } = await database.transaction(async (transaction) => {
+    const alarms: Alarm[] = [];
+    const receipt = await database.transaction(async (transaction) => {
       const log = checkOwner(await lockLog(transaction, offered.slice(0, offered.indexOf('\n'))), holder);
       before = { log, seen: await lastSeen(transaction, log) };
-      const receipt = await extend(witness, transaction, holder, before, push);
-      return { receipt, restore: receipt.size > log.size && (await noteRestore(transaction, log, push)) };
+      return extend(witness, transaction, holder, before, push, alarms);
     });
-    if (restore) report(restore);
+    for (const alarm of alarms) report(alarm);
     return receipt;
   } catch (error) {
     if (before && error instanceof Departure) {
@@ -45,6 +44,7 @@ async function extend(
   { projects }: Holder,
   { log, seen }: { log: Log; seen: Seen },
   push: Push,
+  alarms: Alarm[],
 ): Promise<Receipt> {
   const offered = signedBy(followRotations(log, push.chain), push.checkpoint);
   const isCurrent = push.seen === seen.size;
@@ -61,38 +61,16 @@ async function extend(
     }
   }
   const cosignature = offered.size >= seen.size ? cosignNote(push.checkpoint, witness.signer) : undefined;
-  const grown = await appendBatch(transaction, log, push, {
+  const { size } = await appendBatch(transaction, log, push, {
     cosign: () => cosignature ?? '',
     // A token puts nothing before the readers of a project that is not its own.
     projectOf: (named) => (projects === null || projects.includes(named ?? '') ? named : null),
+    async onStored(grown, streams, conflicts) {
+      await keepAccepted(transaction, witness, grown, streams);
+      alarms.push(...(await raiseForNewLog(transaction, grown, push.leaves, conflicts)));
+    },
   });
-  const { id, size } = grown;
-  if (size > log.size)
-    await transaction.query('UPDATE logs SET mac = $2 WHERE id = $1', id, macOf(witness, grown));
   return { size, seen: Math.max(size, seen.size), cosignature };
-}
-
-/** Raises an alarm if these events, just stored, tell of a restore that lacks some of a log that the server holds. */
-async function noteRestore(sql: Sql, { id }: Log, { leaves, checkpoint }: Push): Promise<Alarm | undefined> {
-  const restore = leaves.findLast(({ type }) => type === RESTORE);
-  if (!restore) return undefined;
-  const from = asObject(parseObject(restore.extensions)?.from);
-  const [own, cited] = [await logById(sql, id), await findLog(sql, String(from.origin))];
-  if (!cited || (cited.firstHash !== own.firstHash && cited.key !== own.key)) return undefined;
-  const loss = await lossIn(sql, own, cited, Math.min(asCount(from.size), own.size));
-  if (!loss) return undefined;
-  const cause = `it was restored to ${loss}, and goes on as ${own.origin}`;
-  const seen = await lastSeen(sql, cited);
-  return raise(sql, cited, { kind: 'restore', cause, via: 'sync', seen, offered: checkpoint });
-}
-
-/** The first `kept` events of `own` are meant to repeat `cited`. */
-async function lossIn(sql: Sql, own: Log, cited: Log, kept: number): Promise<string | undefined> {
-  const common = Math.min(kept, cited.size);
-  if ((await rootAt(sql, own.id, common)) !== (await rootAt(sql, cited.id, common))) {
-    return `another history of its first ${common} events`;
-  }
-  return kept < cited.size ? `${kept} of its ${cited.size} events` : undefined;
 }
 
 /** One page of the leaves whose payloads have not come. */

@@ -2,7 +2,7 @@ import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { enrolled, eventually, machineAt, newDeveloper, serverHolds } from '../../sync/support.ts';
-import { describeTeam, query } from '../../team/support.ts';
+import { describeTeam, newKey, query } from '../../team/support.ts';
 
 describeTeam(
   'shadow sync',
@@ -131,21 +131,62 @@ describeTeam(
       expect(developer.json('verify', 'kept.json').trust_level).toBe('TIME_ANCHORED');
     });
 
-    test('a past that was rewritten and then restored raises an alarm, though it is no shorter', async () => {
+    test('a past that was rewritten and then restored is marked, and the first version is still the one served', async () => {
+      const get = (path) => team.replicas[0].get(`/api/${path}`);
       const developer = await enrolled(team);
+      developer.json('sync', 'share', '--all');
       developer.say('shop', 'told', 'A start.');
       const copy = machineAt(developer.home).clone();
       developer.say('shop', 'told', 'What happened.');
       developer.json('sync');
-      copy.record('retold', ['What did not.']);
+      copy.record('told', ['A fable.', 'A longer fable.']);
       developer.env.SHADOW_HOME = copy.home;
       developer.json('backup', 'retold.db');
       copy.ledger.close();
       developer.json('restore', 'retold.db', '--yes');
       developer.json('sync');
+
+      expect(
+        (await alarms())
+          .slice(0, 2)
+          .map(({ kind }) => kind)
+          .sort(),
+      ).toEqual(['conflict', 'restore']);
+      for (const path of ['sessions/told', 'sessions/told/bundle']) {
+        expect(String((await get(path)).bytes)).toMatch(/^(?!.*fable).*What happened/s);
+      }
+      expect((await get('sessions/told/verify')).json.ok).toBe(true);
+      const [{ session: second }] = (await get('search?query=fable')).json;
+      expect(second).toMatch(/^told@\d+-conflicting$/);
+      const listed = (await get('sessions')).json.map(({ id }) => id).filter((id) => id.startsWith('told'));
+      expect(listed.sort()).toEqual(['told', second]);
+      expect((await get(`sessions/${second.replace('-conflicting', '')}`)).json.id).toBe(second);
+      for (const route of ['bundle', 'verify', 'proof?seq=2']) {
+        expect((await get(`sessions/${second}/${route}`)).json.error).toContain('witnessed first');
+      }
+    });
+
+    test('so is a session that is told again in a new log with the same key, which cites no restore', async () => {
+      const [first, second] = [newDeveloper(), newDeveloper()];
+      const key = newKey();
+      for (const [developer, text] of [
+        [first, 'The truth.'],
+        [second, 'A story.'],
+      ]) {
+        developer.env.SHADOW_SIGNING_KEY = key;
+        developer.say('shop', 'twice', text);
+        developer.enrol(team.replicas[0].url, (await team.token()).token);
+      }
+      first.say('shop', 'twice', 'More of it.');
+      first.json('sync');
       expect((await alarms())[0]).toMatchObject({
-        kind: 'restore',
-        cause: expect.stringContaining('another history'),
+        kind: 'conflict',
+        times: 1,
+        cause: expect.stringContaining('twice'),
+      });
+      expect((await team.replicas[0].get('/api/sessions/twice/verify')).json).toMatchObject({
+        ok: true,
+        events: 3,
       });
     });
 

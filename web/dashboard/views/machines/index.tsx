@@ -15,6 +15,10 @@ const ALARMS = {
   fork: ['Fork', 'signed another history than the one that the server holds, and was refused.'],
   rollback: ['Rollback', 'offered fewer events than the server had seen, and was refused.'],
   restore: ['Restore', 'went on from a backup, as a new log. The server keeps what that left out.'],
+  conflict: [
+    'Conflict',
+    'sent a second version of a session. The server marks that, and vouches for the first.',
+  ],
 };
 
 const COLUMNS: Column<Machine>[] = [
