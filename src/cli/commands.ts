@@ -234,6 +234,7 @@ export const COMMANDS: Record<string, Command[]> = {
       example: 'shadow keys rotate',
       options: {
         '-o, --output <file>': 'where to write the new key, if yours comes from the environment',
+        '--team': "the key in the environment is a team server's",
         '-y, --yes': 'ask nothing',
       },
       load: async () => (await import('./keys.ts')).rotate,
@@ -366,6 +367,13 @@ export const COMMANDS: Record<string, Command[]> = {
       example: 'shadow token revoke 5f1c09d2',
       options: DATABASE,
       load: async () => (await import('./tokens.ts')).revoke,
+    },
+    {
+      usage: 'token resume',
+      summary: "Let a team's tokens work again after its database was restored",
+      example: 'shadow token resume',
+      options: DATABASE,
+      load: async () => (await import('./tokens.ts')).resume,
     },
     ...SYNC_COMMANDS,
     {

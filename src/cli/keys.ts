@@ -27,10 +27,15 @@ export const show: Handler<{ pem?: boolean; first?: boolean }> = async ({ option
   return { data, text: () => (options.pem ? data.pem.trimEnd() : lines.join('\n')) };
 };
 
-export const rotate: Handler<{ output?: string; yes?: boolean }> = async ({
-  options: { output, yes },
+export const rotate: Handler<{ output?: string; yes?: boolean; team?: boolean }> = async ({
+  options: { output, yes, team },
   shadow,
 }) => {
+  if (team) {
+    const data = await shadow.rotateTeamKey({ output: output as string });
+    const next = `Next: back up ${oneLine(data.path, 400)}, start each replica with it, and destroy the old key.`;
+    return { data, text: () => `${done(`The team's next key is ${data.fingerprint}`)}\n${next}` };
+  }
   if (!yes && (await confirm('Replace the signing key?')) === false) return DECLINED;
   const data = await shadow.rotateKey({ output });
   const lines = [

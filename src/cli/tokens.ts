@@ -59,7 +59,7 @@ export const list: Handler<Options> = async ({ options, shadow }) => {
     paint('cyan', token.id),
     oneLine(token.name ?? '', 40),
     ...termsOf(token),
-    token.revokedAt ? localTime(token.revokedAt) : '',
+    token.revokedAt ? localTime(token.revokedAt) : 'isHeld' in token && token.isHeld ? 'held' : '',
   ]);
   const terms = database ? ['ROLES', 'PROJECTS', 'EXPIRES'] : ['SCOPES', 'CREATED'];
   const headings = ['ID', 'NAME', ...terms, 'REVOKED'];
@@ -81,4 +81,9 @@ export const revoke: Handler<Options> = async ({ args: [id = ''], options, shado
     data,
     text: () => `${paint('green', '✓')} Token ${data.id} is ${data.changed ? '' : 'already '}revoked`,
   };
+};
+
+export const resume: Handler<Options> = async ({ options, shadow }) => {
+  const data = await shadow.resumeTeamTokens({ database: databaseOf(options) });
+  return { data, text: () => `${paint('green', '✓')} Tokens resumed: ${data.length}` };
 };

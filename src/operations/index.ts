@@ -147,6 +147,8 @@ export const OPERATIONS = {
   sharedLessons: async () => (await import('./team/lessons.ts')).sharedLessons,
   machines: async () => (await import('./team/machines.ts')).machines,
   listTeamTokens: async () => (await import('./team/tokens.ts')).listTeamTokens,
+  resumeTeamTokens: async () => (await import('./team/tokens.ts')).resumeTeamTokens,
+  rotateTeamKey: async () => (await import('./team/key.ts')).rotateTeamKey,
   revokeTeamToken: async () => (await import('./team/tokens.ts')).revokeTeamToken,
 } satisfies Record<string, () => Promise<Operation>>;
 

@@ -3,7 +3,7 @@ import { chownSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { loan } from '../credit/support.ts';
-import { whole } from '../http/support.ts';
+import { bearer, whole } from '../http/support.ts';
 import { postgresBin } from '../support/postgres.ts';
 import { newUser, ROOT } from '../support/shadow.ts';
 import { describeTeam, query } from './support.ts';
@@ -17,6 +17,12 @@ describeTeam("a team's database that goes away, or back in time", (team) => {
     );
   const ownOrigin = async () =>
     (await query(team, "SELECT origin FROM logs WHERE name = 'server'"))[0].origin;
+  const statusOf = async ({ headers }) => (await team.replicas[0].get('/api/token', headers)).status;
+  async function revokeInSight({ id }) {
+    await team.replicas[0].post('/api/tokens/revoke', { id });
+    for (const replica of team.replicas)
+      await expect.poll(replica.stderr, { timeout: 10_000 }).toContain(`"token":"${id}","msg":"revoked"`);
+  }
 
   test('while it is down, replicas live and answer 503; after it, retries give each decision once', async () => {
     const { replicas, postgres } = team;
@@ -74,7 +80,7 @@ describeTeam("a team's database that goes away, or back in time", (team) => {
     );
   });
 
-  test('after a restore, machines send again what it lost, and its own log goes on under a new origin', async () => {
+  test('after a restore, no revoked token works, machines send again what it lost, and its log has a new origin', async () => {
     const [replica] = team.replicas;
     const dump = join(team.operator.folder, 'team.dump');
     const tool = (name, ...args) =>
@@ -84,6 +90,7 @@ describeTeam("a team's database that goes away, or back in time", (team) => {
     machine.json('remember', 'Keep prices in whole cents');
     machine.json('sync', 'enrol', replica.url);
     const kept = await replica.post('/api/evidence/events', whole('kept'));
+    const [seen, unseen] = [await team.token(), await team.token()];
     tool('pg_dump', '--format=custom', '--file', dump);
 
     machine.json('import', join(ROOT, 'examples/claude-code'));
@@ -95,7 +102,20 @@ describeTeam("a team's database that goes away, or back in time", (team) => {
     ];
     await decide(replica, 'lost');
     const [{ head: lostHead }] = (await replica.get('/api/verify-decisions')).json.chains;
+    await revokeInSight(seen);
+    team.operator.json('token', 'revoke', unseen.id);
     tool('pg_restore', '--clean', '--single-transaction', dump);
+
+    await expect.poll(() => statusOf(seen), { timeout: 10_000 }).toBe(401);
+    expect(await statusOf(unseen)).not.toBe(200);
+    expect((await replica.get('/api/token', bearer(machine.env.SHADOW_SYNC_TOKEN))).json.code).toBe(
+      'TOKEN_HELD',
+    );
+    expect(await statusOf(await team.token())).toBe(200);
+    expect(team.operator.run('token', 'list').stdout).toContain('held');
+    team.operator.json('token', 'revoke', unseen.id);
+    team.operator.json('token', 'resume');
+    expect([await statusOf(seen), await statusOf(unseen)]).toEqual([401, 401]);
 
     expect(machine.run('sync')).toMatchObject({ status: 0, stderr: expect.stringContaining('!') });
     expect((await decide(replica, 'after')).json.attestation.previous_hash).toBe(head);
@@ -111,12 +131,16 @@ describeTeam("a team's database that goes away, or back in time", (team) => {
     expect((await replica.get('/api/witness/alarms')).json).toEqual([]);
   });
 
-  test('a standby is not ready and takes no write, and once promoted it gets a new origin', async () => {
+  test('a standby is not ready and takes no write, and once promoted it has a new origin and the same tokens', async () => {
     const {
       replicas: [replica],
       postgres,
     } = team;
     const origin = await ownOrigin();
+    const [kept, revoked] = [await team.token(), await team.token()];
+    await revokeInSight(revoked);
+    // As on a standby that had not caught up.
+    await query(team, 'UPDATE tokens SET revoked_at = NULL WHERE id = $1', revoked.id);
     await postgres.stop();
     writeFileSync(join(postgres.data, 'standby.signal'), '');
     chownSync(
@@ -131,6 +155,8 @@ describeTeam("a team's database that goes away, or back in time", (team) => {
 
     await query(team, 'SELECT pg_promote()');
     await expect.poll(async () => (await decide(replica, 'promoted')).status).toBe(200);
+    await expect.poll(() => statusOf(kept), { timeout: 10_000 }).toBe(200);
+    expect(await statusOf(revoked)).toBe(401);
     const next = await ownOrigin();
     expect(next).not.toBe(origin);
     await query(team, 'CHECKPOINT');

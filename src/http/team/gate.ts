@@ -4,7 +4,7 @@ import { sha256 } from '#crypto';
 import { Context } from '../../operations/context.ts';
 import type { Replica } from '../../operations/team/replica.ts';
 import { projectName } from '../../operations/team/tokens.ts';
-import { type Holder, holdersIn, MASTER, may } from '../../team/tokens.ts';
+import { type Bearer, type Holder, holdersIn, MASTER, may } from '../../team/tokens.ts';
 import { bearerOf, callerOf, invalidToken, isSame, lacking } from '../access.ts';
 import { Refused } from '../failure.ts';
 import type { Route } from '../route.ts';
@@ -37,7 +37,7 @@ export function gated(route: Route): Route {
 export class Gate {
   /** For the log: whose token each request bore. */
   readonly holders = new WeakMap<IncomingMessage, Holder>();
-  readonly #holderOf: (hash: string) => Promise<Holder | undefined>;
+  readonly #holderOf: (hash: string) => Promise<Bearer | undefined>;
   readonly #rate: RateLimit;
   readonly #strangers: RateLimit;
 
@@ -45,7 +45,7 @@ export class Gate {
     private readonly replica: Replica,
     private readonly options: GateOptions,
   ) {
-    this.#holderOf = holdersIn(replica.database);
+    this.#holderOf = holdersIn(replica.database, replica.signer.publicKey);
     this.#rate = new RateLimit(options.rateLimit, 'with this token');
     const strangerRate = Math.min(options.rateLimit, STRANGER_RATE);
     this.#strangers = new RateLimit(strangerRate, 'from this address without a valid token');
@@ -74,10 +74,18 @@ export class Gate {
   /** The database is asked even about SHADOW_TOKEN, so that no request waits long for one that is cut off. */
   async #identify(hashOf: () => string | Promise<string>): Promise<Holder> {
     const [hash, master] = [await hashOf(), this.options.token];
-    const holder = await this.#holderOf(hash);
+    const bearer = await this.#holderOf(hash);
     if (master && isSame(hash, sha256(master))) return MASTER;
-    if (holder) return holder;
-    throw invalidToken('the token is unknown, expired or revoked', MAKE_TOKEN);
+    if (!bearer) throw invalidToken('the token is unknown, expired or revoked', MAKE_TOKEN);
+    const { isHeld, ...holder } = bearer;
+    if (!isHeld) return holder;
+    const hint = 'try again once its operator has run `shadow token resume`';
+    throw new Refused(
+      503,
+      'TOKEN_HELD',
+      "the database was restored, and tokens wait for the operator's check",
+      hint,
+    );
   }
 
   /** Never a request with a valid token: behind a proxy, all have one address. */

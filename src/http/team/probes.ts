@@ -1,6 +1,6 @@
 // What a load balancer and Prometheus ask of one replica. Neither names a project, a token or a machine.
 import { Gauge, type Registry } from 'prom-client';
-import type { Sql } from '../../ledger/postgres/database.ts';
+import type { Replica } from '../../operations/team/replica.ts';
 import { shared } from '../../team/in-groups.ts';
 import type { Route } from '../route.ts';
 import { inTime, unavailable } from './deadline.ts';
@@ -9,10 +9,13 @@ import { inTime, unavailable } from './deadline.ts';
 export const PROBES = ['/api/health', '/api/ready', '/metrics'];
 const PATIENCE_MS = 2000;
 
-export function probesOf(sql: Sql, registry: Registry): Route[] {
+export function probesOf({ database, signer }: Replica, registry: Registry): Route[] {
   // Anyone may ask, so all who do share one connection.
   const ask = shared(() =>
-    sql.query("SELECT FROM team WHERE current_setting('transaction_read_only') = 'off'"),
+    database.query(
+      "SELECT FROM team WHERE key = $1 AND current_setting('transaction_read_only') = 'off'",
+      signer.publicKey,
+    ),
   );
   const isReady = (): Promise<boolean> =>
     inTime(ask(), PATIENCE_MS).then(
@@ -37,7 +40,7 @@ export function probesOf(sql: Sql, registry: Registry): Route[] {
       gives: '`{status}`. A replica that is not ready answers 503',
       async handle() {
         if (await isReady()) return { status: 'ready' };
-        throw unavailable('the database does not answer, or takes no writes');
+        throw unavailable('the database does not answer, takes no writes, or has a newer key');
       },
     },
     {

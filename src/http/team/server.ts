@@ -1,9 +1,11 @@
 // One replica of a team's server. It keeps nothing that another needs, so any of them may end at any time.
+
 import { messageOf, ShadowError } from '../../error.ts';
 import { fingerprint } from '../../evidence/public-key.ts';
 import { Tampering } from '../../ledger/tampering.ts';
 import { openReplica, type Replica } from '../../operations/team/replica.ts';
 import { keepIndexed } from '../../record/team/indexer.ts';
+import { watchRevocations } from '../../team/revocations.ts';
 import { VERSION } from '../../version.ts';
 import { createApp } from '../app.ts';
 import { EXPOSED, listen } from '../listener.ts';
@@ -46,11 +48,9 @@ async function serve(replica: Replica, options: ReplicaOptions): Promise<Running
   const { log, warn } = monitor;
   const gate = new Gate(replica, { ...options, warn });
   const app = await createApp({
-    routes: [
-      ...probesOf(replica.database, monitor.registry),
-      ...syncRoutes(replica, monitor),
-      ...TEAM_ROUTES,
-    ].map(gated),
+    routes: [...probesOf(replica, monitor.registry), ...syncRoutes(replica, monitor), ...TEAM_ROUTES].map(
+      gated,
+    ),
     pages: teamDashboard(replica.database, gate),
     hosts: [options.host, ...options.allowedHosts],
     admit: (incoming, access) => gate.admit(incoming, access),
@@ -66,6 +66,9 @@ async function serve(replica: Replica, options: ReplicaOptions): Promise<Running
   const indexing = keepIndexed(replica.database, stopping.signal, (error) =>
     warn(`indexing for search: ${messageOf(error)}`),
   );
+  const watching = watchRevocations(replica.database, stopping.signal, (token) =>
+    log.info({ token }, 'revoked'),
+  );
   const retaining = options.retain && retain(replica, options.retain, monitor, stopping.signal);
   return {
     url,
@@ -73,7 +76,7 @@ async function serve(replica: Replica, options: ReplicaOptions): Promise<Running
       log.info('stopping');
       stopping.abort();
       await close();
-      await Promise.all([indexing, retaining]);
+      await Promise.all([indexing, watching, retaining]);
       await replica.database.close();
     },
   };

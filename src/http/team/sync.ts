@@ -1,6 +1,8 @@
 // The routes that machines sync by, and the server's routes as a witness.
+
 import { Counter } from 'prom-client';
 import * as z from 'zod/mini';
+import { keysOf } from '../../evidence/key-chain.ts';
 import { formatVerifierKey } from '../../evidence/note.ts';
 import { asObject } from '../../json.ts';
 import { parseInput } from '../../operations/operation.ts';
@@ -96,8 +98,14 @@ function witnessRoutes(witness: Witness): Route[] {
       path: '/api/witness/key',
       access: 'anyone',
       summary: "Give the key that checks this server's cosignatures.",
-      gives: 'A verifier key, as one line of text',
-      handle: () => text(`${formatVerifierKey(teamWitness(witness.signer.publicKey))}\n`),
+      gives: 'A line with its verifier key, and one for each key that it had before',
+      handle: () =>
+        text(
+          keysOf(witness.signer)
+            .reverse()
+            .map((key) => `${formatVerifierKey(teamWitness(key))}\n`)
+            .join(''),
+        ),
     },
     {
       method: 'POST',

@@ -9,7 +9,7 @@ import {
   type Rotation,
   signStatement,
 } from '../../evidence/key-chain.ts';
-import type { PublicKey } from '../../evidence/public-key.ts';
+import type { PublicKey, Signer } from '../../evidence/public-key.ts';
 import { replaceFile } from '../../files.ts';
 import type { Ledger } from '../ledger.ts';
 import { keyEvents, recordStatement } from './events.ts';
@@ -29,7 +29,7 @@ export function rotate(ledger: Ledger, output?: string): Rotation {
   try {
     const rotation = ledger.write((writer) => {
       old = ledger.signer;
-      const chain = chainToExtend(ledger);
+      const chain = chainToExtend(ledger.signer);
       // Those of rotations that never committed. One that did was moved when this transaction checked the tip.
       for (const path of nextKeyPaths(home)) rmSync(path, { force: true });
       const pem = newPrivateKey();
@@ -67,7 +67,7 @@ function checkDestination(output: string | undefined): void {
 }
 
 /** It may be the only copy of another key. */
-function refuseExisting(path: string | undefined): void {
+export function refuseExisting(path: string | undefined): void {
   if (path !== undefined && existsSync(path))
     throw new ShadowError('CONFLICT', `${path} exists`, 'choose another name');
 }
@@ -83,14 +83,14 @@ export function delegate(
     const terms = { type: 'delegate' as const, key: signerFrom(pem).publicKey, scope, expires_at: expiresAt };
     const delegation = signStatement(terms, ledger.signer);
     recordStatement(writer, delegation, name);
-    return { delegation, pem: withChain(pem, [...chainToExtend(ledger), delegation]) };
+    return { delegation, pem: withChain(pem, [...chainToExtend(ledger.signer), delegation]) };
   });
   // Only now, so that no key exists of which the ledger does not know.
   if (output !== undefined) replaceFile(output, made.pem);
   return made;
 }
 
-function chainToExtend({ signer: { chain = [] } }: Ledger): readonly KeyLink[] {
+export function chainToExtend({ chain = [] }: Signer): readonly KeyLink[] {
   if (chain.at(-1)?.type === 'delegate') {
     throw new ShadowError(
       'KEY_INVALID',

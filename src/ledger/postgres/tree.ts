@@ -1,9 +1,13 @@
 // Proofs from the stored tree of a log. They read its neighbours' hashes, so they take the database, not a `Scope`.
+
 import { sha256 } from '#crypto';
 import { type Checkpoint, parseCheckpoint } from '../../evidence/checkpoint.ts';
-import { type NodeReader, proveInclusion, rootOf } from '../../evidence/merkle.ts';
+import { Edge, type NodeReader, proveInclusion, rootOf } from '../../evidence/merkle.ts';
+import type { PublicKey } from '../../evidence/public-key.ts';
+import { Tampering } from '../tampering.ts';
 import { checkedProof, LOWEST_STORED_LEVEL, nodeReader } from '../tree.ts';
 import type { Sql } from './database.ts';
+import { signedBy } from './log-keys.ts';
 import type { Log } from './logs.ts';
 
 export type Node = [level: number, position: number, hash?: string];
@@ -59,4 +63,12 @@ export async function proveLeaves(
     events.map(({ leaf }) => proveInclusion(leaf, checkpoint.size, read)),
   );
   return events.map(({ leaf, hash }, i) => checkedProof(proofs[i] ?? [], leaf, hash, checkpoint));
+}
+
+/** Otherwise our own key would launder an edit to the database. Undefined while the log is empty. */
+export function checkedTip(log: Log, key: PublicKey): Checkpoint | undefined {
+  if (log.size === 0) return undefined;
+  const [edge, tip] = [new Edge(log.size, log.edge), signedBy({ ...log, key }, log.checkpoint ?? '')];
+  if (edge.isShaped() && tip.size === edge.size && tip.root === edge.root()) return tip;
+  throw new Tampering('tree_mismatch', "the tree's edge is not the one that its checkpoint signs");
 }

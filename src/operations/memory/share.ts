@@ -18,7 +18,7 @@ import {
   sharesOf,
 } from '../../memory/sharing/offer.ts';
 import { viewOf } from '../../memory/view.ts';
-import { readEnrolment } from '../../team/sync/enrolment.ts';
+import { readEnrolment, teamIdOf } from '../../team/sync/enrolment.ts';
 import { syncInBackground } from '../../team/sync/follow-up.ts';
 import type { Context } from '../context.ts';
 import { INDEXES } from '../indexes.ts';
@@ -81,8 +81,8 @@ export const sharing = operation(
 );
 
 export function followEnrolment(ledger: Ledger, { home, warn }: Context): void {
-  const key = readEnrolment(home)?.key;
-  const ended = key ? writeMemory(ledger, (writer) => meetTeam(writer, key)) : 0;
+  const enrolment = readEnrolment(home);
+  const ended = enrolment ? writeMemory(ledger, (writer) => meetTeam(writer, teamIdOf(enrolment))) : 0;
   if (ended > 0)
     warn(`this is another team, so ${ended} lessons are no longer shared; see \`shadow memory share\``);
 }

@@ -1,5 +1,7 @@
 // A session of any log, exported and verified on a team's server. Neither holds the session in memory.
+
 import { checkAnchors } from '../../evidence/anchors.ts';
+import { keysOf } from '../../evidence/key-chain.ts';
 import { fingerprint, type PublicKey } from '../../evidence/public-key.ts';
 import { Tampering } from '../../ledger/tampering.ts';
 import { findAgentSession, findSession } from '../../record/team/find.ts';
@@ -27,21 +29,22 @@ export async function verifyTeamSession(team: Team, id: string): Promise<Session
     const sealed = await sealStream(team, found, { payloads: true });
     events += sealed.stream.length;
     complete &&= sealed.parts.header.session_ended_at_utc !== null;
-    if (sealed.log.key !== publicKey) recorder = recorderOf(sealed, publicKey);
+    if (sealed.log.key !== publicKey) recorder = recorderOf(sealed, keysOf(team.signer));
   }
   return { ok: true, id: session.id, events, complete, signer: fingerprint(publicKey), recorder };
 }
 
 /** Checks the anchor as the bundle's reader would. */
-function recorderOf({ stream, log, parts }: TeamExport, server: PublicKey): Recorder {
+function recorderOf({ stream, log, parts }: TeamExport, signers: PublicKey[]): Recorder {
   const anchored = {
     batchRoot: parts.sealed.batchRoot,
-    signers: [server],
+    signers,
     recorders: [log.key],
     hashBeforeSeal: stream.head,
   };
-  const { anchors } = checkAnchors([parts.anchor], anchored, { witnesses: [teamWitness(server)] });
-  const cosigned = anchors.find(({ witness }) => witness === teamWitness(server).name);
+  const witnesses = signers.map(teamWitness);
+  const { anchors } = checkAnchors([parts.anchor], anchored, { witnesses });
+  const cosigned = anchors.find(({ witness }) => witnesses.some(({ name }) => name === witness));
   if (cosigned?.ok === false)
     throw new Tampering('checkpoint_invalid', `the cosignature of ${log.origin} was changed`);
   return {

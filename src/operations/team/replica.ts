@@ -7,7 +7,7 @@ import { Policy } from '../../record/policy.ts';
 import { Recorder, type Scribe } from '../../record/recorder.ts';
 import { TeamStore } from '../../record/team/store.ts';
 import { shared } from '../../team/in-groups.ts';
-import { checkTeamKey, loadTeamKey, type TeamKey } from '../../team/key.ts';
+import { adoptTeamKey, loadTeamKey, type TeamKey } from '../../team/key.ts';
 import { OwnLogs } from '../../team/own-log/own-logs.ts';
 import type { Holder } from '../../team/tokens.ts';
 import type { Context } from '../context.ts';
@@ -37,7 +37,7 @@ export async function openReplica(url: string): Promise<Replica> {
   const scribe = new Recorder(key, await Policy.forTeam(shadowHome(), key.digest));
   const database = await openTeamDatabase(url);
   try {
-    await checkTeamKey(database, key.signer);
+    await adoptTeamKey(database, key.signer);
     const logs = new OwnLogs(database, key);
     return { ...key, database, logs, scribe, policies: shared(() => logs.read(null, Policies.in)) };
   } catch (error) {

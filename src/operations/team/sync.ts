@@ -28,9 +28,10 @@ export const sync = operation(
 );
 
 async function exchange(context: Context): Promise<Synced> {
-  const enrolment = requireEnrolment(context.home);
   await tellTeam(context);
-  const pushed = await syncLedger(await context.ledger(), enrolment, context);
+  const pushed = await syncLedger(await context.ledger(), requireEnrolment(context.home), context);
+  // The server's key may just have been followed to another.
+  const enrolment = requireEnrolment(context.home);
   const lessons = await pullLessons(context, enrolment);
   if (lessons.withdrawn === 0) return { server: enrolment.url, ...pushed, lessons };
   // The server may hold sessions of this machine that quoted what has just been erased.

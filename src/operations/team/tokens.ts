@@ -66,6 +66,12 @@ export const revokeTeamToken = operation(
   ({ database: url, id }, context) => withDatabase(url, context, (sql) => tokens.revokeToken(sql, id)),
 );
 
+export const resumeTeamTokens = operation(
+  "Let the team's tokens work again, after its database was restored.",
+  z.strictObject({ database }),
+  (input, context) => withDatabase(input.database, context, tokens.resumeTokens),
+);
+
 async function withDatabase<Result>(
   url: string | undefined,
   context: Context,

@@ -3,13 +3,12 @@
 import { randomBytes } from 'node:crypto';
 import { sha256 } from '#crypto';
 import type { Checkpoint } from '../../evidence/checkpoint.ts';
-import { Edge } from '../../evidence/merkle.ts';
 import type { Signer } from '../../evidence/public-key.ts';
 import type { Sql, Transaction } from '../../ledger/postgres/database.ts';
-import { signedBy } from '../../ledger/postgres/log-keys.ts';
 import { enrolLog, LOG_COLUMNS, type Log, SERVER } from '../../ledger/postgres/logs.ts';
 import { INCARNATION } from '../../ledger/postgres/schema.ts';
-import { Tampering } from '../../ledger/tampering.ts';
+import { checkedTip } from '../../ledger/postgres/tree.ts';
+import { outdatedKey } from '../key.ts';
 
 const OWN = `FROM logs WHERE owner = '${SERVER}' AND name = $1`;
 
@@ -37,6 +36,11 @@ export async function lockOwnLog(
     `SELECT ${LOG_COLUMNS}, ${INCARNATION} AS incarnation ${OWN} FOR UPDATE`,
     name,
   );
+  if (log?.key !== signer.publicKey) {
+    // A new log holds off a rotation, which would otherwise miss it.
+    const query = `SELECT FROM team WHERE key = $1 ${log ? '' : 'FOR SHARE'}`;
+    if ((await transaction.query(query, signer.publicKey)).length === 0) throw outdatedKey();
+  }
   if (!log) {
     await enrolLog(transaction, {
       origin: newOrigin(''),
@@ -47,20 +51,9 @@ export async function lockOwnLog(
     });
     return lockOwnLog(transaction, project, signer);
   }
-  const tip = checkedTip(log, signer);
+  const tip = checkedTip(log, signer.publicKey);
   if (log.origin.startsWith(prefixOf(log.incarnation))) return { log };
   const origin = newOrigin(log.incarnation);
   await transaction.query('UPDATE logs SET origin = $2 WHERE id = $1', log.id, origin);
   return { log: { ...log, origin }, restored: tip };
-}
-
-/** Otherwise our own key would launder an edit to the database. Undefined while the log is empty. */
-function checkedTip(log: Log, { publicKey }: Signer): Checkpoint | undefined {
-  if (log.size === 0) return undefined;
-  const [edge, tip] = [
-    new Edge(log.size, log.edge),
-    signedBy({ ...log, key: publicKey }, log.checkpoint ?? ''),
-  ];
-  if (edge.isShaped() && tip.size === edge.size && tip.root === edge.root()) return tip;
-  throw new Tampering('tree_mismatch', "the tree's edge is not the one that its checkpoint signs");
 }

@@ -5,7 +5,6 @@ import { resolve } from 'node:path';
 import { ShadowError } from '../../error.ts';
 import { fingerprint } from '../../evidence/public-key.ts';
 import { parseAddress, publicName } from '../../ledger/anchoring/post.ts';
-import { trustWitnesses } from '../../ledger/keys/trusted.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { findCheckout, projectId } from '../../ledger/project.ts';
 import {
@@ -18,8 +17,7 @@ import {
   type Sharing,
 } from './enrolment.ts';
 import { enrolmentPath } from './follow-up.ts';
-import { teamWitness } from './protocol.ts';
-import { greet } from './push.ts';
+import { greet, pinServer } from './greet.ts';
 import { lastSyncPath } from './run.ts';
 
 export interface Joining {
@@ -56,19 +54,13 @@ export async function enrol(ledger: Ledger, joining: Joining): Promise<Enrolment
     ?.trim()
     .toLowerCase()
     .replace(/^(sha256:)?/, 'sha256:');
-  const { key, name } = await greet(
-    ledger,
-    server,
-    expected ?? (before && fingerprint(before.key)),
-    joining.name,
-  );
+  const greeted = await greet(ledger, server, expected ?? (before && fingerprint(before.key)), joining.name);
   const certificates = process.env.NODE_EXTRA_CA_CERTS ? resolve(process.env.NODE_EXTRA_CA_CERTS) : undefined;
   // What was chosen for one team was not chosen for another.
-  const sharing = before?.key === key ? before.sharing : SHARING_NOTHING;
-  const enrolment = { ...server, key, sharing, revision: randomUUID(), certificates };
-  trustWitnesses(home, [teamWitness(key)]);
-  keepEnrolment(home, enrolment);
-  return { ...enrolment, name };
+  const same =
+    before && greeted.keys.includes(before.key) ? before : { key: greeted.key, sharing: SHARING_NOTHING };
+  const enrolment = { ...same, ...server, revision: randomUUID(), certificates };
+  return { ...pinServer(home, enrolment, greeted), name: greeted.name };
 }
 
 function addressOf({ url: given, allowHttp }: Joining): string {

@@ -23,8 +23,10 @@ export interface Sharing {
 }
 
 export interface Enrolment extends Server {
-  /** The server's key, pinned when the machine enrolled. */
+  /** The server's key, pinned when the machine enrolled, or the one that it has since been rotated to. */
   key: PublicKey;
+  /** What `key` was at first, if it was rotated. */
+  firstKey?: PublicKey;
   sharing: Sharing;
   /** New with each choice, which tells the next sync to look for earlier payloads. */
   revision: string;
@@ -63,6 +65,22 @@ export function requireEnrolment(home: string): Enrolment {
     'this machine belongs to no team',
     'put a token in SHADOW_SYNC_TOKEN, and run `shadow sync enrol URL`',
   );
+}
+
+/** As it is now. It is read for each batch, so that leaving or sharing less stops a long sync at once. */
+export function stillEnrolled(home: string, { url, key }: Enrolment): Enrolment {
+  const now = requireEnrolment(home);
+  if (now.url === url && now.key === key) return now;
+  throw new ShadowError(
+    'CONFLICT',
+    'the machine was enrolled elsewhere during the sync',
+    'run `shadow sync` again',
+  );
+}
+
+/** Stays the same through the server's rotations, and changes with the team. */
+export function teamIdOf({ key, firstKey = key }: Enrolment): PublicKey {
+  return firstKey;
 }
 
 export function keepEnrolment(home: string, enrolment: Enrolment): void {

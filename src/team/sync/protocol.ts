@@ -35,6 +35,8 @@ export interface Position {
 export interface Welcome extends Position {
   /** By which the server proves that it holds its key. `hello` is the signature of the machine's statement. */
   statement: Statement & { type: 'welcome'; hello: string };
+  /** The rotations that lead to that key. */
+  chain?: readonly KeyLink[];
   name: string;
 }
 
@@ -49,6 +51,10 @@ export interface Push extends Batch {
 export interface Receipt extends Position {
   /** Of the pushed checkpoint, if the server has seen no later one. */
   cosignature?: string;
+}
+
+export function isPosition({ size, seen }: Position): boolean {
+  return Number.isSafeInteger(size) && Number.isSafeInteger(seen) && size >= 0 && seen >= size;
 }
 
 export function tokenDigest(token: string): string {

@@ -82,3 +82,7 @@ function remedyOf(url: string, status: number, given: string | undefined): strin
 function causeOf({ status, body }: Answer): string {
   return asString(parseObject(body.toString())?.error)?.slice(0, 500) ?? `it answered HTTP ${status}`;
 }
+
+export function notATeamServer({ url }: Server): ShadowError {
+  return new ShadowError('TEAM_REFUSED', `${url} does not answer as a team server does`, 'check the address');
+}

@@ -1,4 +1,5 @@
 // One sync at a time on a machine, and what came of the last.
+
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -8,8 +9,9 @@ import { readText, replaceFile } from '../../files.ts';
 import { parseObject } from '../../json.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { tryLock } from '../../ledger/session/file-lock.ts';
-import type { Enrolment } from './enrolment.ts';
-import { greet, type Listener, pushEvents, pushPayloads } from './push.ts';
+import { type Enrolment, stillEnrolled } from './enrolment.ts';
+import { greet, pinServer } from './greet.ts';
+import { type Listener, pushEvents, pushPayloads } from './push.ts';
 
 /** It only spares work and informs people, so losing it does no harm. */
 export interface LastSync {
@@ -70,9 +72,10 @@ function lock(home: string, name: string): (() => void) | undefined {
 }
 
 /** Call it `inTurn`. */
-export async function syncLedger(ledger: Ledger, enrolment: Enrolment, listener: Listener): Promise<Pushed> {
+export async function syncLedger(ledger: Ledger, known: Enrolment, listener: Listener): Promise<Pushed> {
   const { home } = ledger;
-  const greeted = await greet(ledger, enrolment, fingerprint(enrolment.key));
+  const greeted = await greet(ledger, known, fingerprint(known.key));
+  const enrolment = greeted.key === known.key ? known : pinServer(home, stillEnrolled(home, known), greeted);
   const { origin } = greeted;
   const last = readLastSync(home);
   const lost = last.origin === origin ? (last.size ?? 0) - greeted.size : 0;

@@ -31,6 +31,7 @@ export async function welcome(
   }
   return {
     statement: signStatement({ type: 'welcome' as const, hello: statement.signature }, signer),
+    chain: signer.chain,
     name,
     size: log.size,
     seen: (await lastSeen(database, log)).size,
