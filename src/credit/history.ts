@@ -1,12 +1,10 @@
-// What the voices have said in recorded decisions. Call these inside `ledger.read`.
-import { selectEvents } from '../ledger/events.ts';
+// What the voices have said in recorded decisions. Call these inside `ledger.read`, with the loans index up to date.
 import type { Ledger } from '../ledger/ledger.ts';
 import { type Entry, entryOf, latestOfLoan, type Summary, summaryOf } from './decisions.ts';
 import type { Decision } from './engine/decide.ts';
 import { mean } from './engine/risk.ts';
 import { type Persona, VOICES, type VoiceVerdict } from './engine/voices.ts';
 import { decisionIn } from './record.ts';
-import { DECISIONS, streamOf } from './streams.ts';
 
 export interface Recollection extends Summary {
   /** `prose` is a model's, and advisory. */
@@ -42,16 +40,13 @@ export function recollect(entry: Entry, persona?: Persona): Recollection {
  * then scored as its forecast that an approved loan is repaid, and that any other is not.
  */
 export function calibrate(ledger: Ledger, repaid: Record<string, boolean>): Calibration[] {
-  const stream = streamOf(ledger, DECISIONS);
-  const latest = selectEvents(
-    ledger,
-    'WHERE stream = ? ORDER BY seq DESC LIMIT ?',
-    stream?.id ?? null,
-    WINDOW,
-  );
-  const opinions = Array.from(latest, (event) =>
-    voicesOf(entryOf(event)).map(({ voice, verdict }) => ({ voice, verdict })),
-  ).flat();
+  const opinions = ledger
+    .sql<{ voice: string; verdict: VoiceVerdict; count: number }>(`
+      SELECT key AS voice, value AS verdict, count FROM (
+        SELECT voices, count(*) AS count FROM (
+          SELECT voices FROM credit_loans WHERE +verdict NOT NULL ORDER BY leaf DESC LIMIT ${WINDOW})
+        GROUP BY voices), json_each(voices)`)
+    .all();
   const judged = Object.entries(repaid).flatMap(([loanId, wasRepaid]) => {
     const event = latestOfLoan(ledger, loanId);
     return (event ? voicesOf(entryOf(event)) : []).map(({ voice, verdict, confidence }) => {
@@ -60,7 +55,7 @@ export function calibrate(ledger: Ledger, repaid: Record<string, boolean>): Cali
   });
   return Object.entries(VOICES).map(([persona, { name }]) => {
     const verdicts = { approve: 0, escalate: 0, block: 0 };
-    for (const { voice, verdict } of opinions) if (voice === name) verdicts[verdict]++;
+    for (const { voice, verdict, count } of opinions) if (voice === name) verdicts[verdict] += count;
     const errors = judged.filter(({ voice }) => voice === name).map(({ error }) => error);
     const brier = errors.length > 0 ? mean(errors) : null;
     return { persona: persona as Persona, voice: name, verdicts, n: errors.length, mean_brier: brier };

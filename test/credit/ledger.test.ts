@@ -85,6 +85,18 @@ test("an applicant's data can be erased, and the chain still verifies and grows"
   expect((await shadow.verify()).ok).toBe(true);
 });
 
+test('calibration counts decisions and deliberations, but no notice and nothing erased', async () => {
+  const { shadow, decide } = await newLender();
+  await decide();
+  await decide({ loan_id: 'weak', credit_score: 600 });
+  await shadow.creditDeliberate({ loan: loan({ credit_score: 610 }) });
+  await shadow.creditNotice({ id: 'weak', ...PARTIES });
+  const counted = async () => (await shadow.creditCalibration({ persona: 'credit' })).verdicts;
+  expect(await counted()).toEqual({ approve: 1, escalate: 0, block: 2 });
+  await shadow.erase({ loan: 'weak' });
+  expect(await counted()).toEqual({ approve: 1, escalate: 0, block: 1 });
+});
+
 test('a changed byte is caught, and nothing is chained to a changed head', async () => {
   const { shadow, decide, tamper } = await newLender();
   const { id } = await decide({ credit_score: 655 });
