@@ -49,9 +49,19 @@ export async function createApp(service: Service): Promise<Hono<Env>> {
     const context = await service.admit(incoming, route.access);
     const shadow = bindOperations(context);
     const parameters = { ...queryOf(route, req.url), ...req.param() };
+    const apart = async (name: OperationName, input: object): Promise<unknown> =>
+      readApart ? JSON.parse(await readApart(name, input, req.raw.signal)) : shadow[name](input as never);
     const run = async (body?: unknown): Promise<Response> => {
       const input = { ...membersOf(route, body), ...parameters };
-      const call = { input, body, header: (name: string) => req.header(name), shadow, context, routes };
+      const call = {
+        input,
+        body,
+        header: (name: string) => req.header(name),
+        shadow,
+        apart,
+        context,
+        routes,
+      };
       const result = await attempt(() =>
         route.handle ? route.handle(call) : route.operation && shadow[route.operation](input as never),
       );

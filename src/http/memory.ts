@@ -84,8 +84,8 @@ function everywhere(input: Call['input']): Call['input'] {
   return { ...input, allProjects: input.allProjects ?? input.projectDir === undefined };
 }
 
-async function liveBrain({ input: { format, ...input }, shadow }: Call): Promise<object> {
-  if (format !== 'markdown') return shadow.memoryStatus(input);
+async function liveBrain({ input: { format, ...input }, shadow, apart }: Call): Promise<unknown> {
+  if (format !== 'markdown') return apart('memoryStatus', input);
   const { text } = await shadow.brief({ projectDir: input.projectDir } as never);
   return new Response(text, { headers: { 'Content-Type': 'text/markdown; charset=utf-8' } });
 }
@@ -97,11 +97,11 @@ async function browse({ input, shadow }: Call): Promise<object> {
   return { total: lessons.length, lessons };
 }
 
-async function intelligence({ input, shadow }: Call): Promise<object> {
+async function intelligence({ input, shadow, apart }: Call): Promise<object> {
   const scope = everywhere(input);
   return {
-    ...(await shadow.memoryStats(scope)),
-    status: await shadow.memoryStatus(scope),
+    ...((await apart('memoryStats', scope)) as object),
+    status: await apart('memoryStatus', scope),
     recent: (await shadow.lessons({ ...scope, limit: 10 })).lessons,
   };
 }

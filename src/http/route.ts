@@ -42,6 +42,8 @@ export interface Call {
   body: unknown;
   header(name: string): string | undefined;
   shadow: Operations;
+  /** Runs an operation that only reads, without holding up other requests. */
+  apart(name: OperationName, input: object): Promise<unknown>;
   context: Context;
   routes: Described[];
 }

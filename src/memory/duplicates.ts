@@ -10,27 +10,36 @@ const PAIRS = [
   [0, -1],
   [2, 3],
 ] as const;
-/** How many lessons with the same hashes are kept to compare with. */
+/** How many lessons with the same hashes are compared with. */
 const BUCKET = 8;
 
-export class Duplicates {
-  readonly #buckets = new Map<number, { id: string; projectId: string; hashes: Int32Array }[]>();
+/** A lesson in a bucket, and the one that came there before it. */
+interface Member {
+  no: number;
+  project: string;
+  hashes: Int32Array;
+  before: Member | undefined;
+}
 
-  /** Takes in a lesson, and gives the id of an earlier one of its project that is like it. */
-  add({ id, projectId }: { id: string; projectId: string }, terms: Set<string>): string | undefined {
-    if (terms.size === 0) return undefined;
-    const hashes = new Int32Array([...terms].map(hashOf)).sort();
-    const own = { id, projectId, hashes };
-    const project = hashOf(projectId);
-    let like: string | undefined;
+export function hashesOf(terms: string[]): Int32Array {
+  return Int32Array.from(terms, hashOf).sort();
+}
+
+export class Duplicates {
+  readonly #buckets = new Map<number, Member>();
+
+  /** Takes in a lesson, and gives the `no` of an earlier one of its project that is like it. */
+  add(no: number, project: string, hashes: Int32Array): number | undefined {
+    if (hashes.length === 0) return undefined;
+    const salt = hashOf(project);
+    let like: number | undefined;
     for (const [one, other] of PAIRS) {
-      const key = project ^ (hashes.at(one) ?? 0) ^ Math.imul(hashes.at(other) ?? 0, 31);
-      const bucket = this.#buckets.get(key) ?? [];
-      like ??= bucket.find(
-        (met) => met.id !== id && met.projectId === projectId && isAlike(hashes, met.hashes),
-      )?.id;
-      if (bucket.unshift(own) > BUCKET) bucket.pop();
-      this.#buckets.set(key, bucket);
+      const key = salt ^ (hashes.at(one) ?? 0) ^ Math.imul(hashes.at(other) ?? 0, 31);
+      const before = this.#buckets.get(key);
+      for (let met = before, left = BUCKET; met && left > 0 && like === undefined; met = met.before, left--) {
+        if (met.no !== no && isAlike(hashes, met.hashes) && met.project === project) like = met.no;
+      }
+      this.#buckets.set(key, { no, project, hashes, before });
     }
     return like;
   }

@@ -3,6 +3,7 @@ import { isAbsolute } from 'node:path';
 import { sha256 } from '#crypto';
 import { ShadowError } from '../error.ts';
 import type { Progress } from '../ledger/indexes.ts';
+import { refreshIn } from '../ledger/indexes.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Writer } from '../ledger/writer.ts';
 import type { Redactor } from '../redact/index.ts';
@@ -10,7 +11,7 @@ import { agentName } from './caller.ts';
 import { compose, digestOf } from './compose.ts';
 import { appendMemory } from './events.ts';
 import { type Problem, type Row, readGlobalJson } from './global-json.ts';
-import { catchUp, writeMemory } from './indexes.ts';
+import { writeMemory } from './indexes.ts';
 import { selectLessons } from './lesson.ts';
 import { lessonsIndex } from './lessons-index.ts';
 import { type Project, projectAt } from './project.ts';
@@ -73,7 +74,7 @@ function store(writer: Writer, entry: Prepared): 'added' | 'corroborated' | 'kno
   if (twin)
     appendMemory(writer, 'corroborate', { project: twin.projectId, by, facts: { lesson: twin.id }, at });
   else addLesson(writer, entry, namesake ? { ...entry, id: undefined } : entry);
-  catchUp(writer, [lessonsIndex]);
+  refreshIn(writer, lessonsIndex);
   return twin ? 'corroborated' : 'added';
 }
 

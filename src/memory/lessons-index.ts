@@ -14,7 +14,7 @@ export const ANYONE = '';
 
 export const lessonsIndex: Index = {
   name: 'lessons',
-  version: 2,
+  version: 3,
   kind: 'memory',
   isAudited: true,
   tables: {
@@ -30,6 +30,7 @@ export const lessonsIndex: Index = {
   lookups: `
     CREATE INDEX lessons_by_digest ON lessons (digest);
     CREATE INDEX lessons_by_age ON lessons (project, is_warning) WHERE state = 'current';
+    CREATE INDEX lessons_by_time ON lessons (project, created_at, leaf) WHERE state = 'current';
     CREATE INDEX lessons_by_weight ON lessons (project, is_warning, importance) WHERE state = 'current'`,
   add(ledger, from, to) {
     for (const event of eventsOfKind(ledger, 'memory', from, to)) take(ledger, event);

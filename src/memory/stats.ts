@@ -21,10 +21,11 @@ export interface Stats {
 
 export function statsOf(ledger: Ledger, filter: Filter): Stats {
   const [where, ...values] = whereOf(filter);
+  // An index would lead to the rows in no order, which is several times slower than reading them all.
   const countBy = (name: string, join = '', condition = where): Counts =>
     ledger
       .sql<Counts[number]>(`
-        SELECT ${name} AS name, count(*) AS count FROM (SELECT * FROM lessons WHERE ${condition}) ${join}
+        SELECT ${name} AS name, count(*) AS count FROM (SELECT * FROM lessons NOT INDEXED WHERE ${condition}) ${join}
         WHERE name IS NOT NULL GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ${MOST_NAMES}`)
       .all(...values)
       .map((row) => ({ ...row }));
@@ -43,6 +44,6 @@ export function statsOf(ledger: Ledger, filter: Filter): Stats {
     states: countBy('state', '', whereOf(filter, 'true')[0]),
     agents: countBy('met.agent', 'JOIN lesson_agents AS met ON lesson = no AND wrote'),
     categories: countBy('category'),
-    tags: countBy('value', ', json_each(tags)'),
+    tags: countBy('value', ', json_each(tags)', `${where} AND tags != '[]'`),
   };
 }

@@ -62,7 +62,12 @@ function exampleOf(lesson: LessonView): Example {
       importance,
       sources,
       tags,
-      qualityScore: qualityOf(lesson),
+      qualityScore: qualityOf({
+        ...lesson,
+        bytes: Buffer.byteLength(content),
+        isTagged: tags.length > 0,
+        isCorroborated: lesson.corroboratedBy.length > 0,
+      }),
     },
   };
 }

@@ -3,6 +3,7 @@
 import * as z from 'zod/mini';
 import { type JsonObject, parseObject } from '../../json.ts';
 import type { StoredEvent } from '../../ledger/events.ts';
+import { refreshIn } from '../../ledger/indexes.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import type { Writer } from '../../ledger/writer.ts';
 import { nameBelow } from '../../paths.ts';
@@ -11,7 +12,6 @@ import { agentName } from '../caller.ts';
 import { compose, digestOf, LIMITS } from '../compose.ts';
 import { findQuotes } from '../copies.ts';
 import { appendMemory } from '../events.ts';
-import { catchUp } from '../indexes.ts';
 import { countLessons, type Lesson, selectLessons, shortId } from '../lesson.ts';
 import { lessonsIndex } from '../lessons-index.ts';
 import { foldersOf } from '../projects.ts';
@@ -99,7 +99,7 @@ export function receive(writer: Writer, statements: Statement[], redact: Redacto
       appendMemory(writer, 'retract', { project: held.projectId, by, facts: { lesson: held.id } });
       receipt.withdrawn++;
     }
-    catchUp(writer, [lessonsIndex, sharesIndex]);
+    refreshIn(writer, lessonsIndex, sharesIndex);
   }
   receipt.withdrawn += [...going.values()].filter(({ state }) => state !== 'forgotten').length;
   return { ...receipt, doomed: findQuotes(ledger, [...going.values()]) };

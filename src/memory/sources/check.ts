@@ -8,6 +8,8 @@ import { findCommits } from './commit.ts';
 import { checkFile } from './file.ts';
 import type { CheckedSource, Source, Status } from './source.ts';
 
+export type Basis = Pick<Lesson, 'sources' | 'projectId' | 'folder'>;
+
 /** Looks at each source once, so make a new one for each call. */
 export class SourceChecker {
   readonly #known = new Map<string, Status>();
@@ -18,7 +20,7 @@ export class SourceChecker {
     private readonly here?: Project,
   ) {}
 
-  check({ sources, projectId, folder }: Pick<Lesson, 'sources' | 'projectId' | 'folder'>): CheckedSource[] {
+  check({ sources, projectId, folder }: Basis): CheckedSource[] {
     const root = this.here?.ids.includes(projectId) ? this.here.root : folder;
     return sources.map((source) => {
       const key = keyOf(root, source);
@@ -29,7 +31,7 @@ export class SourceChecker {
   }
 
   /** Asks git once for all of these lessons' commits, where `check` would ask for each. */
-  prepare(lessons: Lesson[]): Lesson[] {
+  prepare<Each extends Basis>(lessons: Each[]): Each[] {
     const { root = '', ids = [] } = this.here ?? {};
     const own = lessons.filter(({ projectId }) => ids.includes(projectId));
     const commits = own.flatMap(({ sources }) => sources.filter(({ kind }) => kind === 'commit'));

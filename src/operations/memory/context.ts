@@ -2,12 +2,12 @@
 import { existsSync } from 'node:fs';
 import * as z from 'zod/mini';
 import { ShadowError } from '../../error.ts';
-import { refresh } from '../../ledger/indexes.ts';
+import { refresh, refreshIn } from '../../ledger/indexes.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import type { Writer } from '../../ledger/writer.ts';
 import { agentName, type Caller } from '../../memory/caller.ts';
 import { LIMITS } from '../../memory/compose.ts';
-import { catchUp, MEMORY_INDEXES, writeMemory } from '../../memory/indexes.ts';
+import { MEMORY_INDEXES, writeMemory } from '../../memory/indexes.ts';
 import type { Filter } from '../../memory/lesson.ts';
 import { type Project, projectAt } from '../../memory/project.ts';
 import { shareDue } from '../../memory/sharing/offer.ts';
@@ -69,7 +69,7 @@ export function writeLessons<Result>({ ledger, project }: Memory, work: (writer:
   return writeMemory(ledger, (writer) => {
     const from = writer.size;
     const result = work(writer);
-    catchUp(writer);
+    refreshIn(writer, ...MEMORY_INDEXES);
     shareDue(writer, from, project);
     return result;
   });

@@ -50,7 +50,8 @@ export const lessons = operation(
   async ({ history, limit = 50, offset = 0, ...asked }, context) => {
     const { ledger, checker, filter } = await openMemory(context, asked);
     const [where, ...values] = whereOf(filter, history ? 'true' : undefined);
-    const page = `${where} ORDER BY created_at DESC, leaf DESC LIMIT ? OFFSET ?`;
+    // Every lesson meets the second condition, which only leads the planner to the index by time.
+    const page = `${where} AND created_at >= '' ORDER BY created_at DESC, leaf DESC LIMIT ? OFFSET ?`;
     return ledger.read(() => ({
       total: countLessons(ledger, where, ...values),
       lessons: checker

@@ -1,7 +1,7 @@
 // What the dashboard shows of memory as a whole.
 import * as z from 'zod/mini';
 import { evaluate, STOCK_TRIALS } from '../../memory/evaluate.ts';
-import { examine, FAULTS, type Finding } from '../../memory/hygiene.ts';
+import { examine, FAULTS, type Finding, findingsOf } from '../../memory/hygiene.ts';
 import { countLessons, whereOf } from '../../memory/lesson.ts';
 import { knownProjects } from '../../memory/projects.ts';
 import { useOf } from '../../memory/use.ts';
@@ -32,10 +32,10 @@ export const memoryHealth = operation(
     const { ledger, checker, filter } = await openMemory(context, input);
     return ledger.read(() => {
       const skipped = Math.max(0, countLessons(ledger, ...whereOf(filter)) - MOST_LESSONS);
-      const { findings, ...health } = examine(ledger, checker, filter, skipped);
+      const { faults: found, ...health } = examine(ledger, checker, filter, skipped);
       const faults = FAULTS.map((kind) => {
-        const own = findings.filter((finding) => finding.kind === kind);
-        return [kind, { total: own.length, findings: own.slice(0, MOST_FINDINGS) }];
+        const findings = findingsOf(ledger, kind, found[kind].slice(0, MOST_FINDINGS));
+        return [kind, { total: found[kind].length, findings }];
       });
 
       return {

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { isOpen, listDrafts } from '../../memory/drafts.ts';
 import { evaluate, STOCK_TRIALS } from '../../memory/evaluate.ts';
 import { graphOf } from '../../memory/graph.ts';
-import { examine, type Finding } from '../../memory/hygiene.ts';
+import { examine, FAULTS, findingsOf } from '../../memory/hygiene.ts';
 import { statsOf } from '../../memory/stats.ts';
 import { trainPack as pack } from '../../memory/train-pack.ts';
 import { operation } from '../operation.ts';
@@ -17,17 +17,14 @@ export const memoryStatus = operation(
     const memory = await openMemory(context, input);
     const { ledger, checker, filter, project } = memory;
     return ledger.read(() => {
-      const { findings, ...health } = examine(ledger, checker, filter);
-      const count = (wanted: Finding['kind']): number =>
-        findings.filter(({ kind }) => kind === wanted).length;
-
+      const { faults, ...health } = examine(ledger, checker, filter);
       return {
         project: input.allProjects ? null : project.main,
         ...health,
-        stale: count('stale'),
-        duplicates: count('duplicate'),
-        vague: count('vague'),
-        unsourced: count('unsourced'),
+        stale: faults.stale.length,
+        duplicates: faults.duplicate.length,
+        vague: faults.vague.length,
+        unsourced: faults.unsourced.length,
         drafts: waitingDrafts(memory),
         /** The share of the stock queries that find anything. */
         answered: evaluate(ledger, checker, STOCK_TRIALS, { ...filter, limit: 1 }).answered,
@@ -53,7 +50,10 @@ export const memoryHygiene = operation(
   z.strictObject(SCOPE),
   async (input, context) => {
     const { ledger, checker, filter } = await openMemory(context, input);
-    return ledger.read(() => examine(ledger, checker, filter).findings);
+    return ledger.read(() => {
+      const { faults } = examine(ledger, checker, filter);
+      return FAULTS.flatMap((kind) => findingsOf(ledger, kind, faults[kind]));
+    });
   },
 );
 
