@@ -24,8 +24,11 @@ export interface Index {
    * Told, a batch at a time, of events whose payloads have just been erased, with the text that they had. It must
    * leave the index as a rebuild would. Without it each erasure rebuilds the index, as a very large one does anyway.
    */
-  forget?(ledger: Ledger, erased: StoredEvent[], batch: { total: number; isLast: boolean }): void;
+  forget?(ledger: Ledger, erased: StoredEvent[], batch: Batch): void;
 }
+
+/** Part of an erasure of `total` payloads, in a ledger of `size` events. */
+type Batch = { total: number; size: number; isLast: boolean };
 
 export type Progress = (text: string) => void;
 

@@ -4,7 +4,6 @@ import { scrubSeparators } from '../ledger/erasure/term-separators.ts';
 import { dataOf } from '../ledger/events.ts';
 import type { Index } from '../ledger/indexes.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import type { SqlValue } from '../ledger/sqlite.ts';
 
 export interface Origin {
   stream: number;
@@ -31,11 +30,10 @@ export interface TermIndex extends Index {
 
 type Row = [leaf: number, stream: number, at: string, tool: string | null, payload: string];
 
-const RANGE = 'SELECT * FROM events NOT INDEXED JOIN payloads USING (leaf) WHERE leaf >= ? AND leaf < ?';
-const GIVEN = 'SELECT ? AS leaf, ? AS stream, ? AS type, ? AS at, ? AS extensions, ? AS text';
+const TOOL = "iif(type = 'tool_call', extensions ->> 'tool', NULL)";
 
-/** Past this many events, marking their terms as deleted and rewriting the table beats taking out each in place. */
-const MOST_IN_PLACE = 1200;
+/** Past both this many events and this share of all, rewriting the table beats taking out each in place. */
+const [MOST_IN_PLACE, SHARE_IN_PLACE] = [1200, 1 / 800];
 
 const LEAVES = 2 ** 32;
 const LAST_HOUR = Number.MAX_SAFE_INTEGER / LEAVES - 1;
@@ -60,14 +58,16 @@ export function tag(kind: string, text: string | number): string {
 export const anyOf = (terms: string[]): string => `("${terms.join('" OR "')}")`;
 
 export function termIndex({ name, version, where, tagsOf, termsOf }: Definition): TermIndex {
-  /** `source` has the columns of `events` and `payloads`. */
-  function rowsOf(ledger: Ledger, source: string, ...values: SqlValue[]): [row: number, terms: string][] {
-    const query = `
-      SELECT leaf, stream, at, iif(type = 'tool_call', extensions ->> 'tool', NULL), text
-      FROM (${source}) WHERE NOT instr(type, '.') AND (${where})`;
+  const isTaken = `NOT instr(type, '.') AND (${where})`;
+  const inRange = `
+    SELECT leaf, stream, at, ${TOOL}, text FROM events NOT INDEXED JOIN payloads USING (leaf)
+    WHERE leaf >= ? AND leaf < ? AND ${isTaken}`;
+  const ifTaken = `SELECT ${TOOL} AS tool FROM (SELECT *, ? AS text FROM events WHERE leaf = ?) WHERE ${isTaken}`;
+
+  function rowsOf(ledger: Ledger, events: Iterable<Row>): [row: number, terms: string][] {
     const tags = new Map<number, string>();
     const rows: [number, string][] = [];
-    for (const [leaf, stream, at, tool, payload] of ledger.rows<Row>(query, ...values)) {
+    for (const [leaf, stream, at, tool, payload] of events) {
       if (!tags.has(stream)) tags.set(stream, tagsOf(originOf(ledger, stream)).join(' '));
       const terms = termsOf(dataOf({ payload }), tool);
       if (terms) rows.push([rowOf(at, leaf), `${terms} ${tags.get(stream)}`]);
@@ -87,18 +87,20 @@ export function termIndex({ name, version, where, tagsOf, termsOf }: Definition)
     lookups: secureDelete(true),
     add(ledger, from, to) {
       const insert = ledger.sql(`INSERT INTO ${name} (rowid, terms) VALUES (CAST(? AS INTEGER), ?)`);
-      for (const row of rowsOf(ledger, RANGE, from, to)) insert.run(...row);
+      for (const row of rowsOf(ledger, ledger.rows<Row>(inRange, from, to))) insert.run(...row);
     },
-    forget(ledger, erased, { total, isLast }) {
+    forget(ledger, erased, { total, size, isLast }) {
       const remove = ledger.sql(
         `INSERT INTO ${name} (${name}, rowid, terms) VALUES ('delete', CAST(? AS INTEGER), ?)`,
       );
-      const rows = erased.flatMap(({ leaf, stream, type, at, extensions, payload }) =>
-        rowsOf(ledger, GIVEN, leaf, stream, type, at, extensions, payload),
-      );
-      const isMany = total > MOST_IN_PLACE;
+      const taken = erased.flatMap(({ leaf, stream, at, payload }): Row[] => {
+        const found = ledger.sql<{ tool: string | null }>(ifTaken).get(payload, leaf);
+        return found ? [[leaf, stream, at, found.tool, String(payload)]] : [];
+      });
+      const rows = rowsOf(ledger, taken);
+      const isMany = total > Math.max(MOST_IN_PLACE, SHARE_IN_PLACE * size);
       if (isMany) ledger.exec(secureDelete(false));
-      for (const row of rows.sort(([one], [other]) => one - other)) remove.run(...row);
+      for (const row of rows) remove.run(...row);
       if (!isMany)
         return scrubSeparators(
           ledger,

@@ -9,6 +9,7 @@ import { logSize } from '../open.ts';
 
 /** Another writer may get in between emptying the log and taking the lock. */
 const ATTEMPTS = 50;
+const PAGES_READ = 64;
 const [INTERIOR_PAGES, LEAF_PAGES] = [
   [2, 5],
   [10, 13],
@@ -40,34 +41,54 @@ export function sweep(ledger: Ledger): void {
 function zeroUnallocated(ledger: Ledger): void {
   const file = descriptorOf(ledger.path);
   const size = Number(ledger.sql<{ page_size: number }>('PRAGMA page_size').get()?.page_size);
-  const [page, zeros] = [Buffer.alloc(size), Buffer.alloc(size)];
+  const zeros = Buffer.alloc(size);
   // The two tables left out hold no payload's text, and are half of the file.
   const roots = ledger
     .sql<{ rootpage: number }>(
       "SELECT rootpage FROM sqlite_schema WHERE rootpage > 0 AND tbl_name NOT IN ('events', 'nodes')",
     )
     .all();
-  // A set is walked as it grows, and holds each page once even if the file is damaged.
-  const numbers = new Set(roots.map(({ rootpage }) => rootpage));
-  for (const number of numbers) {
-    const offset = (number - 1) * size;
-    const type = readSync(file, page, 0, size, offset) === size ? page.readUInt8(0) : 0;
-    const isInterior = INTERIOR_PAGES.includes(type);
-    const pointers = isInterior ? 12 : 8;
-    const [from, to] = [pointers + 2 * page.readUInt16BE(3), page.readUInt16BE(5) || 65_536];
-    if (!(isInterior || LEAF_PAGES.includes(type)) || from > to || to > size) {
-      throw new ShadowError(
-        'LEDGER_DAMAGED',
-        `page ${number} of ${ledger.path} is damaged`,
-        'run `shadow restore` with a backup',
-      );
+  // A damaged file may lead to a page twice.
+  const seen = new Set<number>();
+  for (let level = roots.map(({ rootpage }) => rootpage); level.length > 0; ) {
+    const below: number[] = [];
+    for (const [number, page] of pagesAt(file, size, Uint32Array.from(level).sort())) {
+      const type = page.readUInt8(0);
+      const isInterior = INTERIOR_PAGES.includes(type);
+      const pointers = isInterior ? 12 : 8;
+      const [from, to] = [pointers + 2 * page.readUInt16BE(3), page.readUInt16BE(5) || 65_536];
+      if (!(isInterior || LEAF_PAGES.includes(type)) || from > to || to > size) {
+        throw new ShadowError(
+          'LEDGER_DAMAGED',
+          `page ${number} of ${ledger.path} is damaged`,
+          'run `shadow restore` with a backup',
+        );
+      }
+      if (zeros.compare(page, from, to, from, to) !== 0)
+        writeSync(file, zeros, 0, to - from, (number - 1) * size + from);
+      if (!isInterior || seen.has(number)) continue;
+      seen.add(number);
+      for (let at = pointers; at < from; at += 2) below.push(page.readUInt32BE(page.readUInt16BE(at)));
+      below.push(page.readUInt32BE(8));
     }
-    if (zeros.compare(page, from, to, from, to) !== 0) writeSync(file, zeros, 0, to - from, offset + from);
-    if (!isInterior) continue;
-    for (let at = pointers; at < from; at += 2) numbers.add(page.readUInt32BE(page.readUInt16BE(at)));
-    numbers.add(page.readUInt32BE(8));
+    level = below;
   }
   fsyncSync(file);
+}
+
+/** `numbers` rise, and neighbours are read together. What lies past the file's end is zeros. */
+function* pagesAt(file: number, size: number, numbers: Uint32Array): Generator<[number, Buffer]> {
+  const run = Buffer.alloc(PAGES_READ * size);
+  const pages = Array.from({ length: PAGES_READ }, (_, nth) => run.subarray(nth * size, (nth + 1) * size));
+  for (let at = 0; at < numbers.length; ) {
+    const first = numbers[at] as number;
+    let end = at + 1;
+    while ((numbers[end] ?? Infinity) < first + PAGES_READ) end++;
+    const length = ((numbers[end - 1] as number) - first + 1) * size;
+    run.fill(0, readSync(file, run, 0, length, (first - 1) * size), length);
+    for (const number of numbers.subarray(at, end)) yield [number, pages[number - first] as Buffer];
+    at = end;
+  }
 }
 
 function descriptorOf(path: string): number {
