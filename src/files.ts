@@ -157,6 +157,20 @@ export function unwritable(path: string, cause: unknown): ShadowError {
   return new ShadowError('WRITE_FAILED', `cannot write ${path}: ${reason}`, hint, { cause });
 }
 
+export function isUnwritable(error: unknown): boolean {
+  return error instanceof ShadowError && error.code === 'WRITE_FAILED';
+}
+
+/** For a cache or a side note, whose loss must not fail a command that only reads. */
+export function ifWritable(write: () => void): void {
+  try {
+    write();
+  } catch (error) {
+    const isRefused = /^E(ACCES|PERM)$/.test(`${(error as NodeJS.ErrnoException).code}`);
+    if (!isRefused && !isUnwritable(explainFileError(error))) throw error;
+  }
+}
+
 /** A failed write gives back the room that it took, so a disk with less than this counts as full. */
 const LEAST_ROOM = 256 * 1024;
 

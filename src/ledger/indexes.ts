@@ -41,7 +41,12 @@ export function refresh(ledger: Ledger, indexes: readonly Index[], progress?: Pr
     const size = ledger.read(() => leafOf(ledger, index, 'max', 0) ?? -1) + 1;
     let covered = ledger.read(() => coverageOf(ledger, index));
     while (covered === undefined || covered < size) {
-      covered = ledger.write((writer) => advance(writer, index));
+      const step = (target: Ledger): number => target.write((writer) => advance(writer, index));
+      try {
+        covered = step(ledger);
+      } catch (error) {
+        covered = step(ledger.standIn(error));
+      }
       progress?.(`Indexing ${index.name}: ${covered} of ${size} events`);
     }
   }

@@ -1,41 +1,57 @@
 // Opens the database file, making it on first use.
 import { randomBytes } from 'node:crypto';
-import { existsSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { signCheckpoint } from '../evidence/checkpoint.ts';
 import { Edge } from '../evidence/merkle.ts';
 import type { Signer } from '../evidence/public-key.ts';
+import { isUnwritable, obstacleTo } from '../files.ts';
 import { createOnce } from './keys/files.ts';
+import { logSize, readOnlySource, type Source } from './read-only.ts';
 import { MIGRATIONS, migrate, tooNew, versionOf } from './schema.ts';
-import { type Database, damaged, openDatabase } from './sqlite.ts';
+import { type Database, damaged, explainSqlite, openDatabase, type Statement } from './sqlite.ts';
 
 // The last two let a bulk import write each page of the key index once, rather than over and over.
 const SETTINGS = `
   PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;
   PRAGMA cache_size = -24000; PRAGMA wal_autocheckpoint = 10000`;
 
-export function openLedgerFile(path: string, signer: Signer, timeout: number): Database {
+export interface Connection {
+  db: Database;
+  source: Source;
+  statements: Map<string, Statement>;
+  isReadOnly: boolean;
+}
+
+/** Where nothing can be written, it is opened for reading. */
+export function openLedgerFile(path: string, signer: Signer, timeout: number): Connection {
   if (!existsSync(path)) {
     if (logSize(path) > 0 && !existsSync(path)) throw damaged(path, 'only its write-ahead log is left');
     createOnce(path, (draft) => create(draft, signer));
   }
-  const db = openDatabase(path, { timeout });
   try {
+    return connect(path, { location: path }, timeout);
+  } catch (error) {
+    if (!isUnwritable(explainSqlite(error, path)) || !obstacleTo(path)) throw error;
+    return connect(path, readOnlySource(path), timeout);
+  }
+}
+
+function connect(path: string, source: Source, timeout: number): Connection {
+  const isReadOnly = source.location !== path;
+  const db = openDatabase(source.location, { timeout, readOnly: isReadOnly });
+  try {
+    // These come before any statement is prepared, so that if they fail, closing really lets go of the file.
+    db.exec(`${source.setting ?? ''} ${SETTINGS}`);
     const version = versionOf(db);
     // A ledger appears whole or not at all, so an empty file is one that was cut short.
     if (version === 0) throw damaged(path, 'it is empty, or not a ledger');
     if (version > MIGRATIONS.length) throw tooNew(path, version);
-    db.exec(SETTINGS);
     if (version < MIGRATIONS.length) migrate(db, path);
-    return db;
+    return { db, source, statements: new Map(), isReadOnly };
   } catch (error) {
     db.close();
     throw error;
   }
-}
-
-/** The bytes in the write-ahead log. */
-export function logSize(path: string): number {
-  return statSync(`${path}-wal`, { throwIfNoEntry: false })?.size ?? 0;
 }
 
 function create(path: string, signer: Signer): void {

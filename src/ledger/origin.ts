@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { sha256 } from '#crypto';
+import { ifWritable } from '../files.ts';
 
 export function originUrl(gitFolder: string): string | undefined {
   const config = join(gitFolder, 'config');
@@ -38,8 +39,10 @@ export class Clones {
   /** An id keeps the depth that it was first seen with, though its clone is later deepened or cut short. */
   note(id: string, depth: Depth): void {
     if (this.ids('whole').includes(id) || this.ids('shallow').includes(id)) return;
-    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-    writeFileSync(join(this.#folder, id.replace('git:', `${depth}-`)), '');
+    ifWritable(() => {
+      mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+      writeFileSync(join(this.#folder, id.replace('git:', `${depth}-`)), '');
+    });
   }
 }
 

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { sha256 } from '#crypto';
-import { replaceFile } from '../files.ts';
+import { ifWritable, replaceFile } from '../files.ts';
 import { tryGit } from '../git.ts';
 import { Clones, type Depth, originName, originUrl } from './origin.ts';
 
@@ -75,8 +75,10 @@ export function projectId(checkout: Checkout, home: string): string {
   const [whole, another] = depth === 'shallow' ? (clones?.ids('whole') ?? []) : [];
   const id = whole && !another ? whole : `git:${commit}`;
   clones?.note(id, depth);
-  mkdirSync(dirname(cache), { recursive: true, mode: 0o700 });
-  replaceFile(cache, id);
+  ifWritable(() => {
+    mkdirSync(dirname(cache), { recursive: true, mode: 0o700 });
+    replaceFile(cache, id);
+  });
   return id;
 }
 

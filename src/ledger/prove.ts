@@ -15,6 +15,13 @@ export type EventProof = Proof & { hash: string; leaf_index: number };
 export function proveEvent(ledger: Ledger, stream: Stream, event: StoredEvent): Proof {
   const [before] = [...selectEvents(ledger, 'WHERE stream = ? AND seq = ?', stream.id, event.seq - 1)];
   const head = checkAlone(new StreamCheck(stream, erasedIn(ledger)), event, before);
-  const { note, checkpoint } = ledger.tip();
-  return { prev_hash: head, proof: proveLeaf(ledger, event.leaf, event.hash, checkpoint), checkpoint: note };
+  const tip = ledger.tip();
+  return {
+    prev_hash: head,
+    proof: proveLeaf(ledger, event.leaf, event.hash, tip.checkpoint),
+    // A caller that only checks must work even where the note cannot be given out.
+    get checkpoint(): string {
+      return tip.note;
+    },
+  };
 }

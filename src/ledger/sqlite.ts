@@ -31,17 +31,19 @@ interface Options {
   readOnly?: boolean;
 }
 
-type Driver = { DatabaseSync: new (path: string, options: Options) => Database };
+type Driver = { DatabaseSync: new (path: string | URL, options: Options) => Database };
 
 /** The name of the driver's binary in a runtime that was copied out of the package. */
 export const DRIVER_COPY = 'sqlite.node';
 
 let driver: Driver | undefined;
 
-export function openDatabase(path: string, options: Options): Database {
+export function openDatabase(path: string | URL, options: Options): Database {
   driver ??= loadDriver();
   return new driver.DatabaseSync(path, options);
 }
+
+export const quoted = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 
 function loadDriver(): Driver {
   // Before Node 24 the built-in module warns on stderr; before SQLite 3.51.3 a WAL reset can corrupt a file.

@@ -1,4 +1,5 @@
 // Finds lessons by their words, and notes who was given them.
+import { ifWritable } from '../files.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Caller } from './caller.ts';
 import { appendMemory } from './events.ts';
@@ -41,8 +42,10 @@ export function noteShown(
   how: 'recall' | 'brief',
   { project, by, lessons }: { project: string; by: Pick<Caller, 'name' | 'session'>; lessons: string[] },
 ): void {
-  if (lessons.length === 0) return;
+  if (lessons.length === 0 || ledger.isCopy) return;
   const occasion = by.session ?? new Date().toISOString().slice(0, 10);
   const key = ledger.digest([how, by.name, occasion, ...lessons.toSorted()].join('\n'));
-  writeMemory(ledger, (writer) => appendMemory(writer, how, { project, by, facts: { lessons, key } }));
+  ifWritable(() =>
+    writeMemory(ledger, (writer) => appendMemory(writer, how, { project, by, facts: { lessons, key } })),
+  );
 }

@@ -28,7 +28,10 @@ export class Context {
   readonly progress: Progress | undefined;
   readonly caller: Caller;
   readonly team: Team | undefined;
+  readonly #asked = new Set<Index>();
   #ledger: Promise<Ledger> | undefined;
+  #hasCopied = false;
+  #apart: Context | undefined;
 
   constructor(private readonly surroundings: Surroundings = {}) {
     this.home = shadowHome(surroundings.home);
@@ -41,6 +44,7 @@ export class Context {
   calledBy(caller: Caller): Context {
     const context = new Context({ ...this.surroundings, caller });
     context.open = () => this.open();
+    context.evidence = (...indexes) => this.evidence(...indexes);
     return context;
   }
 
@@ -55,13 +59,39 @@ export class Context {
   /** For reading: what hooks left waiting is taken in first, and `indexes` are brought up to date. */
   async ledger(...indexes: Index[]): Promise<Ledger> {
     const ledger = await this.open();
-    const { takeInBacklog } = await import('../record/backlog.ts');
-    await takeInBacklog(ledger, this.progress).catch((error) => {
-      if (!(error instanceof ShadowError)) throw error;
-      this.warn(`some events are still waiting to be recorded: ${error.message}`);
-    });
-    (await import('../ledger/indexes.ts')).refresh(ledger, indexes, this.progress);
+    for (const index of indexes) this.#asked.add(index);
+    await this.#takeIn(ledger, (error) => ledger.standIn(error));
+    // A copy may have been dropped since an earlier call, and with it what that call derived.
+    this.#hasCopied ||= ledger.isCopy;
+    await this.#refresh(ledger, this.#hasCopied ? [...this.#asked] : indexes);
+    this.#hasCopied ||= ledger.isCopy;
     return ledger;
+  }
+
+  /** The same for evidence, which holds only what is on disk: if what waits cannot be recorded, it is left out. */
+  async evidence(...indexes: Index[]): Promise<Ledger> {
+    const shared = await this.open();
+    this.#apart ??= new Context(this.surroundings);
+    const ledger = shared.isCopy ? await this.#apart.open() : shared;
+    await this.#takeIn(ledger, (error) => {
+      throw error;
+    });
+    await this.#refresh(ledger, indexes);
+    return ledger;
+  }
+
+  async #takeIn(ledger: Ledger, otherwise: (error: unknown) => Ledger): Promise<void> {
+    const { takeInBacklog } = await import('../record/backlog.ts');
+    await takeInBacklog(ledger, this.progress)
+      .catch((error) => takeInBacklog(otherwise(error), this.progress))
+      .catch((error) => {
+        if (!(error instanceof ShadowError)) throw error;
+        this.warn(`some events are still waiting to be recorded, and are left out: ${error.message}`);
+      });
+  }
+
+  async #refresh(ledger: Ledger, indexes: Index[]): Promise<void> {
+    (await import('../ledger/indexes.ts')).refresh(ledger, indexes, this.progress);
   }
 
   /** The built-in rules with the user's patterns, as they are now. */
@@ -90,17 +120,21 @@ export class Context {
       );
     }
     this.#ledger ??= import('../ledger/ledger.ts')
-      .then(({ Ledger }) => new Ledger(this.home, this.surroundings.patience))
+      .then(({ Ledger }) => new Ledger(this.home, this.surroundings.patience).forReading())
       .catch((error) => {
         this.#ledger = undefined;
         throw error;
       });
-    return this.#ledger;
+    return this.#ledger.then((ledger) => {
+      ledger.renew();
+      return ledger;
+    });
   }
 
   async close(): Promise<void> {
     const opening = this.#ledger;
     this.#ledger = undefined;
     (await opening)?.close();
+    await this.#apart?.close();
   }
 }

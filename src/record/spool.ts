@@ -50,13 +50,14 @@ export function takeInSpool(recorder: Recorder): boolean {
     const fresh = waiting.filter((name) => !stored.has(name));
     for (const name of fresh.slice(0, FILES_PER_COMMIT)) {
       if (takeIn(recorder, writer, pathOf(name))) stored.add(name);
+      else if (ledger.isCopy) stored.add(name);
       else renameSync(pathOf(name), `${pathOf(name)}.damaged`);
     }
     const taken = waiting.filter((name) => stored.has(name));
     writeCursor(ledger, 'spool', taken.join(' '));
     return { taken, hasMore: fresh.length > FILES_PER_COMMIT };
   });
-  for (const name of taken) rmSync(pathOf(name), { force: true });
+  if (!ledger.isCopy) for (const name of taken) rmSync(pathOf(name), { force: true });
   return hasMore;
 }
 

@@ -1,5 +1,6 @@
 // Reads a transcript of either kind, and catches up with those that hooks have named.
 import { existsSync, statSync } from 'node:fs';
+import { ifWritable } from '../files.ts';
 import { parseObject } from '../json.ts';
 import { readCursor, removeCursor } from '../ledger/cursors.ts';
 import type { Sighting } from './drafts.ts';
@@ -51,5 +52,5 @@ export async function catchUp(intake: Intake, session: string): Promise<void> {
   const file = existsSync(transcript) ? statSync(transcript) : undefined;
   if (format && file?.isFile()) await readTranscript(intake, format, transcript);
   if (intake.isOutOfTime || (format && Date.now() - (file?.mtimeMs ?? 0) < QUIET_MS)) return;
-  ledger.write(() => removeCursor(ledger, name));
+  ifWritable(() => ledger.write(() => removeCursor(ledger, name)));
 }

@@ -1,7 +1,7 @@
 // How `shadow browse` finds a server that is already running on this ledger. Each leaves its secret among the keys.
 import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { readText, replaceFile } from '../../files.ts';
+import { ifWritable, readText, replaceFile } from '../../files.ts';
 import { newCode, randomKey, vouch } from './sign-in.ts';
 
 export interface Listing {
@@ -18,9 +18,11 @@ const folderOf = (home: string): string => join(home, 'keys', 'servers');
 /** Returns what takes the listing away again. */
 export function announce(home: string, listing: Listing): () => void {
   const path = join(folderOf(home), `${encodeURIComponent(new URL(listing.url).host)}.json`);
-  mkdirSync(folderOf(home), { recursive: true, mode: 0o700 });
-  replaceFile(path, JSON.stringify(listing));
-  return () => rmSync(path, { force: true });
+  ifWritable(() => {
+    mkdirSync(folderOf(home), { recursive: true, mode: 0o700 });
+    replaceFile(path, JSON.stringify(listing));
+  });
+  return () => ifWritable(() => rmSync(path, { force: true }));
 }
 
 export async function findRunning(

@@ -10,6 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { messageOf, ShadowError } from '../../error.ts';
 import { type Checkpoint, openCheckpointOf } from '../../evidence/checkpoint.ts';
 import { checkKeyChain, type KeyLink, keysOf } from '../../evidence/key-chain.ts';
@@ -17,8 +18,9 @@ import type { PublicKey } from '../../evidence/public-key.ts';
 import { draftFor, readText, syncFolder, unreadable, unwritable } from '../../files.ts';
 import { digestKeyPath, loadSigner, signingKeyPath } from '../keys/files.ts';
 import type { Ledger } from '../ledger.ts';
+import { attach } from '../read-only.ts';
 import { MIGRATIONS, tooNew, versionOf } from '../schema.ts';
-import { type Database, explainSqlite, openDatabase } from '../sqlite.ts';
+import { type Database, explainSqlite, openDatabase, quoted } from '../sqlite.ts';
 import { Tampering } from '../tampering.ts';
 
 /** All but the indexes, which a restore builds anew. So damage to those does not stop a backup. */
@@ -41,11 +43,13 @@ export function writeBackup(ledger: Ledger, path: string, withKey = false): void
   try {
     writeFileSync(draft, '', { mode: 0o600 });
     // A connection of its own lets a restore call this while it holds the lock.
-    using(draft, (db) =>
-      db.exec(`
-        ATTACH ${quoted(ledger.path)} AS source; BEGIN;
+    ledger.read(() =>
+      using(draft, (db) =>
+        db.exec(`
+        ${attach(ledger.source)}; BEGIN;
         ${TABLES.map((table) => `CREATE TABLE main.${table} AS SELECT * FROM source.${table};`).join('')}
         PRAGMA user_version = ${MIGRATIONS.length}; COMMIT`),
+      ),
     );
     // Read after the copy, so that the chain covers a rotation made meanwhile.
     const { publicKey, chain = [] } = loadSigner(ledger.home);
@@ -108,11 +112,9 @@ export function notABackup(path: string, cause: unknown): ShadowError {
   return new ShadowError('INPUT_INVALID', `${path} is not a whole backup: ${finding}`, hint, { cause });
 }
 
-export const quoted = (text: string): string => `'${text.replaceAll("'", "''")}'`;
-
 /** `work` prepares no statement, so that closing really lets go of the file. */
 function using(path: string, work: (db: Database) => void): void {
-  const db = openDatabase(path, { timeout: 10_000 });
+  const db = openDatabase(new URL('?mode=rw', pathToFileURL(path)), { timeout: 10_000 });
   try {
     work(db);
   } finally {

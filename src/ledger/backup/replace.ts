@@ -8,8 +8,9 @@ import { currentSigner, keyEvents } from '../keys/events.ts';
 import { ledgerPath } from '../keys/files.ts';
 import { keepRevocation } from '../keys/trusted.ts';
 import { Ledger } from '../ledger.ts';
+import { quoted } from '../sqlite.ts';
 import { checkLookups } from '../verify-ledger.ts';
-import { quoted, TABLES, writeBackup } from './backup.ts';
+import { TABLES, writeBackup } from './backup.ts';
 import type { RestoreKeys } from './restore-keys.ts';
 
 /** The endings of a database's files. */

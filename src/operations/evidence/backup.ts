@@ -28,7 +28,7 @@ export const backup = operation(
     if (withKey && keyVariable()) {
       throw new ShadowError('USAGE', `the key comes from ${keyVariable()}`, 'back it up where it is kept');
     }
-    const ledger = await context.ledger();
+    const ledger = await context.evidence();
     // A bad backup must not replace a good one.
     verifyLedger(ledger, { indexes: [], progress });
     progress?.('Copying the ledger');

@@ -12,7 +12,7 @@ export const bundle = operation(
   "Give a session's signed bundle.",
   z.strictObject({ id: sessionId, payloads: z.optional(z.boolean()) }),
   async ({ id, payloads = true }, context) => {
-    const ledger = await context.ledger(sessionsIndex);
+    const ledger = await context.evidence(sessionsIndex);
     return ledger.read(() => {
       const stream = onlyTrace(findAgentSession(ledger, id));
       return JSON.parse([...exportStream(ledger, stream, { payloads }).text].join('')) as Bundle;

@@ -38,7 +38,7 @@ export const exportSession = operation(
   input,
   async (given, context) => {
     const { id, output, html = false, event } = given;
-    const ledger = await context.ledger(sessionsIndex);
+    const ledger = await context.evidence(sessionsIndex);
     return ledger.read(() => {
       const session = findSession(ledger, id);
       if (event !== undefined || given.withhold !== undefined) onlyStream(session);

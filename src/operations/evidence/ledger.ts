@@ -46,7 +46,7 @@ export const verify = operation(
   }),
   async (input, context): Promise<LedgerReport> => {
     try {
-      const ledger = await context.ledger();
+      const ledger = await context.evidence();
       const signer = currentSigner(ledger);
       const given =
         input.publicKey === undefined ? signer.publicKey : parsePublicKey(readUtf8(input.publicKey));
@@ -99,7 +99,7 @@ export const checkpoint = operation(
   "Give the ledger's signed checkpoint, to keep elsewhere.",
   z.strictObject({}),
   async (_, context) => {
-    const ledger = await context.ledger();
+    const ledger = await context.evidence();
     const tip = ledger.read(() => ledger.tip());
     const verifierKey = formatVerifierKey(noteKey(tip.checkpoint.origin, ledger.signer.publicKey));
     return { ...tip.checkpoint, checkpoint: tip.note, verifierKey };

@@ -28,7 +28,7 @@ export const verifySession = operation(
   async ({ id }, context): Promise<SessionReport> => {
     try {
       if (context.team) return await (await import('../team/bundle.ts')).verifyTeamSession(context.team, id);
-      const ledger = await context.ledger(sessionsIndex);
+      const ledger = await context.evidence(sessionsIndex);
       return ledger.read(() => {
         const key = currentSigner(ledger).publicKey;
         const session = findSession(ledger, id);
