@@ -1,5 +1,7 @@
 // 50 machines sync to two replicas and PostgreSQL, all on this machine. `--events` is how many the team then has.
+
 import { setTimeout as sleep } from 'node:timers/promises';
+import { randomHex } from '../src/ledger/capture.ts';
 import type { Server } from '../src/team/sync/enrolment.ts';
 import { PATHS, type Receipt } from '../src/team/sync/protocol.ts';
 import { ask } from '../src/team/sync/request.ts';
@@ -24,6 +26,7 @@ export async function run({ dist, events = 300_000 }: Bench): Promise<Row[]> {
     const timed = Math.min(TIMED_BATCHES, batches);
     await fill(machines, batches - timed);
     const rows = await syncing(cluster, machines, timed);
+    rows.push(await searchInBacklog(cluster));
     const total = await cluster.measure('SELECT count(*) FROM events');
     if (total !== MACHINES * batches * BATCH) throw new Error(`the database has ${total} events`);
     const bytes = await cluster.measure('SELECT pg_database_size(current_database())');
@@ -169,8 +172,27 @@ async function reading({ replicas }: Cluster, machines: Machine[]): Promise<Row[
     ),
     await latency('prove an event', admin, (nth) => `${sessionAt(nth)}/proof?seq=${9 * nth}`, 100),
     await latency(`show a session of ${SESSION_EVENTS} events`, admin, sessionAt),
+    await latency('export it', admin, (nth) => `${sessionAt(nth)}/bundle`),
+    await latency(
+      "export a machine's oldest",
+      admin,
+      (nth) => `/api/sessions/${machines[nth]?.sessions[0]}/bundle`,
+    ),
     await latency('cost by day, project, host and model', admin, () => '/api/cost'),
   ];
+}
+
+/** For a word that is nowhere, so that all that is not indexed must be read. */
+async function searchInBacklog(cluster: Cluster): Promise<Row> {
+  const { url, token } = cluster.replicas[0] as Server;
+  const [waiting, started] = [await cluster.measure(WAITING), performance.now()];
+  const { status } = await fetch(`${url}/api/search?query=x${randomHex()}`, {
+    headers: { authorization: `Bearer ${token}` },
+  });
+  return {
+    work: `  search at once, with ${waiting.toLocaleString('en')} events not indexed`,
+    ours: status === 200 ? format(performance.now() - started, 'ms') : `HTTP ${status}`,
+  };
 }
 
 /** A large team's backlog is not waited for, and its searches are then not timed. */

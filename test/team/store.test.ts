@@ -55,6 +55,39 @@ describeWithDatabases('a store of many machines', (open, cluster) => {
     expect(await overTeam(database, []).sessions({})).toEqual([]);
   });
 
+  test('finds a word that is not indexed yet however it is spelt, as it does once it is', async () => {
+    const [database, machine] = [await open(), await newMachine()];
+    const texts = [
+      'a CART.js',
+      'cart::js',
+      'x\\cart\\js',
+      'çart.js',
+      'ｃａｒｔ.js',
+      '\u001b cart-js',
+      'cart js',
+      'scart.js',
+    ];
+    for (const [i, text] of texts.entries()) await machine.chat(`s${i}`, text);
+    await machine.push(database);
+    const found = async () =>
+      (await overTeam(database).search({ query: 'cart.js' })).map(({ session }) => session).sort();
+    const expected = ['s0', 's1', 's2', 's3', 's4', 's5'];
+    expect(await found()).toEqual(expected);
+    await indexAll(database);
+    expect(await found()).toEqual(expected);
+  });
+
+  test('lets indexing wait for writes, and not for the searches that wait for it', async () => {
+    const database = await open();
+    const dawdle = (sql) => sql.query('SELECT pg_sleep(0.3)');
+    for (const [run, isBusy] of [
+      [() => dawdle(database), false],
+      [() => database.transaction(dawdle), true],
+    ]) {
+      expect((await Promise.all([run(), database.isBusy()]))[1]).toBe(isBusy);
+    }
+  });
+
   test('keeps apart sessions that machines gave one id, even an id made to look like the other’s', async () => {
     const [database, one, other] = [await open(), await newMachine(), await newMachine()];
     await one.chat('same', 'first');

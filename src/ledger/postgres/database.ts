@@ -38,6 +38,8 @@ const REMEDIES: [RegExp, string][] = [
 ];
 
 export class Database implements Sql {
+  #writers = 0;
+
   private constructor(
     private readonly pool: Pool,
     readonly indexes: readonly TeamIndex[],
@@ -82,7 +84,8 @@ export class Database implements Sql {
 
   /** All or nothing, and on disk on return. If it throws DATABASE_UNAVAILABLE, it may still have been committed. */
   transaction<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
-    return this.#within('BEGIN', work);
+    this.#writers++;
+    return this.#within('BEGIN', work).finally(() => this.#writers--);
   }
 
   /** Sees one moment of the database, whatever others write meanwhile. */
@@ -90,10 +93,10 @@ export class Database implements Sql {
     return this.#within('BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY', work);
   }
 
-  /** For a task that can wait. It looks more than once, since even a full queue of pushes leaves gaps. */
+  /** Whether writes are under way, for a task that can wait. It looks more than once, since even a full queue of pushes leaves gaps. */
   async isBusy(): Promise<boolean> {
     for (let looks = 0; looks < 3; looks++) {
-      if (this.pool.totalCount > this.pool.idleCount) return true;
+      if (this.#writers > 0) return true;
       await sleep(2);
     }
     return false;

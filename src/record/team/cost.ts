@@ -9,6 +9,8 @@ import { folderOf } from './sessions.ts';
 import { hostOf, sessionRuns, tokensOf } from './sessions-index.ts';
 
 const LAST_TIME = Date.UTC(9999, 0);
+/** In quarters of an hour. */
+const HALF_DAY = 48;
 
 export const usageIndex: TeamIndex = {
   async add(transaction, runs) {
@@ -59,18 +61,28 @@ export async function reportCost(scope: Scope, prices: Prices, query: CostQuery)
   const values = [from, to, projects?.map(labelOf), labelOf(host)];
 
   // Days begin where this process says, which PostgreSQL's own table of time zones might not.
+  // One look in the index for each half day of use finds them all.
+  const used = await scope.query<{ first: number }>(
+    `SELECT * FROM (
+       WITH RECURSIVE used (first) AS (
+         SELECT min(quarter) FROM token_usage WHERE ${where} UNION ALL
+         SELECT (SELECT min(quarter) FROM token_usage WHERE ${where} AND quarter >= first + ${HALF_DAY})
+         FROM used WHERE first IS NOT NULL)
+       SELECT * FROM used WHERE first IS NOT NULL) AS used ORDER BY 1`,
+    ...values,
+  );
   const starts = new Map<string, number>();
-  const used = `SELECT DISTINCT quarter FROM token_usage WHERE ${where} ORDER BY 1 DESC`;
-  for (const { quarter } of await scope.query<{ quarter: number }>(used, ...values)) {
-    starts.set(localDay(new Date(quarter * QUARTER_MS)), quarter);
+  for (const quarter of used.flatMap(({ first }) => [first, first + HALF_DAY - 1])) {
+    const time = new Date(quarter * QUARTER_MS);
+    starts.set(localDay(time), Math.ceil(time.setHours(0, 0, 0, 0) / QUARTER_MS));
   }
-  const days = [...starts.keys()].reverse().map((day): [string, Usage[]] => [day, []]);
+  const days = [...starts.keys()].map((day): [string, Usage[]] => [day, []]);
   const usages = await scope.query<Usage & { day: number }>(
     `SELECT width_bucket(quarter, $5::int[]) - 1 AS day, ${by.includes('project') ? 'project' : 'NULL::text'} AS id,
        ${by.includes('host') ? 'host' : 'NULL::text'} AS host, model, over, sum(input) AS input, sum(output) AS output,
        sum(cache_read) AS "cacheRead", sum(cache_write) AS "cacheWrite"
      FROM token_usage WHERE ${where} GROUP BY 1, 2, 3, 4, 5`,
-    ...[...values, [...starts.values()].reverse()],
+    ...[...values, [...starts.values()]],
   );
   for (const usage of usages) days[usage.day]?.[1].push(usage);
   const folders = await scope.query<{ id: string; folder: string }>(
@@ -78,5 +90,10 @@ export async function reportCost(scope: Scope, prices: Prices, query: CostQuery)
      WHERE folder IS NOT NULL ORDER BY 2, id COLLATE "C"`,
     [...new Set(usages.map(({ id }) => id))],
   );
-  return addUp(days, folders, prices, by);
+  return addUp(
+    days.filter(([, some]) => some.length > 0),
+    folders,
+    prices,
+    by,
+  );
 }

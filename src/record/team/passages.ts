@@ -1,13 +1,12 @@
 // The team's search index. A push only cuts its events into passages; their words are indexed in the background.
 // A passage's terms are one tsvector whose positions are its events, so a word costs one index entry a passage.
-import { asString, parseObject } from '../../json.ts';
-import { dataOf, type StoredEvent } from '../../ledger/events.ts';
+
+import type { StoredEvent } from '../../ledger/events.ts';
 import type { Database, Sql } from '../../ledger/postgres/database.ts';
 import type { TeamIndex } from '../../ledger/postgres/indexes.ts';
-import { selectEvents, type TeamStream } from '../../ledger/postgres/read.ts';
-import { termsOf } from '../../words.ts';
-import { textOf } from '../search/words-index.ts';
+import type { TeamStream } from '../../ledger/postgres/read.ts';
 import { hostOf, sessionRuns } from './sessions-index.ts';
+import { vectorOf, type Worded } from './terms.ts';
 
 export interface Passage {
   id: number;
@@ -23,9 +22,9 @@ export interface Passage {
 /** A tsvector keeps 256 positions for a term. */
 const MOST_EVENTS = 250;
 const MOST_TEXT = 256 * 1024;
-/** Stands for the terms of a passage that has more than a tsvector's megabyte holds. Every search reads it. */
-export const ANYTHING = 'anything';
-const LONGEST_VECTOR = 500_000;
+/** The events of a passage that can be searched, given its stream, `first_seq` and `last_seq`. */
+export const IN_PASSAGE =
+  "stream = $1 AND seq BETWEEN $2 AND $3 AND payload IS NOT NULL AND type NOT LIKE '%.%'";
 /** Passages to a transaction. */
 const STEP = 8;
 
@@ -90,52 +89,18 @@ export function indexPassages(database: Database): Promise<number> {
     const passages = await transaction.query<Passage>(
       `SELECT stream, first_seq, last_seq FROM passages WHERE terms IS NULL ORDER BY id LIMIT ${STEP} FOR UPDATE SKIP LOCKED`,
     );
-    for (const passage of passages) {
+    for (const { stream, first_seq, last_seq } of passages) {
+      const events = await transaction.query<Worded & { place: number }>(
+        `SELECT seq - $2 + 1 AS place, type, extensions, payload FROM events WHERE ${IN_PASSAGE} ORDER BY seq`,
+        ...[stream, first_seq, last_seq],
+      );
       await transaction.query(
         'UPDATE passages SET terms = $3::tsvector WHERE stream = $1 AND first_seq = $2',
-        ...[passage.stream, passage.first_seq, vectorOf(passage, await eventsIn(transaction, passage))],
+        ...[stream, first_seq, vectorOf(events)],
       );
     }
     return passages.length;
   });
-}
-
-export function eventsIn(sql: Sql, { stream, first_seq, last_seq, seqs }: Passage): Promise<StoredEvent[]> {
-  const clauses = `WHERE stream = $1 AND seq BETWEEN $2 AND $3 AND ($4::int[] IS NULL OR seq = ANY($4))
-    AND payload IS NOT NULL AND type NOT LIKE '%.%' ORDER BY seq`;
-  return selectEvents(sql, clauses, stream, first_seq, last_seq, seqs);
-}
-
-function vectorOf({ first_seq }: Passage, events: StoredEvent[]): string {
-  const positions = new Map<string, number[]>();
-  for (const event of events) {
-    const position = event.seq - first_seq + 1;
-    for (const term of termsIn(event)) {
-      const found = positions.get(term);
-      if (!found) positions.set(term, [position]);
-      else if (found.at(-1) !== position) found.push(position);
-    }
-  }
-  let vector = '';
-  for (const [term, found] of positions) vector += `${lexemeOf(term)}:${found} `;
-  return vector.length > LONGEST_VECTOR ? ANYTHING : vector;
-}
-
-/** As FTS5's `ascii` tokenizer splits them. */
-export function termsIn(event: StoredEvent): string[] {
-  const tool = event.type === 'tool_call' ? asString(parseObject(event.extensions)?.tool) : undefined;
-  return (
-    termsOf(textOf(dataOf(event), tool ?? null))
-      .toLowerCase()
-      .match(/[a-z0-9\x80-\uffff]+/g) ?? []
-  );
-}
-
-/** GIN never removes a key, so it is given 30 bits of FNV-1a, and never a word that might have to be erased. */
-export function lexemeOf(term: string): string {
-  let hash = 0x811c9dc5;
-  for (let i = 0; i < term.length; i++) hash = Math.imul(hash ^ term.charCodeAt(i), 0x01000193);
-  return (hash >>> 2).toString(36);
 }
 
 export function timeOf(at: string): number {

@@ -9,10 +9,9 @@ import { type Film, Reel } from '../replay/reel.ts';
 import { eventsOf, toSteps } from '../replay/steps.ts';
 import type { Replay } from '../store.ts';
 import { findAgentSession } from './find.ts';
-import { termsIn } from './passages.ts';
-import { meets } from './search.ts';
 import { summariesOf } from './sessions.ts';
 import { relative } from './sessions-index.ts';
+import { meets } from './terms.ts';
 
 /** Events whose outlines stay in memory, over all sessions. */
 const MOST_KEPT = 60_000;
@@ -92,8 +91,7 @@ function outlined(event: Stored, isHeld: boolean, root: string | null): Stored {
 async function leavesHolding(scope: Scope, streams: TeamStream[], words: string): Promise<Set<number>> {
   const [demands, leaves] = [demandsOf(words), new Set<number>()];
   for (const stream of demands.length > 0 ? streams : []) {
-    for await (const event of rowsOf(scope, stream))
-      if (meets(new Set(termsIn(event)), demands)) leaves.add(event.leaf);
+    for await (const event of rowsOf(scope, stream)) if (meets(event, demands)) leaves.add(event.leaf);
   }
   return leaves;
 }

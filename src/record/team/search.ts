@@ -1,13 +1,15 @@
 // Finds the team's events that hold every word of a query. A passage that is not indexed yet is read instead.
 import { ShadowError } from '../../error.ts';
 import type { StoredEvent } from '../../ledger/events.ts';
+import { selectEvents } from '../../ledger/postgres/read.ts';
 import type { Scope } from '../../ledger/postgres/scope.ts';
 import { labelOf } from '../../ledger/postgres/values.ts';
 import { type Demand, demandsOf } from '../../words.ts';
 import { type Hit, hitOf, landmarksOf, type Search } from '../search/search.ts';
 import { findSession } from './find.ts';
-import { ANYTHING, eventsIn, lexemeOf, type Passage, termsIn, timeOf } from './passages.ts';
+import { IN_PASSAGE, type Passage, timeOf } from './passages.ts';
 import { idOf } from './sessions.ts';
+import { ANYTHING, lexemeOf, meets, sieveOf } from './terms.ts';
 
 const MOST_HITS = 1000;
 /** Passages. A common word has its hits in the first few. */
@@ -52,10 +54,7 @@ export async function searchEvents(scope: Scope, search: Search): Promise<Hit[]>
         hint,
       );
     }
-    const matching = (await eventsIn(scope, passage)).filter((event) =>
-      meets(new Set(termsIn(event)), demands),
-    );
-    found = newest([...found, ...matching], limit);
+    found = newest([...found, ...(await matchesIn(scope, passage, demands))], limit);
   }
   const origins = await scope.query<Pick<Hit, 'session' | 'host' | 'machine'> & { stream: number }>(
     `SELECT stream, ${idOf('hit')} AS session, host, (SELECT name FROM logs WHERE id = log) AS machine
@@ -78,7 +77,7 @@ async function* candidates(
   if (demands.length === 0) return;
   const terms = [spell(demands, '&'), spell(demands, '<0>')];
   const filters = [labelOf(host || null), projects?.map(labelOf), streams];
-  const lexemes = demands.flat(2).map((term) => lexemeOf(term.toLowerCase()));
+  const lexemes = demands.flat(2).map(lexemeOf);
   let last: Passage | undefined;
   for (let size = FIRST_PAGE; ; size = Math.min(2 * size, LARGEST_PAGE)) {
     const after = [last?.last_at, last?.id];
@@ -90,12 +89,24 @@ async function* candidates(
 }
 
 function spell(demands: Demand[], and: string): string {
-  const all = (terms: string[]): string => `(${terms.map((term) => lexemeOf(term.toLowerCase())).join(and)})`;
+  const all = (terms: string[]): string => `(${terms.map(lexemeOf).join(and)})`;
   return `${demands.map((ways) => `(${ways.map(all).join('|')})`).join(and)} | ${ANYTHING}`;
 }
 
-export function meets(held: Set<string>, demands: Demand[]): boolean {
-  return demands.every((ways) => ways.some((terms) => terms.every((term) => held.has(term.toLowerCase()))));
+/** Where the index has not named the events, PostgreSQL passes over most of those that lack the longest word. */
+async function matchesIn(scope: Scope, passage: Passage, demands: Demand[]): Promise<StoredEvent[]> {
+  const { stream, first_seq, last_seq, seqs } = passage;
+  const [longest = []] = demands.toSorted((one, other) => String(other[0]).length - String(one[0]).length);
+  const narrowed = seqs ? 'seq = ANY($4)' : '(payload COLLATE "C" ~* $4 OR extensions COLLATE "C" ~* $4)';
+  const events = await selectEvents(
+    scope,
+    `WHERE ${IN_PASSAGE} AND ${narrowed}`,
+    stream,
+    first_seq,
+    last_seq,
+    seqs ?? sieveOf(longest),
+  );
+  return events.filter((event) => meets(event, demands));
 }
 
 /** An event that a restored log repeats counts once, in the log that had it first. */
