@@ -3,7 +3,8 @@
 import { sha256 } from '#crypto';
 import type { LogAnchor } from '../evidence/anchors.ts';
 import { Chain, toEvent } from '../evidence/chain.ts';
-import { type Header, REOPENING_TYPES, SPEC_VERSION } from '../evidence/format.ts';
+import { type Ending, followEnding } from '../evidence/clock.ts';
+import { type Header, SPEC_VERSION } from '../evidence/format.ts';
 import { fingerprint, type PublicKey, type Signer } from '../evidence/public-key.ts';
 import { addToRanges, type Ranges, within } from '../evidence/ranges.ts';
 import { anchorsCovering } from './anchoring/kept-anchors.ts';
@@ -70,9 +71,8 @@ export class Survey {
   readonly #header: Header;
   readonly #chain: Chain;
   readonly #omitted: Ranges = [];
+  readonly #ending: Ending = { active_at: '', ended_at: '' };
   #lastLeaf = -1;
-  #endedAt = '';
-  #activeAt = '';
 
   constructor(
     private readonly stream: Stream,
@@ -92,8 +92,13 @@ export class Survey {
     this.#chain.push(event.hash);
     if (event.payload === null || !payloads || within(withheld, event.seq))
       addToRanges(this.#omitted, event.seq);
-    if (event.type === 'session_end' && event.at > this.#endedAt) this.#endedAt = event.at;
-    if (REOPENING_TYPES.includes(event.type) && event.at > this.#activeAt) this.#activeAt = event.at;
+    const { type, at, extensions } = event;
+    followEnding(
+      this.#ending,
+      type,
+      at,
+      extensions.includes('"clockJump"') && JSON.parse(extensions).clockJump,
+    );
   }
 
   /** The event whose place in the tree proves them all. Throws unless it is the stream's last. */
@@ -115,8 +120,9 @@ export class Survey {
 
   /** `proof` leads from the last event to `checkpoint`, which the last of `recorders` signed if `signer` did not. */
   seal(signer: Signer, checkpoint: string, proof: string[], recorders?: PublicKey[]): Parts {
-    const hasEnded = this.#endedAt !== '' && this.#endedAt >= this.#activeAt;
-    const { payloads, endedAt = hasEnded ? this.#endedAt : null } = this.options;
+    const { active_at, ended_at } = this.#ending;
+    const hasEnded = ended_at !== '' && ended_at >= active_at;
+    const { payloads, endedAt = hasEnded ? ended_at : null } = this.options;
     const terms = {
       ended_at_utc: endedAt,
       key_id: fingerprint(signer.publicKey),

@@ -7,6 +7,7 @@ import type { Ledger } from '../ledger/ledger.ts';
 import { newHeader, type Stream } from '../ledger/streams.ts';
 import type { Writer } from '../ledger/writer.ts';
 import { underParent } from './children.ts';
+import { appendDated } from './clock.ts';
 import type { Batch, Item, Policy } from './policy.ts';
 
 /** How often one source has seen each thing that can happen more than once. */
@@ -51,18 +52,21 @@ export class Recorder<Log extends Pick<Ledger, 'digest'> = Ledger> {
   ) {}
 
   /** Returns how many events were new. */
-  store(writer: Appender, given: Batch, tally: Tally = new Map()): number {
+  store(writer: Appender, given: Batch, tally: Tally = new Map(), isLive = false): number {
     const batch = underParent(writer, this.#whereFirstSeen(writer, given));
     const before = writer.size;
     const stream = writer.stream(batch.session) ?? this.#begin(writer, batch);
-    if (stream) for (const item of batch.items) this.#append(writer, stream, item, tally);
+    if (stream)
+      appendDated(writer, stream.name, { items: batch.items, isLive }, (item) =>
+        this.#append(writer, stream, item, tally),
+      );
     return writer.size - before;
   }
 
   deliver(writer: Writer, delivery: Delivery): void {
     const { ledger } = writer;
     const { host, session, transcript, route } = delivery;
-    this.store(writer, delivery, storedTally(ledger, route ? `hooks-${route}` : 'hooks'));
+    this.store(writer, delivery, storedTally(ledger, route ? `hooks-${route}` : 'hooks'), true);
     writeCursor(ledger, `hook/${host}`, delivery.at);
     if (transcript) writeCursor(ledger, `${BEHIND}/${session}`, JSON.stringify({ host, transcript }));
   }

@@ -5,6 +5,8 @@ import type { Index } from '../ledger/indexes.ts';
 /** Left to itself, the planner would serve GROUP BY from an index over the whole ledger. */
 const RANGE = 'events NOT INDEXED';
 const IN_RANGE = 'leaf >= ?1 AND leaf < ?2';
+const REOPENS = `type IN ('${REOPENING_TYPES.join("', '")}')`;
+const JUMP = `iif(instr(extensions, '"clockJump":'), extensions ->> 'clockJump', NULL)`;
 const tokens = (kind: string): string => `total(extensions ->> '$.tokens.${kind}') FILTER (WHERE hasTokens)`;
 
 const STEPS = [
@@ -33,8 +35,8 @@ const STEPS = [
    FROM (
      SELECT stream, count(*) AS events, min(at) FILTER (WHERE type != 'error') AS first_at, max(at) AS last_at,
        min(extensions ->> 'session') FILTER (WHERE instr(extensions, '"session":')) AS grouped,
-       max(at) FILTER (WHERE type IN ('${REOPENING_TYPES.join("', '")}')) AS active_at,
-       max(at) FILTER (WHERE type = 'session_end') AS ended_at,
+       max(at) FILTER (WHERE ${REOPENS} AND ${JUMP} IS NOT 'before') AS active_at,
+       max(at) FILTER (WHERE type = 'session_end' AND ${JUMP} IS NOT 'before') AS ended_at,
        count(*) FILTER (WHERE type = 'prompt' AND actor = 'user') AS prompts,
        count(*) FILTER (WHERE type = 'tool_call') AS tool_calls,
        count(*) FILTER (WHERE type = 'tool_error' AND extensions ->> 'denied' IS NULL) AS failed_calls,
@@ -44,6 +46,17 @@ const STEPS = [
      GROUP BY stream
    ) AS new
    WHERE old.stream = new.stream`,
+
+  // As in `followEnding`, only what happened since the clock was last set back counts.
+  `UPDATE session_streams AS old SET (active_at, ended_at) = (
+     SELECT coalesce(max(at) FILTER (WHERE ${REOPENS}), ''), coalesce(max(at) FILTER (WHERE type = 'session_end'), '')
+     FROM events INDEXED BY events_in_order
+     WHERE stream = old.stream AND seq >= jump.seq AND leaf < ?2 AND ${JUMP} IS NOT 'before')
+   FROM (
+     SELECT stream, max(seq) AS seq FROM ${RANGE}
+     WHERE ${IN_RANGE} AND ${JUMP} = 'after' GROUP BY stream
+   ) AS jump
+   WHERE old.stream = jump.stream`,
 
   ...editSteps(RANGE, IN_RANGE),
 ];
@@ -87,7 +100,7 @@ function editSteps(source: string, condition: string): string[] {
 
 export const sessionsIndex: Index = {
   name: 'sessions',
-  version: 1,
+  version: 2,
   isAudited: true,
   tables: {
     // `session` is the stream's own name, unless its events put it in a group.

@@ -1,5 +1,6 @@
 // Lists and finds sessions. Call `refresh` with the sessions index first.
 import { ShadowError } from '../error.ts';
+import { jumpCounter } from '../evidence/clock.ts';
 import type { Json, JsonObject } from '../json.ts';
 import { erasedIn } from '../ledger/erasure/erasures.ts';
 import { dataOf, eventsOf, type StoredEvent } from '../ledger/events.ts';
@@ -7,6 +8,7 @@ import type { Ledger } from '../ledger/ledger.ts';
 import { StreamCheck } from '../ledger/stream-check.ts';
 import { findStream, type Stream } from '../ledger/streams.ts';
 import { Tampering } from '../ledger/tampering.ts';
+import { compareText } from '../order.ts';
 import type { Tokens } from './drafts.ts';
 
 export interface SessionSummary {
@@ -153,15 +155,22 @@ export function checkedTimeline(
   parts: { stream: Stream; events: Iterable<StoredEvent> }[],
   isErased?: (leaf: number) => boolean,
 ): TimelineEvent[] {
-  const timeline: TimelineEvent[] = [];
+  const timeline: [jumps: number, TimelineEvent][] = [];
   for (const { stream, events } of parts) {
     const check = new StreamCheck(stream, isErased);
+    const jumpsBefore = jumpCounter();
     for (const event of events) {
       check.follow(event);
       const { seq, at, type, actor } = event;
-      timeline.push({ seq, at, type, actor, extensions: JSON.parse(event.extensions), data: dataOf(event) });
+      const extensions = JSON.parse(event.extensions);
+      timeline.push([
+        jumpsBefore(extensions.clockJump),
+        { seq, at, type, actor, extensions, data: dataOf(event) },
+      ]);
     }
     if (check.length < stream.length) throw check.missing();
   }
-  return timeline.sort((one, other) => Number(one.at > other.at) - Number(one.at < other.at));
+  return timeline
+    .sort((one, other) => one[0] - other[0] || compareText(one[1].at, other[1].at))
+    .map(([, event]) => event);
 }

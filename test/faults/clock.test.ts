@@ -1,8 +1,9 @@
 // The clock is set forward or back while Shadow is in use.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterEach, expect, test, vi } from 'vitest';
-import { verifyBundle } from '../../src/index.ts';
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { record } from '../../src/hook/record.ts';
+import { openShadow, verifyBundle } from '../../src/index.ts';
 import { newLedger } from '../otel/support/requests.ts';
 import { claudeSession } from '../support/claude-lines.ts';
 import { scratch } from '../support/needs.ts';
@@ -31,11 +32,44 @@ test.each([HOUR, -HOUR, 90_000 * HOUR, -90_000 * HOUR])(
 
     const bundle = JSON.parse(readFileSync(output, 'utf8'));
     expect(bundle.payloads.join().match(/before|after/g)).toEqual(['before', 'after']);
-    // An end that is dated before an earlier event is not taken for the end.
-    expect(verifyBundle(bundle, { publicKey: pem })).toMatchObject({ ok: true, complete: milliseconds > 0 });
+    expect(verifyBundle(bundle, { publicKey: pem })).toMatchObject({ ok: true, complete: true });
+    const { endedAt, timeline } = await shadow.show({ id: observer.session });
+    expect(endedAt).toBe(timeline.at(-1).at);
+    expect(timeline.map(({ seq }) => seq)).toEqual([0, 1, 2, 3]);
     expect(await shadow.verify({ since })).toMatchObject({ ok: true });
   },
 );
+
+test('a session that hooks record keeps its order and its end when the clock is set back, and opens again', async () => {
+  const [home, session] = [join(scratch(), 'home'), claudeSession()];
+  const shadow = await openShadow({ home });
+  onTestFinished(() => shadow.close());
+  const hook = (type, id) => {
+    jump(1000);
+    const drafts = [{ type, actor: 'user', identity: { id }, data: { text: id } }];
+    return record({ host: 'claude-code', session: session.id, drafts }, home, new Date().toISOString());
+  };
+  const isComplete = async () => {
+    const { bundles } = await shadow.export({ id: session.id, output: join(scratch(), 'session.json') });
+    expect((await shadow.show({ id: session.id })).endedAt !== null).toBe(bundles[0].complete);
+    return bundles[0].complete;
+  };
+
+  await hook('prompt', 'first');
+  const missed = claudeSession(session.id, { start: Date.now() });
+  jump(-HOUR);
+  await hook('prompt', 'third');
+  await hook('session_end', 'end');
+  await shadow.import({ paths: [missed.save(scratch(), [missed.prompt('second')])] });
+  expect(await isComplete()).toBe(true);
+  const { timeline } = await shadow.show({ id: session.id });
+  expect(timeline.flatMap(({ data }) => data?.text ?? [])).toEqual(['first', 'second', 'third', 'end']);
+
+  jump(-HOUR);
+  await hook('prompt', 'resumed');
+  expect(await isComplete()).toBe(false);
+  expect(await shadow.verify()).toMatchObject({ ok: true });
+});
 
 test('a pause holds when the clock is set back, for what happens now and for a later import', async () => {
   const shadow = await newLedger();

@@ -1,3 +1,4 @@
+import { ifWritable } from '../../files.ts';
 import { cachedPlan, cachePlan } from './cache.ts';
 import { decode, readPlanBytes } from './file.ts';
 import type { Plan } from './plan.ts';
@@ -14,6 +15,6 @@ export async function loadPlan(
   const text = decode(bytes);
   const plan = (await import('./parse.ts')).parsePlan(text);
   // Nothing that redaction would remove may rest in Shadow's home.
-  if ((await redactor())(text) === text) cachePlan(home, path, bytes, plan);
+  if ((await redactor())(text) === text) ifWritable(() => cachePlan(home, path, bytes, plan));
   return plan;
 }

@@ -28,10 +28,16 @@ export function createObserver(options: ObserverOptions, shared: Surroundings): 
   const cwd = resolve(options.cwd ?? '.');
   const draftOf = drafter(host, options.subjectId, ledger.digest);
   let hasBegun = false;
+  let lastAt = '';
 
   // These are synchronous, so that a value is recorded as it was at the call.
-  const prepare = (draft: Draft): Batch =>
-    shared.policy.prepare({ host, version, session, cwd, drafts: [draft] }, new Date().toISOString());
+  function prepare(draft: Draft): Batch {
+    const now = new Date().toISOString();
+    const batch = shared.policy.prepare({ host, version, session, cwd, drafts: [draft] }, now);
+    if (now < lastAt) for (const { extensions } of batch.items) extensions.clockJump = 'after';
+    lastAt = now;
+    return batch;
+  }
   const observed = (observation: Observation): Batch => prepare(draftOf(observation, shared.policy.redact));
 
   function store(batch: Batch, nonceId?: string): Promise<boolean> {

@@ -1,4 +1,5 @@
 // A session as it is read: in time order, with each tool call and its outcome as one step.
+import { jumpCounter } from '../../evidence/clock.ts';
 import type { Json } from '../../json.ts';
 import { editsOf, flagsOf, isSeal, type Recorded } from './recorded.ts';
 
@@ -31,11 +32,16 @@ export function toSteps(events: readonly Recorded[]): Step[] {
 /** An event without a readable time stays behind the one before it, and the seal stays last. */
 function inTimeOrder(events: readonly Recorded[]): Recorded[] {
   let time = Number.MIN_SAFE_INTEGER;
+  const jumpsBefore = jumpCounter();
   const timed = events.map((event) => {
     time = event.time ?? time;
-    return { event, time: isSeal(event) ? Number.MAX_SAFE_INTEGER : time };
+    return {
+      event,
+      jumps: jumpsBefore(event.extensions.clockJump),
+      time: isSeal(event) ? Number.MAX_SAFE_INTEGER : time,
+    };
   });
-  return timed.sort((a, b) => a.time - b.time).map(({ event }) => event);
+  return timed.sort((a, b) => a.jumps - b.jumps || a.time - b.time).map(({ event }) => event);
 }
 
 export function eventsOf({ event, outcome }: Step): Recorded[] {

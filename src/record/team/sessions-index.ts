@@ -1,5 +1,5 @@
 // The team's summary of each stream that is an agent session. It says what ../sessions-index.ts says of one ledger.
-import { REOPENING_TYPES } from '../../evidence/format.ts';
+import { followEnding } from '../../evidence/clock.ts';
 import { asCount, asObject, asObjects, asString, parseObject } from '../../json.ts';
 import { dataOf } from '../../ledger/events.ts';
 import type { Sql } from '../../ledger/postgres/database.ts';
@@ -114,8 +114,7 @@ class Summing {
       summary.grouped = summary.session = group;
     if (seq === 0 || (type !== 'error' && at < summary.started_at)) summary.started_at = at;
     if (at > summary.last_at) summary.last_at = at;
-    if (at > summary.active_at && REOPENING_TYPES.includes(type)) summary.active_at = at;
-    if (at > summary.ended_at && type === 'session_end') summary.ended_at = at;
+    followEnding(summary, type, at, facts.clockJump);
     this.#notePaths(event);
     if (seq >= this.stream.repeated) this.#count(event);
   }
