@@ -1,7 +1,9 @@
 // The only way that a command's row becomes proven: run its proof on the caller's HEAD, and sign what happened.
 
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { type ErrorCode, ShadowError } from '../error.ts';
-import { headOf, runGit, tryGit, upstreamOf } from '../git.ts';
+import { git, headOf, runGit, tryGit, upstreamOf } from '../git.ts';
 import type { Board, Caller } from './board.ts';
 import { holdWhileProving, requireClaim } from './claims.ts';
 import { requireClaimOnOrigin } from './origin-claim.ts';
@@ -15,6 +17,15 @@ import { refusal } from './standing.ts';
 
 const TAIL_LINES = 30;
 const TAIL_CHARACTERS = 3000;
+
+/** What Git keeps in its folder while each is stopped half way. */
+const UNDER_WAY = [
+  ['rebase-merge', 'rebase'],
+  ['rebase-apply', 'rebase'],
+  ['MERGE_HEAD', 'merge'],
+  ['CHERRY_PICK_HEAD', 'cherry-pick'],
+  ['REVERT_HEAD', 'revert'],
+] as const;
 
 const HINTS: Partial<Record<ErrorCode, string>> = {
   PROOF_FAILED: 'fix it, commit, and accept again',
@@ -49,6 +60,7 @@ export async function acceptRow(board: Board, caller: Caller, request: Request):
       'this private plan has no repository yet',
       'run it in the project, or give --repo',
     );
+  requireSettled(root);
 
   const earlier = standing.receiptOf(row);
   if (earlier && (earlier.leaf === null || earlier.seat !== caller.seat)) {
@@ -73,6 +85,13 @@ export async function acceptRow(board: Board, caller: Caller, request: Request):
     isRepeat: earlier !== undefined,
     pushed: request.push ? push(root, finished.warnings) : null,
   };
+}
+
+/** Meanwhile HEAD is not the caller's work, and an edit or a commit of the plan would get in Git's way. */
+function requireSettled(root: string): void {
+  const folder = git(root, ['rev-parse', '--absolute-git-dir']);
+  const [, verb] = UNDER_WAY.find(([name]) => existsSync(join(folder, name))) ?? [];
+  if (verb) throw refusal(`a ${verb} is under way in ${root}`, 'finish or abort it, and accept again');
 }
 
 async function proveAndSign(

@@ -48,7 +48,7 @@ export async function runToEnd(
     stdio: ['ignore', 'pipe', 'pipe'],
     detached: process.platform !== 'win32',
   });
-  if (child.pid === undefined) return notStarted(program, (await once(child, 'error'))[0]);
+  if (child.pid === undefined) return notStarted((await once(child, 'error'))[0]);
   const reaper = spawn(process.execPath, ['-e', REAPER, String(child.pid), marker], {
     stdio: ['pipe', 'ignore', 'ignore'],
     detached: true,
@@ -72,7 +72,7 @@ export async function runToEnd(
   // A process that got away may hold the pipes open for ever.
   await Promise.race([closed, sleep(2000, undefined, { ref: false })]);
   for (const stream of [child.stdout, child.stderr]) stream?.destroy();
-  if (error) return notStarted(program, error);
+  if (error) return notStarted(error);
   return {
     ending: isLate ? 'timeout' : code === 0 ? 'passed' : 'failed',
     detail: signal ?? `exit ${code}`,
@@ -80,9 +80,8 @@ export async function runToEnd(
   };
 }
 
-function notStarted(program: string, { code }: NodeJS.ErrnoException): Run {
-  const advice = /^\w+=/.test(program) ? ' (no shell runs a proof, so write `env NAME=VALUE COMMAND`)' : '';
-  const detail = code === 'ENOENT' ? `was not found${advice}` : `cannot be run (${code})`;
+function notStarted({ code }: NodeJS.ErrnoException): Run {
+  const detail = code === 'ENOENT' ? 'was not found' : `cannot be run (${code})`;
   return { ending: 'missing', detail, output: '' };
 }
 

@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { basename, delimiter, join, posix, resolve } from 'node:path';
 import { tryGit } from '../git.ts';
 import { argvOf, blocking, type Finding, type Plan, warning } from './plan/plan.ts';
+import { splitVariables } from './plan/words.ts';
 
 /** `folder` is where the proofs would run. */
 export function checkPrograms({ rows }: Plan, folder: string): Finding[] {
@@ -13,7 +14,7 @@ export function checkPrograms({ rows }: Plan, folder: string): Finding[] {
   let committed: Set<string> | undefined;
 
   return rows.flatMap(({ proof, line }) => {
-    const [program, script] = argvOf(proof) ?? [];
+    const [program, script] = splitVariables(argvOf(proof) ?? []).command;
     if (!program) return [];
     if (program.includes('/')) {
       if (!existsSync(resolve(folder, program)))

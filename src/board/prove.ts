@@ -6,6 +6,7 @@ import { isAlive } from '../alive.ts';
 import type { ErrorCode } from '../error.ts';
 import { git, outsideGit, runGit, tryGit } from '../git.ts';
 import { isWithin } from '../paths.ts';
+import { splitVariables } from './plan/words.ts';
 import { type Run, runToEnd } from './process.ts';
 import { listOf } from './standing.ts';
 
@@ -67,6 +68,10 @@ function checkOut({ root, commit }: Trial, folder: string): void {
   const noPush = `--config=remote.origin.pushurl=${devNull}`;
   git(root, ['clone', '-q', '--shared', '--no-checkout', '--template=', noPush, '--', root, folder]);
   git(folder, ['checkout', '-q', '--detach', commit]);
+  checkOutSubmodules(root, folder);
+}
+
+function checkOutSubmodules(root: string, folder: string): void {
   if (!existsSync(join(folder, '.gitmodules'))) return;
   const listed = tryGit(folder, ['config', '-f', '.gitmodules', '--get-regexp', '\\.path$']) ?? '';
   for (const [, name, path = ''] of listed.matchAll(/^(submodule\..+?)\.path (.+)$/gm)) {
@@ -74,6 +79,7 @@ function checkOut({ root, commit }: Trial, folder: string): void {
     if (!existsSync(join(root, path, '.git'))) continue;
     git(folder, ['config', `${name}.url`, join(root, path)]);
     git(folder, ['submodule', 'update', '-q', '--init', '--', path], { env: { GIT_ALLOW_PROTOCOL: 'file' } });
+    checkOutSubmodules(join(root, path), join(folder, path));
   }
 }
 
@@ -124,10 +130,11 @@ async function runIn(
       return failed(run, 'SETUP_FAILED', `the setup changed committed files: ${names(edited)}`);
   }
 
-  progress?.(`Proving: ${argv[0]}`);
-  const run = await runToEnd(argv, cwd, env, seconds * 1000);
+  const { variables, command } = splitVariables(argv);
+  progress?.(`Proving: ${command[0]}`);
+  const run = await runToEnd(command, cwd, { ...env, ...variables }, seconds * 1000);
   if (run.ending === 'missing')
-    return failed(run, 'PROGRAM_MISSING', `the program \`${argv[0]}\` ${run.detail}`);
+    return failed(run, 'PROGRAM_MISSING', `the program \`${command[0]}\` ${run.detail}`);
   if (run.ending === 'timeout') return failed(run, 'PROOF_TIMEOUT', `the proof timed out after ${seconds} s`);
   if (run.ending === 'failed') return failed(run, 'PROOF_FAILED', `the proof failed (${run.detail})`);
   const left = changes().filter((line) => !expected.includes(line));

@@ -95,7 +95,33 @@ test('the merge driver is named only once there is a branch, is announced once, 
   expect(project.read()).toMatch(/^# Store.*~a003 PROOF/s);
 });
 
-test('a proof that begins with a variable is told to use env', async () => {
-  const project = newProject(planOf(row('a001', 'cmd CI=1 true')));
-  expect((await failure(project.finish('a001'))).message).toContain('env NAME=VALUE');
+test('a proof may begin with variables', async () => {
+  const project = newProject(planOf(row('a001', "cmd TAX='a=b c' ZERO= node -p process.env.TAX")));
+  expect((await project.shadow.lint({ repo: project.root })).files[0].findings).toEqual([]);
+  await project.finish('a001');
+  expect((await project.shadow.receipt({ repo: project.root, row: 'a001' })).output).toBe('a=b c\n');
+});
+
+test("a submodule's own submodules are in the checkout", async () => {
+  const [inner, middle] = [newProject({ 'rates.js': '' }), newProject({ 'a.txt': '' })];
+  const project = newProject(planOf(row('a001', 'cmd node "vendor/tax é/data/rates.js"')));
+  const submodule = (at, ...args) => at.git('-c', 'protocol.file.allow=always', 'submodule', ...args);
+  submodule(middle, 'add', inner.root, 'data');
+  middle.commit();
+  submodule(project, 'add', middle.root, 'vendor/tax é');
+  submodule(project, 'update', '--init', '--recursive');
+  project.commit();
+  expect((await project.finish('a001')).receipt.row).toBe('~a001');
+});
+
+test.each(['rebase', 'merge', 'cherry-pick'])('nothing is accepted in the middle of a %s', async (verb) => {
+  const project = newProject(planOf(row('a001')));
+  project.git('switch', '-qc', 'side');
+  project.commit({ 'tax.txt': 'theirs' });
+  project.git('switch', '-q', 'main');
+  project.commit({ 'tax.txt': 'ours' });
+  expect(() => project.git(verb, 'side')).toThrow();
+  expect((await failure(project.finish('a001'))).message).toContain(`a ${verb} is under way`);
+  project.git(verb, '--abort');
+  expect((await project.accept('a001')).warnings.join()).not.toContain('not committed');
 });

@@ -17,6 +17,16 @@ export function splitWords(command: string): Split {
   return { argv: word === undefined ? argv : [...argv, word] };
 }
 
+/** The `NAME=VALUE` words before a program, as in `CI=1 npm test`, and the rest. */
+export function splitVariables(argv: string[]): { variables: Record<string, string>; command: string[] } {
+  const start = Math.max(
+    0,
+    argv.findIndex((word) => !/^\w+=/.test(word)),
+  );
+  const pairs = argv.slice(0, start).map((word) => word.split(/=(.*)/s));
+  return { variables: Object.fromEntries(pairs), command: argv.slice(start) };
+}
+
 export function quoteWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'"'"'`)}'`;
 }
