@@ -1,4 +1,5 @@
 // The first half of the one write path: any value becomes plain JSON, loses its secrets, and is salted.
+import { isUtf8 } from 'node:buffer';
 import { randomBytes } from 'node:crypto';
 import { sha256 } from '#crypto';
 import { ShadowError } from '../error.ts';
@@ -57,18 +58,24 @@ function convertObject(value: object, depth: number): Json | undefined {
     );
   }
   if (Array.isArray(value)) return convertItems(value, depth);
-  if (value instanceof Uint8Array) return { base64: Buffer.from(value).toString('base64') };
+  if (value instanceof Uint8Array) return convertBytes(Buffer.from(value));
   if ('toJSON' in value && typeof value.toJSON === 'function') return convert(value.toJSON(), depth);
   const prototype: unknown = Object.getPrototypeOf(value);
   if (prototype === Object.prototype) return convertMembers(value as Record<string, unknown>, depth);
-  if (value instanceof Map || value instanceof Set) return convertItems([...value], depth);
-  if (value instanceof RegExp) return String(value);
+  if (value instanceof RegExp || value instanceof URLSearchParams) return String(value);
+  // A Map, a Set, Headers or FormData. Other iterables may be used up by reading them.
+  if (Symbol.iterator in value && 'has' in value) return convertItems([...(value as Set<unknown>)], depth);
   const described = value instanceof Error && {
     name: value.name,
     message: value.message,
     cause: value.cause,
   };
   return convertMembers({ ...value, ...described }, depth);
+}
+
+/** Bytes that are text stay text, since base64 would hide their secrets from redaction and erasure. */
+function convertBytes(bytes: Buffer): JsonObject {
+  return isUtf8(bytes) ? { utf8: bytes.toString() } : { base64: bytes.toString('base64') };
 }
 
 function convertItems(items: unknown[], depth: number): Json[] {

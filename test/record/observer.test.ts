@@ -278,3 +278,19 @@ describe('a wrapped function', () => {
     expect(warn).toHaveBeenCalledWith(expect.stringContaining('was not recorded'), 'ShadowWarning');
   });
 });
+
+test('bytes, headers and query strings are kept, less their secrets', async () => {
+  const { observer, events } = await observing();
+  await observer.result('fetch', {
+    body: Buffer.from(`name=zoë ${SECRET}`),
+    image: Uint8Array.of(255, 0),
+    headers: new Headers({ authorization: 'Bearer abc123' }),
+    query: new URLSearchParams({ page: '2', password: 'hunter' }),
+  });
+  expect((await events())[0].data.output).toEqual({
+    body: { utf8: 'name=zoë [REDACTED]' },
+    image: { base64: '/wA=' },
+    headers: [['authorization', '[REDACTED]']],
+    query: 'page=2&password=[REDACTED]',
+  });
+});
