@@ -13,6 +13,12 @@ const { user, get, post } = server;
 const { pem: publicKey, fingerprint } = user.json('keys', 'show');
 afterAll(() => server.stop());
 
+test('a time may be written as Python writes it', async () => {
+  const events = [said('Hello', { ts_utc: '2026-03-01 10:00:00.123456+0530' })];
+  const { json } = await post(EVENTS, { session: described, events });
+  expect(json.bundle.events[0].ts_utc).toBe('2026-03-01T04:30:00.123Z');
+});
+
 test('a posted session is redacted, stored, and answered with a bundle under our own key', async () => {
   const secret = fakeSecret();
   const { status, headers, json } = await post(EVENTS, {

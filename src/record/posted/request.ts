@@ -9,10 +9,19 @@ import { redactText } from '../../redact/index.ts';
 const MAX_EVENTS = 5000;
 
 const name = z.string().check(z.minLength(1), z.maxLength(200));
-const time = z.iso.datetime({
-  offset: true,
-  error: 'expected an ISO 8601 time with its zone, such as 2027-01-31T09:30:00Z',
-});
+const time = z.string().check(
+  // As Python and `strftime` write it: `2027-01-31 09:30:00+0100`.
+  z.overwrite((text) =>
+    text
+      .toUpperCase()
+      .replace(' ', 'T')
+      .replace(/([+-]\d\d)(\d\d)$/, '$1:$2'),
+  ),
+  z.iso.datetime({
+    offset: true,
+    error: 'expected an ISO 8601 time with its zone, such as 2027-01-31T09:30:00Z',
+  }),
+);
 
 /** Shadow's own streams have a slash in their names, so that no caller can take one first. */
 const sessionId = z
