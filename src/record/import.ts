@@ -60,7 +60,7 @@ function rankOf({ path, lines }: Sample): string {
 
 function sampleOf(path: string): Sample {
   const sample: Sample = { path, head: readHead(path), lines: [] };
-  if (!sample.head.includes('{"')) return sample;
+  if (!sample.head.includes('{"') && !sample.head.includes('{ "')) return sample;
   const file = openInput(path);
   try {
     let count = 0;
@@ -78,6 +78,7 @@ function sampleOf(path: string): Sample {
 function whyNot({ head, lines }: Sample): string {
   if (head.toString().trim() === '') return 'the file is empty';
   if (/^(fffe|feff)/.test(head.toString('hex', 0, 2))) return 'it is saved as UTF-16, and must be UTF-8';
+  if (/^(1f8b|504b)/.test(head.toString('hex', 0, 2))) return 'it is compressed, and must be unpacked first';
   if (head.includes('"bundle_version"')) return 'it is an evidence bundle, which `shadow verify` reads';
   return lines.length > 0
     ? "its lines are not in a known host's format"

@@ -14,6 +14,7 @@ const EVERYDAY = lines`
   rm -rf "~" '$HOME'
   rm -rf "$dir" "$⟨OUT:?⟩"/* ""
   rm -f *
+  eza -la ~/.shadow
   rm --help /
   d=$(mktemp -d); cd "$d"; rm -rf "$d"
   export HOME=$(mktemp -d); rm -rf ~

@@ -49,6 +49,11 @@ test("someone else's server of our name is left alone", () => {
   expect(user.read(CONFIG)).toBe(config);
 });
 
+test('servers in an inline table are named as the reason that ours cannot be added', () => {
+  const user = userWith({ [CONFIG]: 'mcp_servers = { docs = { command = "docs" } }\n' });
+  expect(user.run('attach', 'codex').stderr).toContain('is written inline');
+});
+
 test('a broken config.toml is refused by its line, which is not quoted, and nothing is written', () => {
   const config = 'model = "a"\nkey = "private words" x\n';
   const user = userWith({ [CONFIG]: config });

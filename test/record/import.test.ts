@@ -43,6 +43,7 @@ test("the example gives its counts, its subagent's included, and its password is
 
 test.each([
   ['CRLF', (text) => text.replaceAll('\n', '\r\n')],
+  ['spaces after braces', (text) => text.replace(/(?<=^|":\[?|},)\{"/gm, '{ "')],
   ['a byte-order mark', (text) => `\ufeff${text}`],
   ['empty lines', (text) => `\n${text.replaceAll('\n', '\n \n')}`],
   ['no final newline', (text) => text.trimEnd()],

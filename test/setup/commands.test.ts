@@ -183,6 +183,12 @@ test('doctor reports every fault at once, with a damaged ledger among them', () 
   expect(Object.keys(user.doctor()).filter((name) => /launcher|settings/.test(name))).toEqual([]);
 });
 
+test('attach says when the settings turn every hook off', () => {
+  const user = newUser();
+  write(join(user.folder, '.claude/settings.json'), '{"disableAllHooks":true}');
+  expect(user.run('attach', 'claude-code').stdout).toContain('until you remove disableAllHooks');
+});
+
 test('bash completes commands, subcommands, hosts and flags', () => {
   const script = execFileSync(process.execPath, [CLI, 'completion', 'bash'], { encoding: 'utf8' });
   const complete = (...words) => {

@@ -35,7 +35,8 @@ export const builtins: Rules = {
   trap: ({ args, scope, interpret }) =>
     interpret(readArguments(args).operands[0] ?? '', scope.deferred('trap')),
   // These look at names, never at what a file holds.
-  ': [ test true false stat du df tree basename export unset alias man help mktemp': () => UNKNOWN,
+  ': [ test true false stat du df tree eza exa lsd basename export unset alias man help mktemp': () =>
+    UNKNOWN,
 };
 
 function printf({ args: [format = '', ...values], scope }: Call): string {

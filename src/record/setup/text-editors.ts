@@ -18,7 +18,14 @@ export const blockEditor: Editor<BlockChange> = {
     const block = [MARK, ...change.lines].join(lineEnd);
     // The file ends as it did, with a line break or without, so removal need not remember which.
     const added = /(^|\n)$/.test(withoutBom(text)) ? text + block + lineEnd : text + lineEnd + block;
-    change.parse?.(withoutBom(added));
+    try {
+      change.parse?.(withoutBom(added));
+    } catch (cause) {
+      // The file was valid as it stood, so the parser's line number would mislead.
+      throw new Error(`${change.lines[0]} cannot be added, since the table that holds it is written inline`, {
+        cause,
+      });
+    }
     return added;
   },
 

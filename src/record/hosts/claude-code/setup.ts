@@ -29,6 +29,9 @@ const folder = ({ env, userHome }: Machine): string =>
   resolve(env.CLAUDE_CONFIG_DIR || join(userHome, '.claude'));
 const stateFile = ({ env, userHome }: Machine): string =>
   resolve(env.CLAUDE_CONFIG_DIR || userHome, '.claude.json');
+const settingsFile = (machine: Machine, project?: string): string =>
+  project ? join(project, LOCAL_SETTINGS) : join(folder(machine), 'settings.json');
+const switchIn = (file: string): unknown => parseObject(readSettings(file)?.trim() ?? '')?.disableAllHooks;
 
 export const claudeCode: HostSetup = {
   name: 'claude-code',
@@ -36,7 +39,7 @@ export const claudeCode: HostSetup = {
   traces: (machine) => [folder(machine), stateFile(machine)],
   mergesScopes: true,
   changes(machine, project) {
-    const file = project ? join(project, LOCAL_SETTINGS) : join(folder(machine), 'settings.json');
+    const file = settingsFile(machine, project);
     // The project's own .mcp.json is meant to be committed, so a project's server goes in the user's file too.
     const scope = project
       ? ['projects', machine.platform === 'win32' ? project.replaceAll('\\', '/') : project]
@@ -51,22 +54,25 @@ export const claudeCode: HostSetup = {
     ];
   },
   transcripts: (machine) => join(folder(machine), 'projects'),
-  advice: () => ['Restart any Claude Code session that is open.'],
+  advice: (machine, project) => [
+    ...(switchIn(settingsFile(machine, project)) === true
+      ? ['Nothing is recorded until you remove disableAllHooks from those settings.']
+      : []),
+    'Restart any Claude Code session that is open.',
+  ],
   checks: (machine, project = process.cwd()) => hooksSwitch(machine, project),
 };
 
 /** The most local file that has the setting decides. */
 function hooksSwitch(machine: Machine, project: string): Check[] {
   const files = [
-    join(project, LOCAL_SETTINGS),
+    settingsFile(machine, project),
     join(project, '.claude/settings.json'),
-    join(folder(machine), 'settings.json'),
+    settingsFile(machine),
   ];
-  const decisive = files
-    .map((file) => ({ file, isOff: parseObject(readSettings(file)?.trim() ?? '')?.disableAllHooks }))
-    .find(({ isOff }) => isOff !== undefined);
-  if (decisive?.isOff !== true) return [];
+  const decisive = files.find((file) => switchIn(file) !== undefined);
+  if (!decisive || switchIn(decisive) !== true) return [];
   return [
-    { name: 'claude-code hooks', ...failed(`${decisive.file} sets disableAllHooks`, 'remove that setting') },
+    { name: 'claude-code hooks', ...failed(`${decisive} sets disableAllHooks`, 'remove that setting') },
   ];
 }
