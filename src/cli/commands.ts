@@ -157,9 +157,10 @@ export const COMMANDS: Record<string, Command[]> = {
         '--html': 'a report for people, with the evidence inside',
         '--no-payloads': 'only hashes: no prompts, code or output',
         '--withhold <numbers>': 'only hashes for these events, as in 3,7-9',
-        '--withhold-match <text>': 'only hashes for the events that hold this text',
+        '--withhold-match <text>': 'only hashes for the events that hold this text; may be repeated',
         '--event <number>': 'this event alone, with the proof that it is in the ledger',
       },
+      lists: ['withhold-match'],
       load: async () => (await import('./evidence.ts')).exportSession,
     },
     {

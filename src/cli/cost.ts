@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { type Amount, type CostReport, DIMENSIONS, type Dimension } from '../record/cost/cost.ts';
 import type { Handler } from './command.ts';
+import { noneFound } from './none-found.ts';
 import { count, oneLine, paint, table } from './terminal.ts';
 
 const ROWS = 60;
@@ -18,11 +19,12 @@ export const cost: Handler<Options> = async ({ options, shadow }) => {
   const by = (options.by?.toLowerCase().match(/[^\s,;]+/g) ?? [...DIMENSIONS]) as Dimension[];
   const projectDir = options.project ? process.cwd() : undefined;
   const report = await shadow.cost({ by, since, until, host, projectDir });
+  const none = `No tokens were recorded${(since ?? until) ? ' in those days' : ''}.`;
+  if (report.rows.length === 0) return noneFound(report, none, options, shadow);
   return { data: report, text: () => describe(report, by) };
 };
 
 function describe({ rows, total, unknownModels, prices }: CostReport, by: Dimension[]): string {
-  if (rows.length === 0) return 'No tokens were recorded.';
   const shown = rows.slice(-ROWS);
   const width = Math.max(...[total, ...shown].map((amount) => money(amount).length));
   const figures = (amount: Amount): (string | number)[] => [

@@ -8,7 +8,7 @@ interface ExportOptions {
   html?: boolean;
   payloads: boolean;
   withhold?: string;
-  withholdMatch?: string;
+  withholdMatch?: string[];
   event?: string;
 }
 

@@ -1,4 +1,4 @@
-import { CommanderError, Command as Program } from 'commander';
+import { CommanderError, InvalidArgumentError, Command as Program } from 'commander';
 import { messageOf, ShadowError } from '../error.ts';
 import { Context } from '../operations/context.ts';
 import { bindOperations } from '../operations/index.ts';
@@ -27,10 +27,23 @@ function declare(program: Program, group: string, command: Command): void {
   if (command.isDefault) declared.showHelpAfterError(`Run \`shadow ${first} --help\` to see its commands.`);
   for (const [flags, meaning] of Object.entries(command.options ?? {})) declared.option(flags, meaning);
   for (const option of declared.options) {
-    if (command.lists?.includes(option.name()))
-      option.argParser((value, before: string[] = []) => [...before, value]);
+    const isList = option.variadic || command.lists?.includes(option.name()) === true;
+    if (option.required) option.argParser(valueReader(declared, isList));
   }
   declared.option('--json', 'print one JSON value').action(() => run(command, declared));
+}
+
+type Value = string | string[];
+
+/** Commander would keep the last of two values, and take the next option for a value that was left out. */
+function valueReader({ options }: Program, isList: boolean): (value: string, before?: Value) => Value {
+  return (value, before) => {
+    if (options.some(({ long }) => long === value) && process.argv.includes(value))
+      throw new InvalidArgumentError('That is the next option, so the value is missing.');
+    if (isList) return [before ?? [], value].flat();
+    if (before === undefined || before === value) return value;
+    throw new InvalidArgumentError('The option was given already, and takes one value.');
+  };
 }
 
 function variablesOf({ variables }: Command): string {

@@ -1,4 +1,5 @@
 import type { Handler } from './command.ts';
+import { noneFound } from './none-found.ts';
 import { numberOf } from './numbers.ts';
 import { localTime, oneLine, paint, shortIds, table } from './terminal.ts';
 
@@ -20,8 +21,9 @@ export const search: Handler<Filters> = async ({ args, options, shadow }) => {
     session: options.session,
     limit,
   });
+  if (hits.length === 0)
+    return noneFound(hits, 'Nothing recorded holds all of those words.', options, shadow);
   const text = (): string => {
-    if (hits.length === 0) return 'Nothing recorded holds all of those words.';
     const short = shortIds(hits.map(({ session }) => session));
     const rows = hits.map(({ session, seq, at, type, snippet }) => [
       paint('cyan', short(session)),

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { sessionsAsJson } from '../operations/record/sessions.ts';
 import type { SessionSummary } from '../record/sessions.ts';
 import type { Handler } from './command.ts';
+import { noneFound } from './none-found.ts';
 import { numberOf } from './numbers.ts';
 import { count, localTime, oneLine, paint, shortIds, table } from './terminal.ts';
 import { describeTimeline } from './timeline.ts';
@@ -23,9 +24,8 @@ export const sessions: Handler<Filters> = async ({ options, shadow, context }) =
   };
   if (options.json) return { data: await sessionsAsJson.run(filter, context), text: () => '' };
   const found = await shadow.sessions({ ...filter, limit: asked ?? ROWS + 1 });
+  if (found.length === 0) return noneFound(found, 'No session was found.', options, shadow);
   const text = (): string => {
-    if (found.length === 0)
-      return 'No sessions yet. Run `shadow attach`, or `shadow import PATH` for past ones.';
     const shown = found.slice(0, asked ?? ROWS);
     const short = shortIds(found.map(({ id }) => id));
     const rows = shown.map((session) => [

@@ -33,10 +33,20 @@ export function operation<Schema extends z.ZodMiniType, Output>(
 }
 
 export function parseInput<Schema extends z.ZodMiniType>(schema: Schema, given: unknown): z.output<Schema> {
-  const parsed = z.safeParse(schema, given);
+  const parsed = z.safeParse(schema, given, { error: inPlainWords });
   if (parsed.success) return parsed.data;
   const causes = parsed.error.issues.map(({ path, message }) =>
     path.length > 0 ? `${path.join('.')}: ${message}` : message,
   );
   throw new ShadowError('USAGE', causes.join('; '), 'correct the input and try again');
+}
+
+/** The commonest slips. Zod words the rest. */
+function inPlainWords(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.input === undefined) return 'it is missing';
+  if (issue.input === '') return 'it is empty';
+  if (Number.isNaN(issue.input)) return 'it is not a number';
+  if (issue.code === 'invalid_value') return `choose from ${issue.values.join(', ')}`;
+  if (issue.code !== 'too_small' || typeof issue.input !== 'number') return undefined;
+  return `it must be ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}`;
 }

@@ -25,7 +25,10 @@ test.each(Object.values(COMMANDS).flat())('$usage has help with an example, and 
 test.each([
   [['nonsense'], 2, 'unknown command'],
   [['show'], 2, 'missing required argument'],
-  [['sessions', '--limit', 'many'], 2, 'limit'],
+  [['sessions', '--limit', 'many'], 2, 'limit: it is not a number'],
+  [['sessions', '--limit', '0'], 2, 'limit: it must be more than 0'],
+  [['erase', '--match', 'one', '--match', 'two', '--yes'], 2, 'given already'],
+  [['erase', '--match', '--dry-run', '--yes'], 2, 'the value is missing'],
   [['show', 'zzz'], 1, 'Next: run `shadow sessions`'],
   [['import', 'absent.jsonl'], 3, 'no such file'],
   [['verify', 'absent.json'], 3, 'no such file'],
@@ -38,6 +41,14 @@ test.each([
   expect(user.run(...args)).toMatchObject({ status, stdout: '', stderr: expect.stringContaining(cause) });
   expect(JSON.parse(user.run(...args, '--json').stdout).ok).toBe(false);
 });
+
+test.each([['sessions'], ['cost'], ['search', 'cart']])(
+  '%s names the filter that left nothing',
+  (...args) => {
+    expect(user.run(...args, '--host', 'claude').stdout).toContain('Those recorded are: claude-code');
+    expect(user.run(...args, '--project').stdout).toContain('Leave out --project');
+  },
+);
 
 test('recorded control characters never reach the terminal, and a long session is cut unless asked', () => {
   const [other, session] = [newUser(), claudeSession('long-session', { cwd: '/home/\x1b[2Jdev' })];

@@ -129,6 +129,12 @@ test('export withholds chosen payloads, and works when it cannot leave its note'
   expect(user.json('verify', 'a.json').payloads).toMatchObject({ omitted: 3, removed: 0 });
 });
 
+test('export withholds every text that it is given', () => {
+  const { user } = recorded();
+  user.json('export', 'recent', '-o', 'a.json', '--withhold-match', 'walrus', '--withhold-match', 'quokka');
+  expect(readFileSync(join(user.folder, 'a.json'), 'utf8')).not.toMatch(/quokka|walrus/i);
+});
+
 test('one event can be disclosed alone, with the proof of its place in the log', () => {
   const { user } = recorded();
   user.json('export', 'recent', '--event', '1', '-o', 'one.json');

@@ -25,9 +25,9 @@ const input = z.strictObject({
   /** A report for people, with the bundle inside. */
   html: z.optional(z.boolean()),
   payloads: z.optional(z.boolean()),
-  /** Leaves out the payloads of these events, and those that hold this text. */
+  /** Leaves out the payloads of these events, and those that hold any of these texts. */
   withhold: z.optional(eventNumbers),
-  withholdMatch: z.optional(soughtText),
+  withholdMatch: z.optional(z.union([soughtText, z.array(soughtText)])),
   /** Discloses this event alone, with its proof. */
   event: z.optional(z.int().check(z.minimum(0))),
 });
@@ -82,10 +82,9 @@ function prepare(ledger: Ledger, stream: Stream, given: Input): Prepared {
   return { ...made, withheld: Number(!isShown), contents: { ...note, length: event + 1, omitted } };
 }
 
-function withheldFrom(ledger: Ledger, stream: Stream, { withhold, withholdMatch }: Input): number[] {
-  const selections: Selection[] = [];
+function withheldFrom(ledger: Ledger, stream: Stream, { withhold, withholdMatch = [] }: Input): number[] {
+  const selections = [withholdMatch].flat().map((text): Selection => ({ pattern: patternFor(text) }));
   if (withhold !== undefined) selections.push({ seqs: parseEvents(withhold, stream) });
-  if (withholdMatch !== undefined) selections.push({ pattern: patternFor(withholdMatch) });
   const seqs = selections.flatMap((selection) => {
     const { parts, indelibleIn } = choose(ledger, { ...selection, streams: [stream] });
     if (indelibleIn.length === 0) return parts[0]?.seqs ?? [];
