@@ -2,6 +2,7 @@
 import { randomInt } from 'node:crypto';
 import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { sha256 } from '#crypto';
 import { ShadowError } from '../error.ts';
 import { unwritable } from '../files.ts';
 import type { Board } from './board.ts';
@@ -15,6 +16,7 @@ import {
   slugOf,
 } from './place.ts';
 import { editPlan, PlanEditor } from './plan/editor.ts';
+import { asMarkdown } from './plan/markdown.ts';
 import type { Row } from './plan/plan.ts';
 import { starter } from './plan/starter.ts';
 import { Receipts } from './receipts.ts';
@@ -33,16 +35,21 @@ export function createPlan(folder: string, home: string, isPrivate: boolean): Pl
       'edit it, or run `shadow status`',
     );
   const path = isPrivate ? freePrivatePath(repository, home) : join(repository.root, PLAN_FILE);
-  const project = slugOf(basename(repository.main))
-    .replace(/^(?=\d)/, 'project-')
-    .slice(0, 32);
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    writeFileSync(path, starter(project), { flag: 'wx' });
+    writeFileSync(path, starter(projectNamed(basename(repository.main))), { flag: 'wx' });
   } catch (cause) {
     throw unwritable(path, cause);
   }
   return requirePlace(folder, home);
+}
+
+/** Plans of one name share a priority, so folders that are named in another script must not all get the same. */
+function projectNamed(folder: string): string {
+  const name = folder.normalize('NFKD').replace(/\p{M}/gu, '');
+  return slugOf(/[a-z]/i.test(name) || /^[ -~]+$/.test(name) ? name : `project ${sha256(name).slice(0, 6)}`)
+    .replace(/^(?=\d)/, 'project-')
+    .slice(0, 32);
 }
 
 export interface NewRow {
@@ -77,7 +84,7 @@ export function addRow(board: Board, row: NewRow): Row {
 
       const kind = /^(cmd|read|gate)\s/i.test(proof) ? '' : 'cmd ';
       const fields = `proof: ${kind}${proof}${needs.length > 0 ? ` | needs: ${needs.join(', ')}` : ''}`;
-      place(editor, `[pending] ${text} ${id}${dod ? ' (DoD)' : ''} | ${fields}`, row);
+      place(editor, `[pending] ${asMarkdown(text)} ${id}${dod ? ' (DoD)' : ''} | ${fields}`, row);
       const added = new PlanEditor(editor.bytes).plan.rows.find((read) => read.id === id);
       if (added && !added.problem) return added;
       throw new ShadowError(
@@ -102,5 +109,12 @@ function place(editor: PlanEditor, item: string, { text, milestone: title, dod }
     editor.addItem({ after: closing.line - 1, bullet: editor.bulletOf(closing) }, item);
   else if (milestone && (title || !milestone.title || !rows.some((row) => row.milestone === at)))
     editor.addItem(milestone.end, item);
-  else editor.insert(tasksEnd.after, '', `### ${title ?? text}`, '', tasksEnd.bullet.trimStart() + item);
+  else
+    editor.insert(
+      tasksEnd.after,
+      '',
+      `### ${asMarkdown(title ?? text)}`,
+      '',
+      tasksEnd.bullet.trimStart() + item,
+    );
 }

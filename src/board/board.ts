@@ -13,7 +13,7 @@ import { OWN_PREFIX } from '../ledger/streams.ts';
 import type { Writer } from '../ledger/writer.ts';
 import { boardIndex } from './board-index.ts';
 import { bindPrivatePlan, type Place, slugOf } from './place.ts';
-import type { Plan } from './plan/plan.ts';
+import { type Plan, PROJECT } from './plan/plan.ts';
 
 export interface BoardEvent {
   type: `board.${string}`;
@@ -97,7 +97,7 @@ export class Board {
 
   projectOf(plan: Plan | undefined): string {
     const named = plan?.brief.Project?.toLowerCase() ?? '';
-    return /^[a-z][a-z0-9-]{1,47}$/.test(named)
+    return PROJECT.test(named)
       ? named
       : slugOf(basename(this.place.repository?.main ?? dirname(this.place.path)));
   }

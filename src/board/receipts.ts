@@ -146,7 +146,7 @@ export function exportReceipt(
   if (receipt) return { receipt, envelope: envelope as Envelope, output: null };
   throw new ShadowError(
     'NOT_FOUND',
-    `${id} has no signed receipt`,
-    row ? 'claim it, and prove it' : 'run `shadow status` for the ids',
+    `${id} has no signed receipt in ${board.place.path}`,
+    row ? 'claim it, and prove it' : 'run `shadow status` for the ids, and give another plan with --repo',
   );
 }

@@ -96,8 +96,13 @@ export class Standing {
     const bad = this.plan.findings.find(({ check }) => /^(ROW|PROOF-MISSING)/.test(check));
     const hint = bad
       ? `it may be on ${describeFinding(bad)}`
-      : 'run `shadow status`, and quote the id that it prints';
+      : this.orNested('run `shadow status`, and quote the id that it prints');
     throw new ShadowError('NOT_FOUND', `there is no row ${name} in ${path}`, hint);
+  }
+
+  /** `status` also shows the rows of the plans that this one names, which its commands do not reach. */
+  orNested(hint: string): string {
+    return this.plan.brief.Plans ? `${hint}; for a row of another plan, give its folder with --repo` : hint;
   }
 
   /** The one finding that stops every row, since neither side of a conflict is yet the plan. */

@@ -59,7 +59,7 @@ export function throwRow(board: Board, plan: Plan, caller: Caller, request: Requ
   throw new ShadowError(
     'NOTHING_READY',
     `nothing is ready in ${board.place.path}`,
-    'see what is held or waiting with `shadow status`',
+    standing.orNested('see what is held or waiting with `shadow status`'),
   );
 }
 

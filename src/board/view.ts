@@ -1,4 +1,5 @@
 // A board as people see it: every row, with its state, owner, lease and receipt.
+import { existsSync } from 'node:fs';
 import { ShadowError } from '../error.ts';
 import { asString } from '../json.ts';
 import { compareText } from '../order.ts';
@@ -7,7 +8,16 @@ import { type Claim, claimsOf } from './claims.ts';
 import { landedOf } from './landed.ts';
 import { Origin, type OriginClaim } from './origin.ts';
 import { changeOf } from './pins.ts';
-import { describeFinding, type Finding, type Plan, type Row, type State, spell } from './plan/plan.ts';
+import {
+  describeFinding,
+  type Finding,
+  type Plan,
+  PRIORITY,
+  type Row,
+  type State,
+  spell,
+} from './plan/plan.ts';
+import { quoteWord } from './plan/words.ts';
 import type { ReceiptSummary } from './receipts.ts';
 import { Standing } from './standing.ts';
 
@@ -89,6 +99,11 @@ export function viewOf(board: Board, plan: Plan | ShadowError, asksOrigin: boole
       leaf === undefined ? undefined : asString(board.dataAt(leaf).text);
     return { ...claim, text: standing?.find(claim.row)?.text ?? recorded() ?? '' };
   });
+  const [held] = view.claims;
+  if (held && !existsSync(view.path)) {
+    const command = `shadow return '${held.row}' --by ${quoteWord(held.owner)} --entity ${view.entity.slice(0, 12)}`;
+    view.broken = `${view.path} is gone; if it was moved, claim its rows again there, or else run: ${command}`;
+  }
   return view;
 }
 
@@ -96,7 +111,7 @@ function priorityOf({ ledger }: Board, project: string, plan: Plan | undefined):
   const set = ledger
     .sql<{ priority: number }>('SELECT priority FROM board_priorities WHERE project = ?')
     .get(project);
-  return set?.priority ?? Number(/^[1-5]$/.exec(plan?.brief.Priority ?? '')?.[0] ?? 3);
+  return set?.priority ?? Number(PRIORITY.exec(plan?.brief.Priority ?? '')?.[0] ?? 3);
 }
 
 function fill(view: BoardView, standing: Standing, claims: Map<string, Claim>, asksOrigin: boolean): void {

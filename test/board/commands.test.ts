@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { connect } from '../mcp/support.ts';
@@ -184,4 +184,38 @@ test('the briefing names the next row after an accept, and the claims even when 
   expect(project.run('brief').stdout).toMatch(/~a002 is held by ops.*held by nobody: ~a003/s);
   project.write({ 'PLAN.md': '\0' });
   expect(project.run('brief').stdout).toMatch(/~a002 is held by ops.*shadow status/s);
+});
+
+test('add keeps the text as it was typed, and says when its milestone needs a (DoD) row', async () => {
+  const project = newProject(planOf(row('a001')));
+  const add = (text) =>
+    project.shadow.add({ repo: project.root, text, proof: 'node -e 0', milestone: '*a*' });
+  const typed = 'move __init__.py to C:\\_old &amp; [a](b)';
+  expect(await add(typed)).toMatchObject({ text: typed, warnings: [] });
+  expect(await add('`__main__` runs *.py')).toMatchObject({
+    text: '__main__ runs *.py',
+    warnings: [expect.stringContaining('DOD-COUNT')],
+  });
+});
+
+test('projects whose folders are named in other scripts keep apart', async () => {
+  const { shadow } = newProject('');
+  const names = [];
+  for (const name of ['Café Ünï', '店舗', 'магазин']) {
+    const repo = join(scratch(), name);
+    git(scratch(), 'init', '-q', repo);
+    await shadow.init({ repo });
+    names.push((await shadow.boards({ repo }))[0].project);
+  }
+  expect([names[0], new Set(names).size]).toEqual(['cafe-uni', 3]);
+});
+
+test('status gives the command that closes a claim in a deleted project', async () => {
+  const project = newProject(planOf(row('a001')));
+  await project.throw('a001');
+  rmSync(project.root, { recursive: true });
+  const run = (...args) => project.user.runIn(scratch(), ...args);
+  const [, command] = /run: shadow (.*)/.exec(run('status').stdout);
+  expect(run(...command.replaceAll("'", '').split(' ')).status).toBe(0);
+  expect(run('status').status).toBe(0);
 });

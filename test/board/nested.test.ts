@@ -93,3 +93,11 @@ test('--shadowed names a copy in another checkout, and a plan with no rows', () 
     { plan: at('other/PLAN.md'), shown: null },
   ]);
 });
+
+test('at the top, lint checks the nested plans too, and a nested row is pointed to', async () => {
+  const project = newMonorepo();
+  project.commit({ 'apps/api/PLAN.md': planOf(row('b002', 'cmd node check.js'), row('b003', 'run it')) });
+  const { files } = await project.shadow.lint({ repo: project.root });
+  expect(files.map(({ findings }) => findings.map(({ check }) => check))).toEqual([[], ['PROOF-CLASS'], []]);
+  await expect(project.throw('b002')).rejects.toMatchObject({ hint: expect.stringContaining('--repo') });
+});

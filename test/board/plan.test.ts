@@ -154,3 +154,14 @@ test('a Lease that throw would refuse is flagged', () => {
   expect(findings('30 minutes')).toEqual([]);
   expect(findings('soon')).toMatchObject([{ line: 6, check: 'LEASE-ILLEGAL', severity: 'warning' }]);
 });
+
+test.each([
+  ['Project: shop', 'Project: My Shop', 'PROJECT-ILLEGAL'],
+  ['- Mode', '- Priority: high\n- Mode', 'PRIORITY-ILLEGAL'],
+  ['-e 1', '-e 1 | depends-on: ~ab12', 'NEEDS-UNREAD'],
+  ['-e 1', '-e 1 | need: ~ab12', 'NEEDS-UNREAD'],
+  ['-e 1', '-e 1 needs: ~ab12', 'NEEDS-UNREAD'],
+])('where %j becomes %j, which has no effect, the plan gets a warning', (from, to, check) => {
+  const plan = planOf(row('ab12'), row('cd34', 'cmd node -e 1', ' | see: ~ab12'));
+  expect(parsePlan(plan.replace(from, to)).findings).toMatchObject([{ check, severity: 'warning' }]);
+});

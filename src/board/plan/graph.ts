@@ -1,5 +1,9 @@
 // What rows say of each other: ids, needs and the milestone rule.
-import { blocking, type Plan, type Row } from './plan.ts';
+import { blocking, type Plan, type Row, warning } from './plan.ts';
+
+/** What people write for `| needs:`. It is legal, as an unknown field or as part of the proof, and orders nothing. */
+const NEARLY_NEEDS =
+  /\b(needs?|deps?|depends([ _-]?on)?|requires|blocked[ _-]?by|after(?=:)):? \\?~[0-9a-z]{4}\b/i;
 
 export function checkGraph(plan: Plan): void {
   const { rows, findings } = plan;
@@ -23,6 +27,10 @@ export function checkGraph(plan: Plan): void {
     const dangling = row.needs.filter((need) => !byId.has(need));
     if (dangling.length > 0)
       findings.push(blocking(row.line, 'NEEDS-DANGLE', `there is no row ${dangling.join(', ')}`));
+    const fields = Object.entries(row.other ?? {}).map((field) => field.join(': '));
+    const unread = NEARLY_NEEDS.exec([row.proof?.value, ...fields].join('\n'))?.[0];
+    if (unread)
+      findings.push(warning(row.line, 'NEEDS-UNREAD', `"${unread}" orders nothing: write \`| needs: ~id\``));
     if (row.state === 'completed' && !typed.has(row.id)) {
       findings.push(blocking(row.line, 'COMPLETED-NO-PROOF', `${row.id} has no PROOF line under Progress`));
     }

@@ -83,6 +83,12 @@ export function plainText(source: string): string {
     .trim();
 }
 
+/** Source that renders as the text was typed, so that `__init__.py` is not made bold. Code in backticks stays code. */
+export function asMarkdown(text: string): string {
+  if (plainText(text) === text.replaceAll('`', '').trim()) return text;
+  return text.replace(/(`+).+?\1|[\\*_<&[]/g, (found, ticks) => (ticks ? found : `\\${found}`));
+}
+
 /** A command is taken as it was typed, since its backslashes and stars are its own. Backticks around it go. */
 export function literalText(source: string): string {
   const [, ticks, code] = /^(`+)([^`].*)\1$/.exec(source.trim()) ?? [];

@@ -6,7 +6,7 @@ import { checkGraph } from './graph.ts';
 import { LEASE_HINT, leaseIn } from './lease.ts';
 import { checkLines } from './lines.ts';
 import { type Item, lastFilled, literalText, outlineOf, plainText } from './markdown.ts';
-import { blocking, idsIn, type Milestone, type Plan, type Spot, warning } from './plan.ts';
+import { blocking, idsIn, type Milestone, type Plan, PRIORITY, PROJECT, type Spot, warning } from './plan.ts';
 import { readProgress } from './progress.ts';
 import { readRow } from './row.ts';
 
@@ -15,6 +15,17 @@ type Section = (typeof SECTIONS)[number];
 
 /** Far above any real row, and it bounds the work of the patterns that read one. */
 const MAX_ITEM = 20_000;
+
+const BRIEF_VALUES = new Map<string, [isLegal: (value: string) => boolean, hint: string]>([
+  [
+    'Project',
+    [(value) => PROJECT.test(value), "write a-z, digits and dashes; for now it has the folder's name"],
+  ],
+  ['Mode', [(value) => /^(explore|ship)$/i.test(value), 'the mode is explore or ship']],
+  ['Priority', [(value) => PRIORITY.test(value), 'write a digit from 1, which sorts first, to 5']],
+  ['Lease', [(value) => leaseIn(value) !== undefined, LEASE_HINT]],
+  ['Plans', [(value) => globsIn(value) !== undefined, GLOBS_HINT]],
+]);
 
 export function parsePlan(text: string): Plan {
   // No-break spaces come with pasted text, and look like any other.
@@ -108,13 +119,9 @@ function readNote(
     if (Object.hasOwn(plan.brief, name)) return;
     const typed = literalText(item.text.replace(/^[^:]*:[*_]*/, ''));
     plan.brief[name] = name === 'Setup' || name === 'Plans' ? typed : value;
-    if (name === 'Plans' && !globsIn(typed)) plan.findings.push(warning(line, 'PLANS-ILLEGAL', GLOBS_HINT));
-    if (name === 'Mode' && !/^(explore|ship)$/i.test(value)) {
-      plan.findings.push(blocking(line, 'MODE-ILLEGAL', 'the mode is explore or ship'));
-    }
-    if (name === 'Lease' && leaseIn(value) === undefined) {
-      plan.findings.push(warning(line, 'LEASE-ILLEGAL', LEASE_HINT));
-    }
+    const [isLegal, hint = ''] = BRIEF_VALUES.get(name) ?? [];
+    if (isLegal?.(plan.brief[name]) === false)
+      plan.findings.push((name === 'Mode' ? blocking : warning)(line, `${name.toUpperCase()}-ILLEGAL`, hint));
   } else if (milestone && key?.toLowerCase() === 'tools') milestone.tools ??= value;
   else if (isNested || /^none\b/i.test(text)) return;
   else if (section === 'Contradictions') plan.contradictions.push({ line, ids: idsIn(text) });

@@ -4,6 +4,9 @@ import { splitWords } from './words.ts';
 export const STATES = ['pending', 'in_progress', 'blocked', 'completed'] as const;
 export type State = (typeof STATES)[number];
 
+export const PROJECT = /^[a-z][a-z0-9-]{1,47}$/i;
+export const PRIORITY = /^[1-5]$/;
+
 export interface Proof {
   kind: 'cmd' | 'read' | 'gate';
   value: string;

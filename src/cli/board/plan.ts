@@ -1,5 +1,5 @@
 import type { Handler } from '../command.ts';
-import { count, oneLine } from '../terminal.ts';
+import { count, oneLine, warn } from '../terminal.ts';
 import { required, type Where, whereOf } from './options.ts';
 
 const MAX_FINDINGS = 200;
@@ -17,6 +17,7 @@ export const add: Handler<
   const proof = required(options.proof, '--proof');
   const needs = options.needs?.match(/[^\s,]+/g) ?? undefined;
   const data = await shadow.add({ ...whereOf(options), text: args.join(' '), proof, needs, milestone, dod });
+  warn(...data.warnings);
   return { data, text: () => `added ${data.id}: ${oneLine(data.text, 200)} (line ${data.line})` };
 };
 

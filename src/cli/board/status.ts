@@ -64,7 +64,7 @@ function describePlan(plan: PlanStatus, most: Most): string[] {
   const findings = plan.findings.filter(
     ({ severity, check }) =>
       (severity === 'blocking' && check !== 'COMPLETED-NO-PROOF') ||
-      ['ROW-OUTSIDE-TASKS', 'PLANS-ILLEGAL'].includes(check),
+      /^ROW-OUTSIDE|-(ILLEGAL|UNREAD)$/.test(check),
   );
   const notable = [
     ...new Set([...completed.filter(({ behind }) => behind), ...unproven, ...completed.toReversed()]),

@@ -3,15 +3,26 @@ import * as z from 'zod/mini';
 import { addRow, createPlan } from '../../board/authoring.ts';
 import { Board } from '../../board/board.ts';
 import { mergePlans } from '../../board/merge.ts';
-import { findPlace } from '../../board/place.ts';
+import { findPlace, type Place } from '../../board/place.ts';
 import { decode, readPlanBytes } from '../../board/plan/file.ts';
 import { parsePlan } from '../../board/plan/parse.ts';
-import { spell } from '../../board/plan/plan.ts';
+import { describeFinding, type Plan, spell } from '../../board/plan/plan.ts';
+import { withNested } from '../../board/portfolio.ts';
 import { checkPrograms } from '../../board/programs.ts';
 import { Standing } from '../../board/standing.ts';
 import type { Context } from '../context.ts';
 import { operation } from '../operation.ts';
-import { boardLedger, idOf, oneLine, openBoard, planOf, redactorOf, rowId, where } from './input.ts';
+import {
+  boardLedger,
+  idOf,
+  oneLine,
+  openBoard,
+  planOf,
+  planReader,
+  redactorOf,
+  rowId,
+  where,
+} from './input.ts';
 
 export const init = operation(
   'Write a starter plan.',
@@ -37,9 +48,13 @@ export const add = operation(
   }),
   async ({ repo, entity, needs, ...row }, context) => {
     const board = await openBoard({ repo, entity }, context);
-    const { id, text, proof, line } = addRow(board, { ...row, needs: needs?.map(idOf) });
-    await register(board, context);
-    return { id, row: id, text, proof: spell(proof), path: board.place.path, line };
+    const { id, text, proof, line, milestone } = addRow(board, { ...row, needs: needs?.map(idOf) });
+    const { rows, findings } = await register(board, context);
+    const first = rows.find((sibling) => sibling.milestone === milestone)?.line;
+    const warnings = findings
+      .filter((finding) => finding.line === (finding.check === 'DOD-COUNT' ? first : line))
+      .map(describeFinding);
+    return { id, row: id, text, proof: spell(proof), path: board.place.path, line, warnings };
   },
 );
 
@@ -59,19 +74,20 @@ export const lint = operation(
   'Check plans, and name each fault by its line.',
   z.strictObject({ ...where, files: z.optional(z.array(z.string())) }),
   async ({ files = [], ...input }, context) => {
-    const named = files.length === 0 ? (await openBoard(input, context)).place : undefined;
+    const named = new Map<string, Place>();
+    const boards = files.length === 0 ? [await openBoard(input, context)] : [];
+    for await (const { place } of withNested(boards, planReader(context))) named.set(place.path, place);
     const results = [];
-    for (const file of named ? [named.path] : files) {
+    for (const file of [...named.keys(), ...files]) {
       const path = resolve(file);
       const plan = parsePlan(decode(readPlanBytes(path)));
-      const place = named ?? findPlace(resolve(input.repo ?? dirname(path)), context.home);
+      const place = named.get(file) ?? findPlace(resolve(input.repo ?? dirname(path)), context.home);
       const isOwn = place?.path === path;
       const mayBeMet = isOwn && plan.findings.some(({ check }) => check === 'NEEDS-DANGLE');
       const own = mayBeMet
         ? new Standing(new Board(await boardLedger(context), place), plan).findings()
         : plan.findings;
-      const folder =
-        input.repo ?? (isOwn && place.isPrivate ? place.repository?.root : undefined) ?? dirname(path);
+      const folder = (isOwn ? place.isPrivate && place.repository?.root : input.repo) || dirname(path);
       results.push({
         file,
         findings: [...own, ...checkPrograms(plan, resolve(folder))].sort(
@@ -92,6 +108,7 @@ export const mergePlan = operation(
   ({ base, ours, theirs }) => ({ merged: mergePlans(base, ours, theirs) }),
 );
 
-async function register(board: Board, context: Context): Promise<void> {
-  board.write(await planOf(board, context), await redactorOf(context), () => undefined);
+async function register(board: Board, context: Context): Promise<Plan> {
+  const plan = await planOf(board, context);
+  return board.write(plan, await redactorOf(context), () => plan);
 }
