@@ -127,6 +127,16 @@ export function ed25519Signer({ publicKey, sign }: Signer): NamedSigner {
   };
 }
 
+/** Ed25519 is deterministic, and signing again costs a third of verifying. What is signed here goes nowhere. */
+export function keyOfSigner(signer: Signer): AttestationKey {
+  const [key, { sign }] = [ed25519Key(signer.publicKey), ed25519Signer(signer)];
+  const accepts = (text: string, signature: string): boolean => {
+    const [own, given] = [Buffer.from(sign(text)), Buffer.from(signature)];
+    return (own.length === given.length && timingSafeEqual(own, given)) || key.accepts(text, signature);
+  };
+  return { ...key, accepts };
+}
+
 /** A caller who gives any key gets no other from the environment. */
 export function keysOf(given?: AttestationKeys): AttestationKey[] {
   const { publicKey, secret } =

@@ -105,7 +105,9 @@ export function examine(
     const policy = policies.find(facts.policy);
     if (!policy) return { rerun: false };
     if (policy.hash !== attestation.bindings.dictionary_hash) return failed('it is bound to another policy');
-    const isSame = hashJson(decideLoan(request.loan, policy)) === hashJson(decisionIn(response));
+    const decision = decisionIn(response);
+    const recorded = decision === response ? attestation.output_commitment : hashJson(decision);
+    const isSame = hashJson(decideLoan(request.loan, policy)) === recorded;
     return isSame ? { rerun: true } : failed('its loan and policy give another decision');
   } catch (error) {
     return failed(`it cannot be decided again: ${messageOf(error)}`);

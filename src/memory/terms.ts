@@ -10,9 +10,6 @@ const STOP_WORDS = new Set(
 );
 /** Anything longer is encoded data, which its start identifies. */
 const LONGEST_TERM = 64;
-const MOST_KEPT = 20_000;
-
-const known = new Map<string, string>();
 
 /** In order, with repeats. */
 export function stemsOf(text: string): string[] {
@@ -22,18 +19,7 @@ export function stemsOf(text: string): string[] {
       .match(/[a-z0-9\x80-\uffff]+/g) ?? [];
   return words
     .filter((word) => !STOP_WORDS.has(word))
-    .map((word) => (word.length > LONGEST_TERM ? word.slice(0, LONGEST_TERM).toWellFormed() : stemOf(word)));
-}
-
-/** Stemming is most of the work, and most words come again. */
-function stemOf(word: string): string {
-  let stem = known.get(word);
-  if (stem === undefined) {
-    if (known.size >= MOST_KEPT) known.clear();
-    stem = stemmer(word);
-    known.set(word, stem);
-  }
-  return stem;
+    .map((word) => (word.length > LONGEST_TERM ? word.slice(0, LONGEST_TERM).toWellFormed() : stemmer(word)));
 }
 
 /** A query's terms, each with its share. One long name has many terms, and must not outweigh all the other words. */

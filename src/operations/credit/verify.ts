@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { keysOf } from '../../credit/attestations.ts';
+import { keyOfSigner, keysOf } from '../../credit/attestations.ts';
 import { auditLedger } from '../../credit/audit.ts';
 import { auditPacket } from '../../credit/report/packet-audit.ts';
 import { ShadowError } from '../../error.ts';
@@ -73,7 +73,11 @@ export const creditVerify = operation(
     const scope = { head, progress: context.progress };
     if (path !== undefined) return auditPacket(path, { ...readersTrust(context.home), key }, scope);
     const ledger = await context.open();
-    const keys = !key || ownPublicKeys(context).includes(key) ? ownKeys(context) : [ed25519Key(key)];
+    const { signer } = ledger;
+    const own = ownKeys(context).map((one) =>
+      one.publicKey === signer.publicKey ? keyOfSigner(signer) : one,
+    );
+    const keys = !key || ownPublicKeys(context).includes(key) ? own : [ed25519Key(key)];
     return ledger.read(() => auditLedger(ledger, { ...scope, keys }));
   },
 );
