@@ -34,7 +34,7 @@ export const verify: Handler<Options> = async ({ args: [path], options, shadow }
         'export a session, and verify that',
       );
     }
-    const report = await shadow.verify({ publicKey, since });
+    const report = await inFlatMemory(() => shadow.verify({ publicKey, since }));
     return verdictOutcome(report, () => describeLedger(report));
   }
   if (since !== undefined) {
@@ -43,6 +43,14 @@ export const verify: Handler<Options> = async ({ args: [path], options, shadow }
   const report = await shadow.verifyFile({ path, witnessKeys, revocations, ...checks });
   return 'receipt' in report ? receiptOutcome(report) : withProfile(fileOutcome(report), report);
 };
+
+/** Over a long run, V8 would grow its space for new objects by 30 MB, though nearly none of them lives. */
+async function inFlatMemory<Result>(work: () => Promise<Result>): Promise<Result> {
+  const { setFlagsFromString } = process.getBuiltinModule('node:v8');
+  setFlagsFromString('--semi-space-growth-factor=1');
+  // Compiled code is kept for one set of flags (precompiled.ts).
+  return work().finally(() => setFlagsFromString('--semi-space-growth-factor=2'));
+}
 
 function describeLedger(report: LedgerReport): string {
   if (!report.ok) {

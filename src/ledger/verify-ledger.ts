@@ -3,7 +3,7 @@ import type { Checkpoint } from '../evidence/checkpoint.ts';
 import { Edge, hashLeaf } from '../evidence/merkle.ts';
 import { lineageOf } from './backup/lineage.ts';
 import { erasedIn } from './erasure/erasures.ts';
-import { selectEvents } from './events.ts';
+import { type StoredEvent, selectEvents } from './events.ts';
 import { audit, type Index, type Progress } from './indexes.ts';
 import type { Ledger } from './ledger.ts';
 import { MIGRATIONS } from './schema.ts';
@@ -23,18 +23,16 @@ export interface Options {
 export function verifyLedger(ledger: Ledger, options: Options): Checkpoint & { streams: number } {
   return ledger.read(() => {
     const { checkpoint } = ledger.tip();
-    const streams = readStreams(ledger);
+    const streams = new Streams(ledger);
     const rootSince = walk(ledger, checkpoint, streams, options);
-    for (const { check, length, head } of streams.values()) {
-      if (check.length !== length || check.head !== head) throw changedStream(check.name);
-    }
+    for (const { check } of streams.unended()) throw changedStream(check.name);
     checkNothingBeyond(ledger, checkpoint.size);
     if (options.since) checkExtends(ledger, options.since, rootSince);
     for (const index of options.indexes) {
       options.progress?.(`Checking the ${index.name} index`);
       if (index.isAudited) audit(ledger, index, checkpoint.size);
     }
-    return { ...checkpoint, streams: streams.size };
+    return { ...checkpoint, streams: streams.count };
   });
 }
 
@@ -54,17 +52,55 @@ function checkNothingBeyond(ledger: Ledger, size: number): void {
     throw new Tampering('tree_mismatch', 'the tree has a node past the last signed event');
 }
 
-type Streams = Map<number, { check: StreamCheck; length: number; head: string }>;
-
-function readStreams(ledger: Ledger): Streams {
-  const streams: Streams = new Map();
-  const isErased = erasedIn(ledger);
-  for (const row of ledger.sql<Stream & { mac: string }>('SELECT * FROM streams').iterate()) {
-    if (row.mac !== macOf(ledger, row)) throw changedStream(row.name);
-    streams.set(row.id, { check: new StreamCheck(row, isErased), length: row.length, head: row.head });
-  }
-  return streams;
+interface Followed extends Pick<Stream, 'length' | 'head'> {
+  check: StreamCheck;
 }
+
+/** Holds a stream only from its first event to its last, since there may be one for each trace. */
+class Streams {
+  readonly count: number = 0;
+  readonly #open = new Map<number, Followed>();
+  readonly #ended = new Set<number>();
+  readonly #isErased: (leaf: number) => boolean;
+
+  constructor(private readonly ledger: Ledger) {
+    this.#isErased = erasedIn(ledger);
+    for (const row of ledger.sql<Stream & { mac: string }>('SELECT * FROM streams').iterate()) {
+      if (row.mac !== macOf(ledger, row)) throw changedStream(row.name);
+      this.count++;
+    }
+  }
+
+  follow(event: StoredEvent): void {
+    const stream = this.#get(event.stream);
+    if (!stream) throw new Tampering('stream_changed', `the session of entry ${event.leaf} was removed`);
+    stream.check.follow(event);
+    if (!isAtEnd(stream)) return;
+    this.#open.delete(event.stream);
+    this.#ended.add(event.stream);
+  }
+
+  /** Those that the events so far have not led to their signed end. */
+  *unended(): Generator<Followed> {
+    for (const [id] of this.ledger.rows<[number]>('SELECT id FROM streams ORDER BY id')) {
+      const stream = this.#ended.has(id) ? undefined : this.#get(id);
+      if (stream && !isAtEnd(stream)) yield stream;
+    }
+  }
+
+  #get(id: number): Followed | undefined {
+    const open = this.#open.get(id);
+    const row = open ? undefined : this.ledger.sql<Stream>('SELECT * FROM streams WHERE id = ?').get(id);
+    if (!row) return open;
+    const stream = { check: new StreamCheck(row, this.#isErased), length: row.length, head: row.head };
+    if (this.#ended.delete(id)) [stream.check.length, stream.check.head] = [row.length, row.head];
+    this.#open.set(id, stream);
+    return stream;
+  }
+}
+
+const isAtEnd = ({ check, length, head }: Followed): boolean =>
+  check.length === length && check.head === head;
 
 /** Returns the root that the tree had at the size of `since`. */
 function walk(
@@ -83,17 +119,15 @@ function walk(
   };
 
   for (const event of selectEvents(ledger, 'ORDER BY leaf')) {
-    const stream = streams.get(event.stream);
-    if (!stream) throw new Tampering('stream_changed', `the session of entry ${event.leaf} was removed`);
     // Going on past a hole lets its stream, if any of it is left, name the event.
     if (event.leaf !== edge.size) firstAbsent ??= edge.size;
-    stream.check.follow(event);
+    streams.follow(event);
     edge.push(hashLeaf(event.hash), compareNode);
     if (edge.size === since?.size) rootSince = edge.root();
     if (edge.size % 4096 === 0) progress?.(`Verified ${edge.size} of ${checkpoint.size} events`);
   }
 
-  for (const { check, length } of streams.values()) if (check.length < length) throw check.missing();
+  for (const { check, length } of streams.unended()) if (check.length < length) throw check.missing();
   if (edge.size < checkpoint.size) {
     const finding = `${checkpoint.size - edge.size} signed events are gone, from entry ${firstAbsent ?? edge.size}: a whole session was removed`;
     throw new Tampering('event_missing', finding);

@@ -69,6 +69,8 @@ export function restore(home: string, path: string, options: RestoreOptions): Re
     digest: digestFrom(backup.digestKey),
   });
   try {
+    // A draft that is cut short is never read, so it need not be written twice.
+    draft.exec('PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF');
     const origin = fill(draft, path, backup.checkpoint, keys, progress);
     const erased = draft.write((writer) => {
       const leaves = stillHeld(draft, known);
