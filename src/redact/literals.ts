@@ -8,6 +8,8 @@ const NOTHING = /^(?:[ -/:-@[-`{-~]{0,3}|[\s*.:•…_-]*|null|nil|none|undefine
 const PATTERN = /\(\?:|\[\^|\[(?:a-z|A-Z|0-9)/;
 /** A path, URL, version or colour: `PWD` is the working directory, and themes colour a `token`. */
 const OTHER_DATA = /^(?:[~.]*\/[^+=]*$|[A-Z]:\\|https?:\/\/|\d+\.[\d.]+$|#[\dA-Fa-f]{6}$)/;
+/** No password looks like a package's version, or a file in the home or working folder. */
+const VERSION_OR_FILE = /^(?:[~^]\d+\.\d+\.\d+|(?:~|\.\.?)\/[\w./-]+)$/;
 
 /** Whether a value is empty, masked, or refers to a secret kept elsewhere: `${TOKEN}`, `<password>`. */
 export function isPlaceholder(value: string): boolean {
@@ -20,6 +22,7 @@ export function isSecretData(secrecy: Secrecy, value: string): boolean {
   const sample = value.slice(0, SAMPLE_LENGTH);
   if (secrecy === 'faint') return /^[\w-]{24,}$/.test(sample) && looksRandom(sample);
   if (isPlaceholder(sample) || (secrecy !== 'secret' && PATTERN.test(sample))) return false;
+  if (VERSION_OR_FILE.test(sample) && !looksRandom(sample)) return false;
   if (secrecy === 'possible')
     return (
       looksGenerated(sample, 16) ||

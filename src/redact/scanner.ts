@@ -33,7 +33,8 @@ export function scannerOf(rules: readonly Rule[]): Scanner {
       const trigram = trigramAt(cue, 0);
       bucketOf[trigram] ||= buckets.push([]) - 1;
       buckets[bucketOf[trigram]]?.push({ cue, rule });
-      fourths[trigram] = (fourths[trigram] as number) | (cue.length > 3 ? 1 << fold(cue.charCodeAt(3)) : -1);
+      fourths[trigram] =
+        (fourths[trigram] as number) | (cue.length > 3 ? 1 << fold(cue.charCodeAt(3) & 255) : -1);
     }
   }
 

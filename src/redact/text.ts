@@ -3,6 +3,7 @@ import { cards } from './rules/cards.ts';
 import { shortFlags } from './rules/commands.ts';
 import { idioms } from './rules/idioms.ts';
 import { privateKeys } from './rules/private-keys.ts';
+import { tableColumns } from './rules/tables.ts';
 import { tokens } from './rules/tokens.ts';
 import { queryParameters, urlPasswords } from './rules/urls.ts';
 import { scannerOf } from './scanner.ts';
@@ -15,6 +16,7 @@ export const { mayMatch, findSecrets } = scannerOf([
   assignments,
   shortFlags,
   cards,
+  tableColumns,
   ...idioms,
   ...tokens,
 ]);

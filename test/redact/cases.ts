@@ -268,6 +268,42 @@ Here is the token: «${R}»
 Login: admin / Password: «Hunter2!»
 | password | «Hunter2!» |
 Remember password=«made-up-value-0123456789»`),
+  tables: [
+    'username,password\nadmin,«Summer2026x»\nann,\nbob,«hunter22»',
+    `Access key ID,Secret access key\n«${TOKENS[0]}»,«${random(40)}»`,
+    '"name";"password";"token"\n"Ann Lee";"«hunter22»";"«abc123def»"',
+    ' id | password  | role\n----+-----------+-----\n  1 | «hunter22»  | admin2024',
+    '| User | API key |\n|---|---|\n| ann | «abc123def» |',
+  ],
+  'the lines after a name': [
+    `Here is the API key:\n\n«${R}»`,
+    'my password is:\n```\n«Summer2026x»\n```',
+    'password:\n  «Summer2026x»',
+    'variable "db_password" {\n  description = "For the app"\n  type = string\n  default = "«hunter»"\n}',
+    '<key>API_KEY</key>\n<string>«hunter»</string>',
+  ],
+  'other languages': lines(`
+数据库密码：«Summer2026x»，请连接
+密码是«Summer2026x»
+パスワードは«Summer2026x»です
+Passwort: «Summer2026x»
+Mot de passe : «Summer2026x»
+Пароль: «Summer2026x»
+DB_SENHA=«Summer2026x»
+password：«Summer2026x»`),
+  'calls and messages': lines(`
+smtp.login("ann@example.com", "«hunter»")
+new NetworkCredential("admin", "«hunter»")
+DriverManager.getConnection(url, "root", "«hunter»")
+jwt.sign({ id: 1, role }, '«hunter»')
+{"ParameterKey":"DBPassword","ParameterValue":"«hunter»"}
+A temporary password is generated for root@localhost: «Summer2026x»
+API key – «${R}»
+«${TOKENS[0]}» / «${random(40)}»
+https://mainnet.infura.io/v3/«${hex(32)}»
+sqlplus scott/«tiger»@db:1521/orcl
+dotnet user-secrets set "Db:Main" "«hunter»"
+dotnet nuget push a.nupkg -k «hunter»`),
   'card numbers': lines(`
 card «4111111111111111» expires
 «4111 1111 1111 1111»
@@ -277,6 +313,20 @@ me,«4242424242424242»,12/30`),
 };
 
 export const HARMLESS = [
+  'connect(\n  host, password,\n  retries, timeout\n)',
+  'import {\n  generateSecret,\n  importPKCS8,\n}',
+  'if not token:\n    raise401()',
+  'secret:\n  name2024: x',
+  'name,tokens\nann,model2024',
+  ...lines(`
+errors.password = 'Must be at least 8 characters';
+RESET_PASSWORD = '/auth/reset-password'
+CHANGE_PASSWORD: 'auth/changePassword',
+"generate-password": "^1.7.1",
+private_key = "~/.ssh/id_rsa"
+"Passwort": "Contraseña",
+密码：至少8个字符
+[sudo] password for ann: Sorry, try again.`),
   ...lines(`
 commit ${hex(40)}
 sha256:${hex(64)}

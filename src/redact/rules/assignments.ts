@@ -14,6 +14,8 @@ const NAME_END = new RegExp(String.raw`(?:${PLAUSIBLE.source})[\w-]{0,64}`, 'iy'
 const NAME = /(?<=((?:api|secret|private|access|license|signing|encryption|tls)[. ]key|[\w-]{1,128}))/iy;
 /** What tools put before a line: a byte order mark, a line number, a file name from grep, a diff mark. */
 const LINE_PREFIX = /^(?:\uFEFF| *\d+(?:[\t:→|]|\\t)|[\w/-]*\.[\w./-]+(?:[:-]\d+[:-]|:))?[+-]?/;
+/** What a form says of a field: `errors.password = 'Must be at least 8 characters'`. */
+const COMPLAINT = /^(?:Must|Should|Cannot|Please|At least|Too|This field) [a-z\d]|^(?:Required|Password)$/;
 
 export const assignments: Rule = {
   cues: NAME_CUES,
@@ -36,7 +38,10 @@ function assignmentAt(text: string, at: number): Assignment | undefined {
   const secrecy = secrecyOf(name);
   if (!secrecy) return undefined;
   const before = lineBefore(text, nameEnd - name.length, SAMPLE_LENGTH).replace(LINE_PREFIX, '');
-  const link = text.slice(nameEnd, start).replace(/^[^[ ]{1,6}\[[\d;]*m/, '');
+  const link = text
+    .slice(nameEnd, start)
+    .replace(/^[^[ ]{1,6}\[[\d;]*m/, '')
+    .replace('：', ': ');
   return { name, secrecy, before, link, start };
 }
 
@@ -90,7 +95,10 @@ function givesValue(value: string, { name, secrecy, before, link }: Assignment):
 /** A label, a constant or a type: `password: 'Enter your password'`, `API_KEY = 'x-api-key'`. */
 function namesItself(value: string, name: string): boolean {
   const words = wordsOf(name);
+  if (COMPLAINT.test(value)) return true;
   if (/^[A-Z][a-z]* /.test(value)) return wordsOf(value).includes(words.slice(words.lastIndexOf(' ') + 1));
   if (/^\w*PrivateKey$/.test(value)) return true;
+  // A route or an action: `RESET_PASSWORD = '/auth/reset-password'`.
+  if (/^[A-Za-z/_-]*\/[A-Za-z_-]+$/.test(value) && wordsOf(value).endsWith(words)) return true;
   return wordsOf(value).replace(/^x /, '') === words && !/^(?:password|secret)$|\d/i.test(value);
 }

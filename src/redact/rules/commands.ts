@@ -9,6 +9,7 @@ import { quotedAt } from './quoted.ts';
 const PROGRAMS: readonly { names: string[]; flag: RegExp; hasUser?: true }[] = [
   { names: ['curl'], flag: /(?:-[sSLfkvi]{0,6}[uU] {0,8}|--(?:proxy-)?user[ =])/y, hasUser: true },
   { names: ['curl'], flag: /(?:-b|--cookie) (?=["']?[\w.-]{1,64}=)|--oauth2-bearer /y },
+  { names: ['nuget push'], flag: /-k /y },
   { names: ['mysql', 'mariadb'], flag: /-p/y },
   {
     names: ['sshpass', 'mongo', 'docker login', 'podman login', 'az login', 'oc login', 'registry login'],

@@ -14,6 +14,11 @@ function idiom(cues: readonly string[], pattern: RegExp): Rule {
   };
 }
 
+const PASSWORD_WORDS =
+  'passwort,kennwort,wachtwoord,mot de passe,contraseña,senha,пароль,Пароль,密码,密碼,密钥,パスワード,비밀번호'.split(
+    ',',
+  );
+
 export const idioms: readonly Rule[] = [
   // Commands that read a password from a pipe
   idiom(
@@ -21,6 +26,7 @@ export const idioms: readonly Rule[] = [
     /(?<=(?:echo|printf)(?: -n)? \\?["']?(?:\w{1,32}:)?([^\s"'|\\]{1,200})\\?["']? ?\| ?[^|\n]{0,100})/dy,
   ),
   idiom(['secret set'], /secret set \w{1,64} (?:--body|-b)[ =]\\?["']?([^\s"'\\]+)/dy),
+  idiom(['-secrets set'], /(?<=user)-secrets set [^\s-]\S{0,100} \\?["']?(?!-)([^\s"'\\]+)/dy),
   idiom(
     ['htpasswd'],
     /htpasswd -[A-Za-z]{0,4}b[A-Za-z]{0,4} (?:[^\s|>;&]{1,200} ){1,2}["']?([^\s"'|>;&\\]+)/dy,
@@ -37,13 +43,37 @@ export const idioms: readonly Rule[] = [
     ['identified '],
     /(?<=\b(?:user|to) \S{1,100} )identified (?:with \w{1,32} )?by \\?["']([^"'\n\\]+)/diy,
   ),
-  idiom(['thin:'], /thin:\w{1,64}\/([^\s@"']{1,128})@/dy),
+  idiom(['thin:', 'sqlplus '], /(?:thin:|sqlplus (?:-\w )?)\w{1,64}\/([^\s@"']{1,128})@/dy),
   // Go's MySQL driver
   idiom(['@tcp('], /(?<=\w:([^\s:"'`]{1,128}))@/dy),
   // .pgpass
   idiom(['5432:'], /(?<=[\w*]:)5432:[\w*-]{1,64}:[\w.*@-]{1,64}:([^\s"\\]+)/dy),
-  // Python's requests
-  idiom(['auth(', 'auth=('], /auth=?\(\\?["'][^"'\n]{1,64}["'], ?\\?["']([^"'\n\\]+)/diy),
+  // Calls that take a user and then a password
+  idiom(
+    ['auth(', 'auth=(', 'login(', 'credential(', 'credentials(', 'getConnection('],
+    /(?:getConnection\([^,\n]{1,200}, ?|\w+=?\()\\?["'][^"'\n]{1,64}["'], ?\\?["']([^"'\n\\]+)/diy,
+  ),
+  idiom(
+    ['jwt.'],
+    /jwt\.(?:sign|verify|encode|decode)\((?:\{[^{}\n]{0,200}\}|[\w.]{1,64}), ?\\?["']([^"'\n\\]+)/dy,
+  ),
+  // Apple's property lists
+  idiom(
+    ['</key>'],
+    /(?<=(?:password|secret|token|api_?key))<\/key>(?:[\s\d→+]|\\[nt]){0,64}<string>([^<\r\n]+)/diy,
+  ),
+  // The secret half of an AWS key, pasted after its id
+  idiom(
+    ['AKIA', 'ASIA'],
+    /A[KS]IA[A-Z\d]{16}(?:[\s"',:;|→\\]|(?<=\\)n| \/ ){1,16}([A-Za-z\d+/]{40})(?![\w+/])/dy,
+  ),
+  // Ethereum providers
+  idiom(['alchemy.com/v2/', 'infura.io/v3/'], /[\w.]+\/v\d\/([\w-]{20,200})/dy),
+  // "Password" in other languages, before a value with a digit, which a translated label lacks
+  idiom(
+    PASSWORD_WORDS.flatMap((word) => (word.length > 2 ? word : [...':：=是为'].map((link) => word + link))),
+    /(?:mot de passe|[A-Za-z\xF1-\uD7A3]{2,12}?)(?:\\?["'])? ?[:：=是为は][:：]? ?(?:\\?["'])?(?=[!-~]{0,32}\d)([\w!@#$%^&*+.-]{6,200})(?![\w(])/diy,
+  ),
   // JSON Web Keys
   idiom(
     ['d', 'p', 'q', 'dp', 'dq', 'qi'].flatMap((name) => [`"${name}"`, `"${name}\\`]),

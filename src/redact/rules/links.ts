@@ -19,21 +19,27 @@ const QUOTE = String.raw`\\{0,7}["']`;
 /** What may stand between `=` and its string: a bracket, a conversion, or a formatter's line break. */
 const OPEN = String.raw`(?:(?:(?:String::from|Secret\w{0,6}|Some|\[\]byte|Buffer\.from)?\(|\[ ?)(?=${QUOTE})|\r?\n {1,64}(?=["'][^\n:"']{1,400}["'][;,]?$))?`;
 const NEXT_LINE = String.raw`(?:\s|\\[nr]){0,64}(?:\d{1,9}[\t→] {0,64})?(?:[+-] {1,64})?`;
+/** Line breaks, perhaps with a code fence, and then a line that holds one word with a digit in it. */
+const OWN_LINE = String.raw`(?:(?:\r?\n|\\n)(?: {0,8}\d{1,9}[\t→]|\+)? {0,64}(?:\x60{3})?){1,4}(?=(?=\S{0,32}\d)[A-Za-z\d][\w!@#$%^&*+/=-]{7,400}(?:[\r\n]|\\n|$))`;
+/** What Terraform puts between a variable's name and its default. */
+const DESCRIPTIONS = String.raw`(?:(?:description|type|sensitive) {1,16}= (?:(?!\\n)[^\r\n]){1,200}${NEXT_LINE}){0,4}`;
 
 export const LINK = new RegExp(
   [
     // `name: X` and then `value: …`, as in Kubernetes, Terraform, HAR and XML settings
-    String.raw`${CLOSE}(?:,| \{)?${NEXT_LINE}${CLOSE}(?:[Vv]alue|default)${CLOSE} {0,8}[:=] ?`,
+    String.raw`${CLOSE}(?:,| \{)?${NEXT_LINE}${DESCRIPTIONS}${CLOSE}(?:(?:Parameter)?[Vv]alue|default)${CLOSE} {0,8}[:=] ?`,
     // `password: string = …`
     String.raw`(?:\??: ?[&\w[\].]{1,32}(?: \| \w{1,16})?| string|\[\d{0,4}\]) = ${OPEN}`,
+    // A value on a line of its own
+    `${CLOSE}(?: is)?:${OWN_LINE}`,
     // `=`, `:`, `:=`, `=>` and the shell's `:-`
-    String.raw`${CLOSE}${SPACE}(?:[:?]=|=>|=(?!=|~[ /])|:-(?=\w)|:(?![:/])(?:\*\*(?= ))?)${SPACE}${OPEN}`,
+    String.raw`${CLOSE}${SPACE}(?:[:?]=|=>|=(?!=|~[ /])|：|:-(?=\w)|:(?![:/])(?:\*\*(?= ))?)${SPACE}${OPEN}`,
     // Comparisons, defaults and calls: `env.PASSWORD ?? '…'`, `define('PASSWORD', '…')`, `setPassword('…')`
     String.raw`(?:${CLOSE}\)? ?(?:[=!]==?|\|\||\?\?|or)|${QUOTE},|(?:${QUOTE}\)\.fill)?\()${SPACE}(?=${QUOTE})`,
     // XML
     `(?:${QUOTE})?>`,
     // Prose and tables
-    String.raw`(?:(?: for \S{1,40})? (?:is|(?<!pass )to):?| {1,64}\|) (?=\\?["'\x60]|\S{0,32}\d|\S{10})`,
+    String.raw`(?:(?: for \S{1,40})? (?:is|(?<!pass )to):?|(?: is generated)? for \S{1,60}:(?! ${QUOTE})| {1,64}[|–—]) (?=\\?["'\x60]|\S{0,32}\d|\S{10})`,
     // Flags, and settings that take a space
     String.raw`[ \t]{1,64}(?:(?<=(?:-[\w-]{1,64}|password|pass) {1,8})|(?=${QUOTE}|\S{0,32}\d))`,
   ].join('|'),
