@@ -4,12 +4,13 @@ import { looksGenerated, looksRandom, SAMPLE_LENGTH } from './randomness.ts';
 
 const REFERENCE =
   /^\\?\$(?:[{(]|(?:[A-Z_][A-Z\d_]*|[A-Za-z_:]+|\d)(?![\w$@!#%]))|\$\{.*\}|^(?:\{\{|<%|#\{|%\(|`)|^(?:\{[\w.[\]'"()!:]*\}|<[A-Za-z][\w .|-]*>|%\w+%|%[a-z](?::%[a-z])?)$/;
-const NOTHING = /^(?:[ -/:-@[-`{-~]{0,3}|[\s*.:•…_-]*|null|nil|none|undefined|true|false|string|function)$/i;
+const NOTHING =
+  /^(?:[ -/:-@[-`{-~]{0,3}|[\s*.:•…_-]*|null|nil|none|undefined|true|false|string|function|your[_-][a-z_-]*(?:key|token|secret|password|here))$/i;
 const PATTERN = /\(\?:|\[\^|\[(?:a-z|A-Z|0-9)/;
 /** A path, URL, version or colour: `PWD` is the working directory, and themes colour a `token`. */
 const OTHER_DATA = /^(?:[~.]*\/[^+=]*$|[A-Z]:\\|https?:\/\/|\d+\.[\d.]+$|#[\dA-Fa-f]{6}$)/;
 /** No password looks like a package's version, or a file in the home or working folder. */
-const VERSION_OR_FILE = /^(?:[~^]\d+\.\d+\.\d+|(?:~|\.\.?)\/[\w./-]+)$/;
+const VERSION_OR_FILE = /^(?:(?:[~^]|[a-z][a-z.-]*:)?\d\d?\.\d\d?(?:\.\d\d?)?|(?:~|\.\.?)\/[\w./-]+)$/;
 
 /** Whether a value is empty, masked, or refers to a secret kept elsewhere: `${TOKEN}`, `<password>`. */
 export function isPlaceholder(value: string): boolean {

@@ -32,7 +32,7 @@ const POSSIBLE =
 const QUALIFIER =
   / (?:value|base|confirm|confirmation|prod|production|staging|dev|live|test|local|old|new|admin|root|hex|b|plain)$/;
 const DESCRIPTION =
-  /\b(?:types?|kind|name|id|ids|arn|ref|url|uri|endpoint|path|file|dir|env|var|count|length|size|limit|usage|label|title|description|message|error|prompt|hint|field|header|format|pattern|regex|re|chars|prefix|method|mode|algorithm|version|policy|required|enabled|ttl|min|max|timeout|rounds|days|expires|hasher|at|expiry|fingerprint|hash|digest|sha|stdin)$/;
+  /\b(?:types?|kind|name|id|ids|arn|address|ref|url|uri|endpoint|path|file|dir|env|var|count|length|size|limit|usage|label|title|description|message|error|prompt|hint|field|header|format|pattern|regex|re|chars|prefix|method|mode|algorithm|version|policy|required|enabled|ttl|min|max|timeout|rounds|days|expires|hasher|at|expiry|fingerprint|hash|digest|sha|stdin)$/;
 const NO_SECRET =
   /^(?:no|has|is|use|ask|show|allow|require)\b|\b(?:public|pub|publishable|cache|primary|foreign|sort|partition|idempotency|object|(?<!azure )storage|dedupe?|event|row|host|s) key\b|\b(?:page|next|continuation|cancellation|progress|[be]os|pad|unk|stop|per) token$/;
 

@@ -301,6 +301,16 @@ A temporary password is generated for root@localhost: «Summer2026x»
 API key – «${R}»
 «${TOKENS[0]}» / «${random(40)}»
 https://mainnet.infura.io/v3/«${hex(32)}»
+The password for the staging database is «Summer2026x»
+API Key (read only): «${R}»
+password -> «Summer2026x»
+user admin, pass «${random(20)}»
+echo «${R}» | gh auth login --with-token
+az keyvault secret set --name db --value «hunter»
+twine upload -u ann -p «hunter» dist/*
+cy.get('#password').type('«hunter»')
+driver.find_element(By.ID, "password").send_keys("«hunter»")
+fill_in 'Password', with: '«hunter»'
 sqlplus scott/«tiger»@db:1521/orcl
 dotnet user-secrets set "Db:Main" "«hunter»"
 dotnet nuget push a.nupkg -k «hunter»`),
@@ -325,6 +335,11 @@ CHANGE_PASSWORD: 'auth/changePassword',
 "generate-password": "^1.7.1",
 private_key = "~/.ssh/id_rsa"
 "Passwort": "Contraseña",
+implementation 'io.jsonwebtoken:jjwt:0.9.1'
+rpassword = "7.3"
+API_KEY=your_api_key_here
+arn:aws:secretsmanager:us-east-1:123456789012:secret:prod/db-AbC123
+tokenAddress: '0x${hex(40)}'
 密码：至少8个字符
 [sudo] password for ann: Sorry, try again.`),
   ...lines(`

@@ -51,7 +51,9 @@ function secretOf(text: string, assignment: Assignment): Span | undefined {
     return /<(?:\w+:|\w+ (?:key|name)=\\*["'])?$/.test(before) ? elementText(text, assignment) : undefined;
   const isConditional = link.includes(' :') && before.includes('? ');
   const isUrlUser = link === ':' && before.endsWith('//');
-  if (isConditional || isUrlUser || closesString(before + name + link, text, start)) return undefined;
+  const isArn = link === ':' && /\barn:\S+$/.test(before);
+  if (isConditional || isUrlUser || isArn || closesString(before + name + link, text, start))
+    return undefined;
   const quoted = quotedAt(text, start);
   if (secrecy === 'authorization' || secrecy === 'cookie') {
     return headerValue(text, assignment, quoted) ?? secretOf(text, { ...assignment, secrecy: 'possible' });
@@ -87,7 +89,7 @@ function givesValue(value: string, { name, secrecy, before, link }: Assignment):
   if (name.startsWith('-')) return !value.startsWith('-');
   if (/^[A-Z\d]+_[A-Z\d_]+$/.test(name)) return !/^[A-Z_]+$/.test(value);
   if (secrecy !== 'secret') return false;
-  if (/ (?:is|to) $|\.fill\($/.test(link) || (link === '(' && /^(?:set|with|password$)/.test(name)))
+  if (/ (?:is|was|to|<-) $|\.\w+\($/.test(link) || (link === '(' && /^(?:set|with|password$)/.test(name)))
     return true;
   return /^password $/i.test(name + link) && /\b(?:with|user|role|encrypted|login) /i.test(before);
 }

@@ -91,7 +91,8 @@ function isSecretAfterSpace(
   if (link === ' ' && (isNetrc || name === 'requirepass')) return !PROSE.test(value);
   if (secrecy === 'secret')
     return !/^0x|\w\(/.test(value) && looksGenerated(withoutTechnicalDigits(value), link === ' is ' ? 4 : 7);
-  return secrecy === 'likely' && link !== ' ' ? looksGenerated(value, 16) : isSecretData('faint', value);
+  if (secrecy !== 'likely') return isSecretData('faint', value);
+  return looksGenerated(value, 16) && (link !== ' ' || (/^[\w-]+$/.test(value) && looksRandom(value)));
 }
 
 /** Whether the place makes even a plain word a value, since no variable can stand there. */

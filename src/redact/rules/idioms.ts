@@ -22,7 +22,7 @@ const PASSWORD_WORDS =
 export const idioms: readonly Rule[] = [
   // Commands that read a password from a pipe
   idiom(
-    ['sudo -S', '--password-stdin', 'chpasswd'],
+    ['sudo -S', '--password-stdin', 'chpasswd', '--with-token', 'secret put', 'secret set'],
     /(?<=(?:echo|printf)(?: -n)? \\?["']?(?:\w{1,32}:)?([^\s"'|\\]{1,200})\\?["']? ?\| ?[^|\n]{0,100})/dy,
   ),
   idiom(['secret set'], /secret set \w{1,64} (?:--body|-b)[ =]\\?["']?([^\s"'\\]+)/dy),

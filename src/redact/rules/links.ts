@@ -21,6 +21,8 @@ const OPEN = String.raw`(?:(?:(?:String::from|Secret\w{0,6}|Some|\[\]byte|Buffer
 const NEXT_LINE = String.raw`(?:\s|\\[nr]){0,64}(?:\d{1,9}[\t→] {0,64})?(?:[+-] {1,64})?`;
 /** Line breaks, perhaps with a code fence, and then a line that holds one word with a digit in it. */
 const OWN_LINE = String.raw`(?:(?:\r?\n|\\n)(?: {0,8}\d{1,9}[\t→]|\+)? {0,64}(?:\x60{3})?){1,4}(?=(?=\S{0,32}\d)[A-Za-z\d][\w!@#$%^&*+/=-]{7,400}(?:[\r\n]|\\n|$))`;
+/** Which of several it is: `password for the staging database`, `API key (read only)`. */
+const WHICH = String.raw`(?: for [\w@./'-][\w@./' -]{0,48}?| [([][\w -]{1,24}[)\]])`;
 /** What Terraform puts between a variable's name and its default. */
 const DESCRIPTIONS = String.raw`(?:(?:description|type|sensitive) {1,16}= (?:(?!\\n)[^\r\n]){1,200}${NEXT_LINE}){0,4}`;
 
@@ -35,11 +37,11 @@ export const LINK = new RegExp(
     // `=`, `:`, `:=`, `=>` and the shell's `:-`
     String.raw`${CLOSE}${SPACE}(?:[:?]=|=>|=(?!=|~[ /])|：|:-(?=\w)|:(?![:/])(?:\*\*(?= ))?)${SPACE}${OPEN}`,
     // Comparisons, defaults and calls: `env.PASSWORD ?? '…'`, `define('PASSWORD', '…')`, `setPassword('…')`
-    String.raw`(?:${CLOSE}\)? ?(?:[=!]==?|\|\||\?\?|or)|${QUOTE},|(?:${QUOTE}\)\.fill)?\()${SPACE}(?=${QUOTE})`,
+    String.raw`(?:${CLOSE}\)? ?(?:[=!]==?|\|\||\?\?|or)|${QUOTE},(?: with:)?|(?:${QUOTE}\)\)?\.(?:fill|type|send_?[Kk]eys))?\()${SPACE}(?=${QUOTE})`,
     // XML
     `(?:${QUOTE})?>`,
     // Prose and tables
-    String.raw`(?:(?: for \S{1,40})? (?:is|(?<!pass )to):?|(?: is generated)? for \S{1,60}:(?! ${QUOTE})| {1,64}[|–—]) (?=\\?["'\x60]|\S{0,32}\d|\S{10})`,
+    String.raw`(?:${WHICH}? (?:is|was|(?<!pass )to):?|(?: is generated)?${WHICH}:(?! ${QUOTE})| {1,64}(?:[|–—]|->|<-)) (?=\\?["'\x60]|\S{0,32}\d|\S{10})`,
     // Flags, and settings that take a space
     String.raw`[ \t]{1,64}(?:(?<=(?:-[\w-]{1,64}|password|pass) {1,8})|(?=${QUOTE}|\S{0,32}\d))`,
   ].join('|'),
