@@ -40,6 +40,9 @@ export interface Lesson extends Written {
   supersededBy: string | null;
 }
 
+/** Follows a condition. Every lesson meets its own, which only leads the planner to the index by time. */
+export const NEWEST_FIRST = "AND created_at >= '' ORDER BY created_at DESC, leaf DESC";
+
 export interface Filter {
   /** All projects if absent. */
   projects?: string[];

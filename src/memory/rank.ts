@@ -2,7 +2,7 @@
 import type { Ledger } from '../ledger/ledger.ts';
 import { candidatesFor } from './candidates.ts';
 import { recencyOf } from './confidence.ts';
-import type { Filter } from './lesson.ts';
+import { type Filter, NEWEST_FIRST, whereOf } from './lesson.ts';
 import { match } from './score.ts';
 
 /** Lessons written one after another tend to share a subject, so each gets this much of a neighbour's score. */
@@ -43,6 +43,14 @@ export function rank(ledger: Ledger, query: string, filter: Filter, limit: numbe
       return { no, score: (own + context) * nudge, relevance: (matches.get(no)?.held ?? 0) / whole };
     })
     .sort((one, other) => other.score - one.score || other.no - one.no);
+}
+
+/** For a search with no words. Like `rank`, it gives more than `limit`. */
+export function newest(ledger: Ledger, filter: Filter, limit: number): { no: number }[] {
+  const [where, ...values] = whereOf(filter);
+  return ledger
+    .sql<{ no: number }>(`SELECT no FROM lessons WHERE ${where} ${NEWEST_FIRST} LIMIT ?`)
+    .all(...values, limit + POOL);
 }
 
 const sum = (values: Iterable<number>): number => [...values].reduce((total, value) => total + value, 0);

@@ -5,22 +5,23 @@ import type { Caller } from './caller.ts';
 import { appendMemory } from './events.ts';
 import { writeMemory } from './indexes.ts';
 import { type Filter, selectLessons } from './lesson.ts';
-import { rank } from './rank.ts';
+import { newest, rank } from './rank.ts';
 import type { SourceChecker } from './sources/check.ts';
 import { type LessonView, viewOf } from './view.ts';
 
 export interface Query extends Filter {
-  query: string;
+  query?: string;
   limit: number;
   minConfidence?: number;
 }
 
-/** Most relevant first. */
+/** Most relevant first, or with no query the newest. */
 export function recall(ledger: Ledger, checker: SourceChecker, search: Query): LessonView[] {
   const { query, limit, minConfidence = 0 } = search;
   const hits: LessonView[] = [];
   const texts = new Set<string>();
-  const ranked = rank(ledger, query, search, limit);
+  const ranked: { no: number; relevance?: number }[] =
+    query === undefined ? newest(ledger, search, limit) : rank(ledger, query, search, limit);
   for (let from = 0; from < ranked.length && hits.length < limit; from += limit) {
     const page = ranked.slice(from, from + limit);
     const lessons = checker.prepare(page.flatMap(({ no }) => [...selectLessons(ledger, 'no = ?', no)]));

@@ -11,6 +11,24 @@ const STOP_WORDS = new Set(
 /** Anything longer is encoded data, which its start identifies. */
 const LONGEST_TERM = 64;
 
+/** Letters that Unicode does not take apart, as people type them. */
+const TYPED_AS: Record<string, string> = {
+  ß: 'ss',
+  æ: 'ae',
+  œ: 'oe',
+  ø: 'o',
+  ł: 'l',
+  đ: 'd',
+  ı: 'i',
+  أ: 'ا',
+  إ: 'ا',
+  آ: 'ا',
+};
+/** Hebrew's and Arabic's vowel signs, which most writers leave out. */
+const UNWRITTEN = /[\u0591-\u05c7\u0640\u064b-\u0652]/g;
+/** The endings of case and number in Cyrillic and Greek, and Arabic's article. Three letters always stay. */
+const AFFIX = /(?<=...)(?:[аеиоуыэюяьіє][вгмх]?|[αεηιουω][ςσν]?)+$|^[وب]?ال(?=...)/;
+
 /** In order, with repeats. */
 export function stemsOf(text: string): string[] {
   const words =
@@ -19,7 +37,13 @@ export function stemsOf(text: string): string[] {
       .match(/[a-z0-9\x80-\uffff]+/g) ?? [];
   return words
     .filter((word) => !STOP_WORDS.has(word))
-    .map((word) => (word.length > LONGEST_TERM ? word.slice(0, LONGEST_TERM).toWellFormed() : stemmer(word)));
+    .map((word) => (word.length > LONGEST_TERM ? word.slice(0, LONGEST_TERM).toWellFormed() : stemOf(word)));
+}
+
+function stemOf(word: string): string {
+  if (!/[^\0-\x7f]/.test(word)) return stemmer(word);
+  const bare = word.replace(UNWRITTEN, '').replace(/./g, (letter) => TYPED_AS[letter] ?? letter) || word;
+  return stemmer(bare.replace(AFFIX, ''));
 }
 
 /** A query's terms, each with its share. One long name has many terms, and must not outweigh all the other words. */

@@ -11,7 +11,7 @@ import { stemsOf } from './terms.ts';
 
 export const wordsIndex: Index = {
   name: 'lesson_words',
-  version: 2,
+  version: 3,
   kind: 'memory',
   isAudited: false,
   tables: {

@@ -174,3 +174,18 @@ test("what a token recalled or was briefed is its own echo, and nobody else's", 
   expect(await token('briefed').remember(lesson)).toMatchObject({ outcome: 'echoed' });
   expect(await token('witness').remember(lesson)).toMatchObject({ outcome: 'corroborated' });
 });
+
+test('a word is found in another case, and as people type it', async () => {
+  const { remember, found } = newMemory();
+  const lessons = {
+    'Смените пароли администраторов базы': ['пароль', 'администратор', 'базами'],
+    'Τα λάθη της βάσης': ['λάθος', 'βάση'],
+    'انسخ البيانات احتياطيًا': ['بيانات', 'احتياطيا'],
+    'Die Größe der Straße': ['grosse', 'STRASSE'],
+    'Işık kapalı, đường dẫn, Łódź': ['isik', 'duong', 'lodz'],
+  };
+  for (const content of Object.keys(lessons)) await remember(content);
+  for (const [content, queries] of Object.entries(lessons))
+    for (const query of queries) expect([query, await found(query)]).toEqual([query, [content]]);
+  expect(await found('пар')).toEqual([]);
+});

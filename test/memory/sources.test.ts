@@ -141,3 +141,16 @@ test("a token can cite only its project's files, and cannot tell which others ex
   expect(await statuses(elsewhere, ['private.txt:9', 'absent'])).toEqual(['unchecked', 'unchecked']);
   expect(await statuses(user.home, ['keys/signing.pem'])).toEqual(['unchecked']);
 });
+
+test("a worktree's lesson does not turn stale for a file that Git ignores, or one cited in another worktree", async () => {
+  const { remember, recall, git, root, write } = newMemory({ '.gitignore': '.env\n.trees\n' });
+  const linked = join(root, '.trees/one');
+  git('worktree', 'add', '-q', linked);
+  write({ '.env': 'PORT=1', 'new.js': '' });
+  await remember('The port is set here', { sources: ['.env', 'new.js', join(linked, 'cart.js:1')] });
+  const seen = async () =>
+    (await recall('port', { projectDir: linked }))[0].sources.map(({ ref, status }) => `${ref} ${status}`);
+  expect(await seen()).toEqual(['.env fresh', 'new.js gone', 'cart.js:1 fresh']);
+  write({ '.env': 'PORT=2' });
+  expect(await seen()).toContain('.env changed');
+});

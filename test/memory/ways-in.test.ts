@@ -1,7 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import { expect, onTestFinished, test } from 'vitest';
 import { bearer, startServer } from '../http/support.ts';
 import { connect } from '../mcp/support.ts';
 import { claudeSession } from '../support/claude-lines.ts';
+import { CLI } from '../support/shadow.ts';
 import { newMemory } from './support.ts';
 
 test('eight servers that write at once lose nothing', async () => {
@@ -124,4 +126,14 @@ test('reports take a project by its folder, and recall its words by --query', as
   for (const report of ['status', 'stats']) expect(user.json('memory', report, root).lessons).toBe(1);
   expect(user.json('memory', 'eval', root, '--queries', 'cents').answered).toBe(1);
   expect(json('recall', '--query', 'cents')).toMatchObject([{ confidence: { signals: { relevance: 1 } } }]);
+});
+
+test('a lesson can be piped in and found by its tag alone, and a second source is not taken for its text', () => {
+  const { run, json, root, user } = newMemory({ 'tax.js': '' });
+  const args = [CLI, 'remember', '-', '--tag', 'money'];
+  execFileSync(process.execPath, args, { cwd: root, env: user.env, input: 'Prices are cents\n' });
+  json('remember', 'Tax is rounded');
+  expect(json('recall', '--tag', 'money')).toMatchObject([{ content: 'Prices are cents' }]);
+  const { status, stderr } = run('remember', 'Both round down', '--source', 'cart.js', 'tax.js');
+  expect([status, stderr]).toEqual([2, expect.stringContaining('tax.js would become part of the lesson')]);
 });

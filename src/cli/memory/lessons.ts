@@ -53,15 +53,15 @@ export const recall: Handler<FilterOptions & { query?: string; minConfidence?: s
   context,
 }) => {
   const words = options.query === undefined ? args : [options.query, ...args];
-  if (words.length === 0)
+  if (words.length === 0 && !(options.agent ?? options.category ?? options.tag))
     throw new ShadowError(
       'USAGE',
       'there are no words to look for',
-      'give some, as in `shadow recall prices`',
+      'give some, as in `shadow recall prices`, or list the lessons with `shadow memory timeline`',
     );
   const hits = await asTerminalUser(context).recall({
     ...filtersOf(options),
-    query: words.join(' '),
+    query: words.length > 0 ? words.join(' ') : undefined,
     minConfidence: numberOf(options.minConfidence),
   });
   const namesProject = options.allProjects;

@@ -1,5 +1,6 @@
 // What memory's commands share: who is typing, their common options, and how a lesson is printed.
 
+import { existsSync, readFileSync } from 'node:fs';
 import { ShadowError } from '../../error.ts';
 import { type Caller, PERSON } from '../../memory/caller.ts';
 import type { Given } from '../../memory/compose.ts';
@@ -38,8 +39,18 @@ export function lessonOf(
       `there is no option ${option}`,
       'see --help, or put the whole lesson in quotes',
     );
+  // A shell makes several words of `--source src/*.ts`, and only the first is the option's.
+  const isQuoted = source !== undefined && words.length > 1 && words.some((word) => /\s/.test(word));
+  const stray = isQuoted && words.find((word) => existsSync(word.replace(/:[\d-]+$/, '')));
+  if (stray)
+    throw new ShadowError(
+      'USAGE',
+      `${stray} would become part of the lesson`,
+      'put --source before each source, or the whole lesson in quotes',
+    );
+  const content = words.join() === '-' ? readFileSync(0, 'utf8') : words.join(' ');
   const tags = tag?.flatMap((list) => list.split(','));
-  return { content: words.join(' '), sources: source, tags, category, importance: numberOf(importance) };
+  return { content, sources: source, tags, category, importance: numberOf(importance) };
 }
 
 export interface FilterOptions {

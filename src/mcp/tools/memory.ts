@@ -113,20 +113,10 @@ export const BRAIN_TOOLS: Tools = {
   ),
 };
 
-/** With no words at all, the newest. */
-async function search(input: Search, shadow: Operations): Promise<LessonView[]> {
-  const { query, keywords, agentTool: agent, limit = 10, minConfidence, ...rest } = input;
-  const filters = { ...rest, agent, limit };
-  if (query !== undefined || keywords?.length) {
-    return shadow.recall({
-      ...filters,
-      minConfidence,
-      query: [query ?? [], keywords ?? []].flat().join(' '),
-    });
-  }
-  return (await shadow.lessons(filters)).lessons.filter(
-    ({ confidence }) => confidence.score >= (minConfidence ?? 0),
-  );
+function search(input: Search, shadow: Operations): Promise<LessonView[]> {
+  const { query, keywords = [], agentTool: agent, limit = 10, ...rest } = input;
+  const words = query === undefined ? keywords : [query, ...keywords];
+  return shadow.recall({ ...rest, agent, limit, query: words.length > 0 ? words.join(' ') : undefined });
 }
 
 function briefly(lesson: LessonView): object {

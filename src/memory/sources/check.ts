@@ -1,11 +1,13 @@
 // Whether what a lesson cites is still what it was.
 import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { digestFrom } from '../../ledger/keys/files.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import type { Lesson } from '../lesson.ts';
 import type { Project } from '../project.ts';
 import { findCommits } from './commit.ts';
-import { checkFile } from './file.ts';
+import { checkFile, FOLDER, fileOf } from './file.ts';
+import { fileLister } from './listing.ts';
 import type { CheckedSource, Source, Status } from './source.ts';
 
 export type Basis = Pick<Lesson, 'sources' | 'projectId' | 'folder'>;
@@ -13,6 +15,7 @@ export type Basis = Pick<Lesson, 'sources' | 'projectId' | 'folder'>;
 /** Looks at each source once, so make a new one for each call. */
 export class SourceChecker {
   readonly #known = new Map<string, Status>();
+  readonly #filesOf = fileLister();
 
   /** The lessons of `here` are checked against that checkout, and others against their own project's. */
   constructor(
@@ -24,7 +27,7 @@ export class SourceChecker {
     const root = this.here?.ids.includes(projectId) ? this.here.root : folder;
     return sources.map((source) => {
       const key = keyOf(root, source);
-      const status = this.#known.get(key) ?? this.#statusOf(source, root);
+      const status = this.#known.get(key) ?? this.#statusOf(source, this.#holderOf(source, root, folder));
       this.#known.set(key, status);
       return { kind: source.kind, ref: source.ref, status };
     });
@@ -43,6 +46,15 @@ export class SourceChecker {
     for (const [nth, source] of commits.entries())
       this.#known.set(keyOf(root, source), found[nth]?.status ?? 'unchecked');
     return lessons;
+  }
+
+  /** A file that Git ignores, or a submodule's, does not come with a new worktree, so it is checked where it is. */
+  #holderOf(source: Source, root: string, folder: string): string {
+    if (root === folder || source.kind !== 'file' || source.hash === FOLDER) return root;
+    const name = fileOf(source);
+    if (existsSync(resolve(root, name)) || !existsSync(resolve(folder, name))) return root;
+    const files = this.#filesOf(folder);
+    return files.size === 0 || files.has(name) ? root : folder;
   }
 
   #statusOf(source: Source, root: string): Status {

@@ -1,9 +1,10 @@
 // A file or a range of its lines as a source. Line ends and a byte-order mark make no difference.
 import { readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { ShadowError } from '../../error.ts';
 import { unreadable } from '../../files.ts';
 import type { Digest } from '../../ledger/keys/files.ts';
+import { findCheckout } from '../../ledger/project.ts';
 import { nameBelow } from '../../paths.ts';
 import type { Project } from '../project.ts';
 import type { Size, Source, Status } from './source.ts';
@@ -16,18 +17,18 @@ const RANGE = /(?::|#(?=L))L?(\d+)(?:[-–]L?(\d+))?$/;
 /** Undefined if there is no such file, or `mayRead` says no to where it really is. */
 export function citeFile(
   given: string,
-  { folder, root }: Project,
+  project: Project,
   digest: Digest,
   mayRead = (_path: string): boolean => true,
 ): Source | undefined {
   const find = (name: string): string | undefined =>
-    [folder, root]
+    [project.folder, project.root]
       .map((base) => resolve(base, name))
       .find((path) => statOf(path) && mayRead(realpathSync(path)));
   const range = find(given) ? null : RANGE.exec(given);
   const path = find(given.slice(0, range?.index));
   if (!path) return undefined;
-  const name = nameIn(root, path);
+  const name = nameIn(project, path);
   if (statOf(path)?.isDirectory()) return { kind: 'file', ref: name, hash: FOLDER };
   const text = read(path);
   if (!range) return { kind: 'file', ref: name, hash: digest(text) };
@@ -107,7 +108,9 @@ function read(path: string): string {
 const linesOf = (text: string): string[] => text.replace(/\n$/, '').split('\n');
 
 /** Relative where it can be, so that every worktree and clone checks its own copy. */
-function nameIn(root: string, path: string): string {
+function nameIn(project: Project, path: string): string {
+  const holder = findCheckout(dirname(path));
+  const { root } = holder.gitFolder && holder.gitFolder === project.gitFolder ? holder : project;
   return nameBelow(root, path) ?? nameBelow(realpathSync(root), realpathSync(path)) ?? path;
 }
 

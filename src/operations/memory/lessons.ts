@@ -1,15 +1,22 @@
 // Finding and reading lessons.
 import * as z from 'zod/mini';
 import { isAgent } from '../../memory/caller.ts';
-import { countLessons, findLesson, type Lesson, selectLessons, whereOf } from '../../memory/lesson.ts';
+import {
+  countLessons,
+  findLesson,
+  type Lesson,
+  NEWEST_FIRST,
+  selectLessons,
+  whereOf,
+} from '../../memory/lesson.ts';
 import { recall as findLessons, noteShown } from '../../memory/recall.ts';
 import { viewOf } from '../../memory/view.ts';
 import { operation } from '../operation.ts';
 import { callerOf, FILTERS, id, limit, openMemory, projectDir, share } from './context.ts';
 
 export const recall = operation(
-  'Find lessons by their words, the most relevant first.',
-  z.strictObject({ query: z.string(), ...FILTERS, minConfidence: share, limit }),
+  'Find lessons by their words, the most relevant first. With no query, the newest.',
+  z.strictObject({ query: z.optional(z.string()), ...FILTERS, minConfidence: share, limit }),
   async ({ query, minConfidence, limit = 20, ...asked }, context) => {
     const { ledger, project, checker, filter } = await openMemory(context, asked);
     const hits = ledger.read(() => findLessons(ledger, checker, { ...filter, query, minConfidence, limit }));
@@ -50,8 +57,7 @@ export const lessons = operation(
   async ({ history, limit = 50, offset = 0, ...asked }, context) => {
     const { ledger, checker, filter } = await openMemory(context, asked);
     const [where, ...values] = whereOf(filter, history ? 'true' : undefined);
-    // Every lesson meets the second condition, which only leads the planner to the index by time.
-    const page = `${where} AND created_at >= '' ORDER BY created_at DESC, leaf DESC LIMIT ? OFFSET ?`;
+    const page = `${where} ${NEWEST_FIRST} LIMIT ? OFFSET ?`;
     return ledger.read(() => ({
       total: countLessons(ledger, where, ...values),
       lessons: checker
