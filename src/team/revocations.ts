@@ -9,6 +9,9 @@ const LOOK_MS = 1000;
 /** Longer than a failover takes. What a replica saw before that is too old to go by. */
 const FRESH_MS = 120_000;
 
+const REPEAT =
+  'UPDATE tokens SET revoked_at = coalesce(revoked_at, now()) WHERE id = ANY($1) AND expires_at > now() RETURNING id';
+
 interface Seen {
   incarnation: string;
   revoked: string[];
@@ -26,18 +29,12 @@ export async function watchRevocations(
       `SELECT ${INCARNATION} AS incarnation,
          ARRAY(SELECT id FROM tokens WHERE revoked_at IS NOT NULL AND expires_at > now()) AS revoked`,
     )) as [Seen];
-    if (last && last.incarnation !== now.incarnation) {
-      await sql.query(
-        'UPDATE tokens SET revoked_at = now() WHERE id = ANY($1) AND revoked_at IS NULL',
-        last.revoked,
-      );
-      const isFailover = lessTimeline(last) === lessTimeline(now) && Date.now() - last.at < FRESH_MS;
-      if (isFailover) await resumeTokens(sql, last.incarnation);
-    }
-    const known = new Set(last?.revoked);
-    for (const id of now.revoked) if (last && !known.has(id)) report(id);
-    // A standby that lags may have fewer.
-    last = { ...now, revoked: [...new Set([...known, ...now.revoked])], at: Date.now() };
+    const [known, stored] = [new Set(last?.revoked), new Set(now.revoked)];
+    const lost = [...known].filter((id) => !stored.has(id));
+    const repeated = lost.length > 0 ? await sql.query<{ id: string }>(REPEAT, lost) : [];
+    if (last && isFailover(last, now)) await resumeTokens(sql, last.incarnation);
+    for (const id of stored) if (last && !known.has(id)) report(id);
+    last = { ...now, revoked: [...stored, ...repeated.map(({ id }) => id)], at: Date.now() };
   }
   while (!signal.aborted) {
     await look().catch(() => 'the database is away, which readiness reports');
@@ -45,6 +42,9 @@ export async function watchRevocations(
   }
 }
 
-function lessTimeline({ incarnation }: Seen): string {
-  return incarnation.replace(/ \d+$/, '');
+function isFailover({ incarnation: before, at }: Seen & { at: number }, { incarnation }: Seen): boolean {
+  const lessTimeline = (text: string): string => text.replace(/ \d+$/, '');
+  return (
+    before !== incarnation && lessTimeline(before) === lessTimeline(incarnation) && Date.now() - at < FRESH_MS
+  );
 }

@@ -6,6 +6,7 @@ import { loan } from '../credit/support.ts';
 import { bearer, whole } from '../http/support.ts';
 import { postgresBin } from '../support/postgres.ts';
 import { newUser, ROOT } from '../support/shadow.ts';
+import { newDeveloper } from '../sync/support.ts';
 import { describeTeam, query } from './support.ts';
 
 describeTeam("a team's database that goes away, or back in time", (team) => {
@@ -90,9 +91,13 @@ describeTeam("a team's database that goes away, or back in time", (team) => {
     machine.json('remember', 'Keep prices in whole cents');
     machine.json('sync', 'enrol', replica.url);
     const kept = await replica.post('/api/evidence/events', whole('kept'));
+    const late = newDeveloper();
+    late.say('shop', 'late', 'A late egret.');
+    late.enrol(replica.url, (await team.token()).token);
     const [seen, unseen] = [await team.token(), await team.token()];
     tool('pg_dump', '--format=custom', '--file', dump);
 
+    late.json('sync', 'share', '--all');
     machine.json('import', join(ROOT, 'examples/claude-code'));
     machine.json('sync');
     await replica.post('/api/evidence/events', whole('lost'));
@@ -117,6 +122,7 @@ describeTeam("a team's database that goes away, or back in time", (team) => {
     team.operator.json('token', 'resume');
     expect([await statusOf(seen), await statusOf(unseen)]).toEqual([401, 401]);
 
+    expect(late.json('sync')).toMatchObject({ events: 0, payloads: 2 });
     expect(machine.run('sync')).toMatchObject({ status: 0, stderr: expect.stringContaining('!') });
     expect((await decide(replica, 'after')).json.attestation.previous_hash).toBe(head);
     expect((await replica.post('/api/evidence/events', whole('kept'))).json).toEqual(kept.json);
@@ -125,7 +131,7 @@ describeTeam("a team's database that goes away, or back in time", (team) => {
     expect(JSON.parse(cited.extensions).from.origin).toBe(origin);
 
     const ids = (await replica.get('/api/sessions')).json.map(({ id }) => id);
-    expect(ids.sort()).toEqual(['kept', ...machine.json('sessions').map(({ id }) => id)].sort());
+    expect(ids.sort()).toEqual(['kept', 'late', ...machine.json('sessions').map(({ id }) => id)].sort());
     expect((await replica.get(`/api/verify-decisions?head=${lostHead}`)).json.ok).toBe(false);
     expect((await replica.get('/api/verify')).json.ok).toBe(true);
     expect((await replica.get('/api/witness/alarms')).json).toEqual([]);

@@ -50,7 +50,7 @@ async function partsOf(
     throw new ShadowError('USAGE', "a loan's decisions are in no session", 'give the session or the loan');
   }
   if (id === undefined) return [{}];
-  const session = await findSession(scope, id);
+  const session = await findSession(scope, id, { mustChoose: true });
   return [
     {
       streams: session.streams,

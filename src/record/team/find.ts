@@ -14,15 +14,24 @@ export interface TeamSession extends Session {
   countsIn: string | null;
 }
 
-/** By its id or that of one of its streams, or a unique prefix of either. */
-export async function findSession(scope: Scope, given: string): Promise<TeamSession> {
+/**
+ * By its id or that of one of its streams, or a unique prefix of either. Of versions that conflict it gives the first,
+ * unless the caller `mustChoose`.
+ */
+export async function findSession(
+  scope: Scope,
+  given: string,
+  { mustChoose = false } = {},
+): Promise<TeamSession> {
   const [, name, log] = QUALIFIED.exec(given) ?? [];
   const qualified = name === undefined ? [] : await streamsOf(scope, storable(name), Number(log));
   const id =
     qualified.length > 0 ? (name as string) : onlyMatch(given, await idsBeginning(scope, storable(given)));
   const found = qualified.length > 0 ? qualified : await streamsOf(scope, id);
-  const best = Math.max(...found.map(({ rank }) => rank));
-  const [log1, ...others] = new Set(found.filter(({ rank }) => rank === best).map((stream) => stream.log));
+  const unmarked = found.filter(({ conflicts }) => !conflicts);
+  const versions = mustChoose || unmarked.length === 0 ? found : unmarked;
+  const best = Math.max(...versions.map(({ rank }) => rank));
+  const [log1, ...others] = new Set(versions.filter(({ rank }) => rank === best).map((stream) => stream.log));
   if (others.length > 0) {
     const ids = [log1, ...others].slice(0, 5).map((one) => `${id}@${one}`);
     throw new ShadowError(
@@ -54,7 +63,7 @@ async function idsBeginning(scope: Scope, prefix: string): Promise<string[]> {
   return (await scope.query<{ id: string }>(query, prefix)).map(({ id }) => id);
 }
 
-/** A session that is listed under the id outranks a stream of that name, and either outranks a mere repeat or a conflict. */
+/** A session that is listed under the id outranks a stream of that name, and either outranks a mere repeat. */
 function streamsOf(
   scope: Scope,
   id: string,
@@ -62,7 +71,7 @@ function streamsOf(
 ): Promise<(TeamStream & { session: string | null; rank: number })[]> {
   return scope.query(
     `SELECT ${STREAM_COLUMNS}, session,
-       2 * (length > repeated)::int + (session IS NOT DISTINCT FROM $1)::int - 4 * conflicts::int AS rank
+       2 * (length > repeated)::int + (session IS NOT DISTINCT FROM $1)::int AS rank
      FROM streams LEFT JOIN (SELECT stream, session FROM session_streams) AS summary ON stream = id
      WHERE id = ANY(ARRAY(SELECT stream FROM session_streams WHERE session = $1 UNION SELECT id FROM streams WHERE name = $1))
        AND ($2::int IS NULL OR log = $2)

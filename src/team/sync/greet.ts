@@ -17,7 +17,7 @@ import {
 } from './protocol.ts';
 import { ask, notATeamServer } from './request.ts';
 
-export interface Greeted extends Position {
+export interface Greeted extends Position, Pick<Welcome, 'incarnation'> {
   origin: string;
   /** The server's. */
   key: PublicKey;
@@ -45,7 +45,7 @@ export async function greet(
     chain: signer.chain,
     name,
   } satisfies Hello);
-  const { statement: reply, size, seen } = welcome;
+  const { statement: reply, size, seen, incarnation } = welcome;
   const isWhole = isStatement(reply) && reply.type === 'welcome' && reply.hello === statement.signature;
   if (!isWhole || !isPosition(welcome)) throw notATeamServer(server);
   const keys = vouchersOf(reply.by, welcome.chain, readTrusted(ledger.home).revocations);
@@ -57,7 +57,7 @@ export async function greet(
       'ask its operator; if the new key is right, leave and enrol again',
     );
   }
-  return { origin, key: reply.by, keys, name: String(welcome.name), size, seen };
+  return { origin, key: reply.by, keys, name: String(welcome.name), size, seen, incarnation };
 }
 
 /** The key and those that lead to it by rotations alone, less any from which the way passes a revoked key. */

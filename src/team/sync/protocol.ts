@@ -38,6 +38,8 @@ export interface Welcome extends Position {
   /** The rotations that lead to that key. */
   chain?: readonly KeyLink[];
   name: string;
+  /** Changes when its database may have gone back in time, and so lost payloads that came late. */
+  incarnation?: string;
 }
 
 /** With no leaves, the checkpoint is the machine's latest. */

@@ -19,7 +19,7 @@ export interface LastSync {
   origin?: string;
   size?: number;
   at?: string;
-  /** The revision of the enrolment under which the server has every payload that it may. */
+  /** The enrolment's revision and the server's incarnation, once it has every payload that it may. */
   settled?: string;
   failure?: { at: string; code: string; cause: string; hint: string };
 }
@@ -82,7 +82,8 @@ export async function syncLedger(ledger: Ledger, known: Enrolment, listener: Lis
   if (lost > 0)
     listener.warn(`the server has lost ${lost} events that it had acknowledged; they are sent again`);
   const { sharing, revision } = enrolment;
-  const isSettled = last.origin === origin && last.settled === revision && lost <= 0;
+  const terms = `${revision} ${greeted.incarnation}`;
+  const isSettled = last.origin === origin && last.settled === terms && lost <= 0;
   if (!isSettled) noteSync(home, { settled: undefined });
 
   const size = await pushEvents(ledger, enrolment, greeted, listener);
@@ -90,6 +91,6 @@ export async function syncLedger(ledger: Ledger, known: Enrolment, listener: Lis
   const mayLack =
     !isSettled && greeted.size > 0 && (sharing.all || sharing.own || sharing.projects.length > 0);
   const payloads = mayLack ? await pushPayloads(ledger, enrolment, origin, listener) : 0;
-  if (!isSettled) noteSync(home, { settled: revision });
+  if (!isSettled) noteSync(home, { settled: terms });
   return { events: Math.max(0, size - greeted.size), payloads, size };
 }

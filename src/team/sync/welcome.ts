@@ -1,8 +1,10 @@
 // The server's end of an enrolment, with which every sync begins.
+import { sha256 } from '#crypto';
 import { ShadowError } from '../../error.ts';
 import { isStatement, signStatement } from '../../evidence/key-chain.ts';
 import { followRotations } from '../../ledger/postgres/log-keys.ts';
 import { enrolLog, findLog } from '../../ledger/postgres/logs.ts';
+import { INCARNATION } from '../../ledger/postgres/schema.ts';
 import { labelOf } from '../../ledger/postgres/values.ts';
 import { type Holder, may } from '../tokens.ts';
 import { lastSeen, type Witness } from '../witness.ts';
@@ -29,7 +31,9 @@ export async function welcome(
   if (log.owner !== holder.id || name !== log.name) {
     await database.query('UPDATE logs SET owner = $2, name = $3 WHERE id = $1', log.id, holder.id, name);
   }
+  const [now] = await database.query<{ incarnation: string }>(`SELECT ${INCARNATION} AS incarnation`);
   return {
+    incarnation: sha256(now?.incarnation ?? '').slice(0, 16),
     statement: signStatement({ type: 'welcome' as const, hello: statement.signature }, signer),
     chain: signer.chain,
     name,

@@ -164,6 +164,8 @@ describeTeam(
       for (const route of ['bundle', 'verify', 'proof?seq=2']) {
         expect((await get(`sessions/${second}/${route}`)).json.error).toContain('witnessed first');
       }
+      const erased = team.operator.run('erase', 'told', '--database', team.database, '--yes');
+      expect(erased.stderr).toContain('give one of told@');
     });
 
     test('so is a session that is told again in a new log with the same key, which cites no restore', async () => {
