@@ -4,12 +4,12 @@ import { ShadowError } from '../error.ts';
 import { unreadable } from '../files.ts';
 import { findRunning, linkTo } from '../http/dashboard/running.ts';
 import type { RunningServer } from '../http/server.ts';
+import { isLoopback } from '../loopback.ts';
 import type { Handler } from './command.ts';
 import { type Address, nextSignal, start } from './serve.ts';
 import { warn } from './terminal.ts';
 
 const DEFAULT_PORT = '7191';
-const LOOPBACK = /^(localhost|127(\.\d+){3}|::1|\[::1\])$/i;
 const OPENERS: Record<string, string[]> = {
   darwin: ['open'],
   win32: ['rundll32', 'url.dll,FileProtocolHandler'],
@@ -24,7 +24,7 @@ export const browse: Handler<Options> = async ({ options, context }) => {
   const { env } = process;
   const { port = env.SHADOW_BROWSER_PORT || undefined, allowHost, root, json } = options;
   const { host = env.SHADOW_BROWSER_HOST || undefined } = options;
-  if (host !== undefined && !LOOPBACK.test(host)) {
+  if (host !== undefined && !isLoopback(host)) {
     const hint = 'leave out --host; from another machine, forward the port with `ssh -L`';
     throw new ShadowError('USAGE', `the dashboard listens only on loopback, and "${host}" is not`, hint);
   }

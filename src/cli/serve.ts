@@ -1,8 +1,9 @@
 import { ShadowError } from '../error.ts';
 import { readText } from '../files.ts';
-import { isGuessable, isLoopback } from '../http/access.ts';
+import { isGuessable } from '../http/access.ts';
 import { type Door, type RunningServer, type ServerOptions, startServer } from '../http/server.ts';
 import type { RunningReplica } from '../http/team/server.ts';
+import { isLoopback } from '../loopback.ts';
 import type { Handler } from './command.ts';
 import { databaseOf, refuseWithoutDatabase } from './database.ts';
 import { printable } from './terminal.ts';

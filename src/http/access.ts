@@ -44,10 +44,6 @@ export function isGuessable(token: string): boolean {
   return token.length < 32 || pairs.size < 12;
 }
 
-export function isLoopback(host: string): boolean {
-  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostnameOf(host) ?? '');
-}
-
 /** `master` is SHADOW_TOKEN. Returns who holds the token. */
 export async function checkToken(
   incoming: IncomingMessage,

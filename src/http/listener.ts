@@ -1,11 +1,13 @@
 // Listens, and stops without dropping a request that it has begun.
+
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import type { Hono } from 'hono';
 import { messageOf, ShadowError } from '../error.ts';
-import { hostnameOf, isLoopback } from './access.ts';
+import { isLoopback } from '../loopback.ts';
+import { hostnameOf } from './access.ts';
 import type { Env } from './app.ts';
 
 export interface Place {

@@ -3,7 +3,7 @@
 import type { Checkpoint } from '../evidence/checkpoint.ts';
 import type { Sql } from '../ledger/postgres/database.ts';
 import { signedBy } from '../ledger/postgres/log-keys.ts';
-import type { Log } from '../ledger/postgres/logs.ts';
+import { type Log, writeCursors } from '../ledger/postgres/logs.ts';
 import type { TeamStream } from '../ledger/postgres/read.ts';
 import { changedStream, macOf, type Stream } from '../ledger/streams.ts';
 import { Tampering } from '../ledger/tampering.ts';
@@ -33,12 +33,11 @@ export const macName = (stream: string): string => `mac/${stream}`;
 
 /** Call it in the transaction that stored them. */
 export async function keepAccepted(sql: Sql, server: TeamKey, log: Log, streams: Stream[]): Promise<void> {
-  await sql.query(
-    `WITH accepted AS (UPDATE logs SET mac = $2 WHERE id = $1)
-     INSERT INTO cursors SELECT $1, unnest($3::text[]), unnest($4::text[])
-     ON CONFLICT (log, name) DO UPDATE SET value = excluded.value`,
-    ...[log.id, macOfLog(server, log)],
-    ...[streams.map(({ name }) => macName(name)), streams.map((stream) => macOf(server, stream))],
+  await sql.query('UPDATE logs SET mac = $2 WHERE id = $1', log.id, macOfLog(server, log));
+  await writeCursors(
+    sql,
+    log,
+    new Map(streams.map((stream) => [macName(stream.name), macOf(server, stream)])),
   );
 }
 

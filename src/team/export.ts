@@ -6,7 +6,7 @@ import type { Database, Sql } from '../ledger/postgres/database.ts';
 import { refuseConflicting } from '../ledger/postgres/earlier-logs.ts';
 import { type Log, logById } from '../ledger/postgres/logs.ts';
 import { eventsOf, selectStreams, type TeamStream } from '../ledger/postgres/read.ts';
-import { proveLeaf } from '../ledger/postgres/tree.ts';
+import { proveLeaves } from '../ledger/postgres/tree.ts';
 import { changedStream } from '../ledger/streams.ts';
 import { acceptedCheckpoint, endsAsAccepted } from './accepted.ts';
 import type { TeamKey } from './key.ts';
@@ -34,7 +34,7 @@ export function sealStream(
     const survey = new Survey(stream, options);
     for await (const event of eventsOf(sql, stream)) survey.follow(event);
     const last = survey.last();
-    const proof = await proveLeaf(sql, log, last, checkpoint);
+    const [proof = []] = await proveLeaves(sql, log, [last], checkpoint);
     if (!(await endsAsAccepted(sql, server, stream))) {
       const [later] = await sql.query<{ count: number }>(
         'SELECT count(*) FROM events WHERE log = $1 AND leaf >= $2',

@@ -89,6 +89,8 @@ describeWithBrowser('with an agent that was taught', () => {
           const { team: answers, reader } = JSON.parse(read('answers.json'));
           expect((await replica.get('/api/verify')).json.ok).toBe(true);
           expect(await askTeam(replica)).toMatchObject(answers);
+          // Format 1 did not hold a restored database's tokens, and its migration must not either.
+          if (name !== 'team-1.tar.gz') operator.json('token', 'resume');
           expect((await replica.get('/api/sessions', bearer(reader))).status).toBe(200);
         });
 

@@ -1,7 +1,9 @@
-// The team's PostgreSQL: a pool of connections, transactions over it, and its errors as ours.
+// The team's PostgreSQL: a pool of connections, and transactions over it.
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Pool, PoolClient } from 'pg';
-import { messageOf, ShadowError } from '../../error.ts';
+import { ShadowError } from '../../error.ts';
+import { explain } from './errors.ts';
 import type { TeamIndex } from './indexes.ts';
 import { migrate } from './schema.ts';
 
@@ -22,20 +24,6 @@ const SETTINGS = `
   SET synchronous_commit = on; SET default_transaction_isolation = 'read committed'; SET bytea_output = hex;
   SET idle_in_transaction_session_timeout = '15s'; SET lock_timeout = '20s'; SET statement_timeout = ${STATEMENT_MS};
   SET DateStyle = ISO; SET jit = off; SET random_page_cost = 1.1`;
-
-/** SQLSTATEs that pass: connection, rollback, resources, shutdown or timeout, I/O, lock, read-only, idle. */
-const PASSING = /^(08|40|53|57|58|55P03|25006|25P03)/;
-/** What no retry mends, by its SQLSTATE or the driver's words, and what does. */
-const REMEDIES: [RegExp, string][] = [
-  [
-    /^28|client password must/,
-    'give its user and password in the URL, as in postgres://USER:PASSWORD@HOST/DATABASE',
-  ],
-  [/^3D000/, 'make it with `createdb`, or correct the last part of the URL'],
-  [/^3F000|^42501/, 'make its user the owner, with ALTER DATABASE … OWNER TO …'],
-  [/does not support SSL/, 'turn on TLS in PostgreSQL, or take sslmode out of the URL'],
-  [/certificate/, "name the authority's certificate in the URL, as in ?sslmode=verify-full&sslrootcert=FILE"],
-];
 
 export class Database implements Sql {
   #writers = 0;
@@ -129,15 +117,4 @@ export class Database implements Sql {
 
 async function rowsOf<Row>(source: Pool | PoolClient, text: string, values: unknown[]): Promise<Row[]> {
   return (await source.query(text, values).catch(explain)).rows;
-}
-
-/** Only what PostgreSQL itself answered has a severity; all else is the connection's fault. */
-function explain(cause: Error & { code?: string; severity?: string }): never {
-  const state = cause.severity && cause.code;
-  const said = messageOf(cause) || cause.code;
-  const [, remedy] = REMEDIES.find(([sign]) => sign.test(state || String(said))) ?? [];
-  if (remedy) throw new ShadowError('CONFIG_INVALID', `the database refused: ${said}`, remedy, { cause });
-  if (state && !PASSING.test(state)) throw cause;
-  const hint = 'try again shortly; if it lasts, check that PostgreSQL runs and can be reached';
-  throw new ShadowError('DATABASE_UNAVAILABLE', `the database is unavailable: ${said}`, hint, { cause });
 }

@@ -85,6 +85,16 @@ export async function lockRelatives(transaction: Transaction, { id, firstHash }:
   );
 }
 
+/** Named values that go with a log, and are not evidence. */
+export async function writeCursors(sql: Sql, { id }: Log, cursors: Map<string, string>): Promise<void> {
+  if (cursors.size === 0) return;
+  await sql.query(
+    `INSERT INTO cursors SELECT $1, unnest($2::text[]), unnest($3::text[])
+     ON CONFLICT (log, name) DO UPDATE SET value = excluded.value`,
+    ...[id, [...cursors.keys()], [...cursors.values()]],
+  );
+}
+
 export function chainTo(key: PublicKey, chain: unknown): KeyLink[] {
   try {
     return checkKeyChain(chain, key);

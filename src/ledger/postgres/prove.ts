@@ -5,7 +5,7 @@ import { refuseConflicting } from './earlier-logs.ts';
 import { signedBy } from './log-keys.ts';
 import { logById } from './logs.ts';
 import { selectEvents, type TeamStream } from './read.ts';
-import { proveLeaf } from './tree.ts';
+import { proveLeaves } from './tree.ts';
 
 /** Throws unless this one event, with its payload, is under its log's latest checkpoint, which comes cosigned. */
 export async function proveEvent(sql: Sql, stream: TeamStream, seq: number): Promise<EventProof> {
@@ -16,7 +16,7 @@ export async function proveEvent(sql: Sql, stream: TeamStream, seq: number): Pro
   const previous = checkAlone(new StreamCheck(stream), event, before);
   const log = await logById(sql, stream.log);
   const note = log.checkpoint ?? '';
-  const proof = await proveLeaf(sql, log, event, signedBy(log, note));
+  const [proof = []] = await proveLeaves(sql, log, [event], signedBy(log, note));
   const checkpoint = note + (log.cosignature ?? '');
   return { hash: event.hash, leaf_index: event.leaf, prev_hash: previous, proof, checkpoint };
 }

@@ -41,24 +41,13 @@ export async function rootAt(sql: Sql, log: number, size: number): Promise<strin
   return size === 0 ? sha256('') : withNodes(sql, log, (read) => rootOf(0, size, read));
 }
 
-/** Throws unless the proof leads from the event's hash to the checkpoint, which is the log's latest unless given. */
-export async function proveLeaf(
-  sql: Sql,
-  log: Log,
-  { leaf, hash }: { leaf: number; hash: string },
-  checkpoint: Checkpoint = parseCheckpoint(log.checkpoint ?? ''),
-): Promise<string[]> {
-  const proof = await withNodes(sql, log.id, (read) => proveInclusion(leaf, checkpoint.size, read));
-  return checkedProof(proof, leaf, hash, checkpoint);
-}
-
-/** The same for several events of one log, in one query. */
+/** One for each event, in one query. Throws unless each leads from the event's hash to the log's latest checkpoint. */
 export async function proveLeaves(
   sql: Sql,
   log: Log,
   events: readonly { leaf: number; hash: string }[],
+  checkpoint = parseCheckpoint(log.checkpoint ?? ''),
 ): Promise<string[][]> {
-  const checkpoint = parseCheckpoint(log.checkpoint ?? '');
   const proofs = await withNodes(sql, log.id, (read) =>
     events.map(({ leaf }) => proveInclusion(leaf, checkpoint.size, read)),
   );

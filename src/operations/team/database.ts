@@ -6,7 +6,7 @@ import { arrivalsIndex } from '../../overview/team/arrivals.ts';
 import { usageIndex } from '../../record/team/cost.ts';
 import { passagesIndex } from '../../record/team/passages.ts';
 import { sessionsIndex } from '../../record/team/sessions-index.ts';
-import { sharesFeed } from '../../team/memory/feed.ts';
+import { sharesIndex } from '../../team/memory/shares-index.ts';
 
 /** Every feature's tables in the team's database. */
 const TEAM_INDEXES: readonly TeamIndex[] = [
@@ -15,7 +15,7 @@ const TEAM_INDEXES: readonly TeamIndex[] = [
   passagesIndex,
   decisionsIndex,
   arrivalsIndex,
-  sharesFeed,
+  sharesIndex,
 ];
 
 /** With a bare / ? or # in a password, part of that would pass for the host. */

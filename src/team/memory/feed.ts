@@ -1,10 +1,9 @@
-// The server's side of team memory: which of the machines' events are shares, in the order of their commits.
+// The server's side of team memory: the next page of shares, each with its proof.
 import { hashHeader } from '../../evidence/chain.ts';
 import { signStatement } from '../../evidence/key-chain.ts';
 import type { Signer } from '../../evidence/public-key.ts';
 import { linkOf, type StoredEvent } from '../../ledger/events.ts';
 import type { Sql } from '../../ledger/postgres/database.ts';
-import type { TeamIndex } from '../../ledger/postgres/indexes.ts';
 import { LOG_COLUMNS, type Log } from '../../ledger/postgres/logs.ts';
 import { EVENT_COLUMNS } from '../../ledger/postgres/read.ts';
 import { type Projects, Scope } from '../../ledger/postgres/scope.ts';
@@ -16,41 +15,6 @@ const PAGE_EVENTS = 500;
 const PAGE_BYTES = 3 * 2 ** 20;
 /** Above any lesson. A larger event is not passed on, or one machine could stop every other's sync. */
 const EVENT_BYTES = 2 ** 20;
-
-const PREFIX = 'shadow/shared/';
-/** Held until the commit, so a reader who has seen a row has been able to see all before it. */
-const LOCK = "SELECT pg_advisory_xact_lock(hashtextextended('shadow shares', 0))";
-
-export const sharesFeed: TeamIndex = {
-  async add(transaction, runs) {
-    for (const { stream, events } of runs.filter(({ stream }) => stream.name.startsWith(PREFIX))) {
-      const project = stream.name.slice(PREFIX.length);
-      const [owner] = await transaction.query<{ projects: string[] | null }>(
-        'SELECT projects FROM logs JOIN tokens ON tokens.id = owner WHERE logs.id = $1',
-        stream.log,
-      );
-      if (owner?.projects && !owner.projects.includes(project)) continue;
-      const told = events.filter(
-        ({ seq, type, facts }) =>
-          seq >= stream.repeated && /^memory\.(un)?share$/.test(type) && facts.project === project,
-      );
-      await transaction.query(LOCK);
-      await transaction.query(
-        'INSERT INTO shares (stream, project, seq) SELECT $1, $2, unnest($3::int[])',
-        ...[stream.id, project, told.map(({ seq }) => seq)],
-      );
-    }
-  },
-  async revise(transaction, { id, name }, seqs) {
-    if (!name.startsWith(PREFIX)) return;
-    await transaction.query(LOCK);
-    await transaction.query(
-      `INSERT INTO shares (stream, project, seq)
-       SELECT DISTINCT stream, project, seq FROM shares WHERE stream = $1 AND seq = ANY($2) ORDER BY seq`,
-      ...[id, seqs],
-    );
-  },
-};
 
 type Told = { mark: string; stream: number; seq: number };
 type Row = StoredEvent & { log: number; erased: boolean; header: string; previous: string | null };

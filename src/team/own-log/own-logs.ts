@@ -6,6 +6,7 @@ import type { Lookups } from '../../ledger/appender.ts';
 import { citeRestored } from '../../ledger/backup/lineage.ts';
 import { appendBatch } from '../../ledger/postgres/append.ts';
 import type { Database, Sql, Transaction } from '../../ledger/postgres/database.ts';
+import { writeCursors } from '../../ledger/postgres/logs.ts';
 import { keepAccepted } from '../accepted.ts';
 import { inGroups } from '../in-groups.ts';
 import type { TeamKey } from '../key.ts';
@@ -20,10 +21,6 @@ type Outcome = PromiseSettledResult<unknown>;
 const MAX_JOBS = 500;
 /** These are no job's fault. */
 const OF_THE_LOG = ['DATABASE_UNAVAILABLE', 'CONFIG_INVALID', 'LEDGER_TAMPERED', 'REFUSED'];
-
-const SET_CURSORS = `
-  INSERT INTO cursors SELECT $1, unnest($2::text[]), unnest($3::text[])
-  ON CONFLICT (log, name) DO UPDATE SET value = excluded.value`;
 
 /** A null project is that of what belongs to none. */
 export class OwnLogs {
@@ -85,8 +82,7 @@ export class OwnLogs {
         onStored: (grown, streams) => keepAccepted(transaction, this.key, grown, streams),
       });
     }
-    if (cursors.size > 0)
-      await transaction.query(SET_CURSORS, log.id, [...cursors.keys()], [...cursors.values()]);
+    await writeCursors(transaction, log, cursors);
     return outcomes;
   }
 }

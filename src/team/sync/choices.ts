@@ -1,4 +1,5 @@
 // What a person decides: which server to join, and which payloads may leave.
+
 import { randomUUID } from 'node:crypto';
 import { rmSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
@@ -7,6 +8,7 @@ import { fingerprint } from '../../evidence/public-key.ts';
 import { parseAddress, publicName } from '../../ledger/anchoring/post.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { findCheckout, projectId } from '../../ledger/project.ts';
+import { isLoopback } from '../../loopback.ts';
 import {
   type Enrolment,
   isToken,
@@ -35,8 +37,6 @@ export interface Choice {
   all?: boolean;
   own?: boolean;
 }
-
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 /** With the server that it already has, this changes only the address or the token. Sends no event. */
 export async function enrol(ledger: Ledger, joining: Joining): Promise<Enrolment & { name: string }> {
@@ -72,7 +72,7 @@ function addressOf({ url: given, allowHttp }: Joining): string {
       'give the token on standard input',
     );
   }
-  if (url.protocol === 'https:' || allowHttp || LOOPBACK.test(url.hostname)) return publicName(url);
+  if (url.protocol === 'https:' || allowHttp || isLoopback(url.hostname)) return publicName(url);
   const cause = `over plain http, anyone on the way to ${url.host} could read the token and what is shared`;
   throw new ShadowError('USAGE', cause, 'use https, or add --allow-http if the network is private');
 }

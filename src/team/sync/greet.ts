@@ -50,7 +50,8 @@ export async function greet(
   if (!isWhole || !isPosition(welcome)) throw notATeamServer(server);
   const keys = vouchersOf(reply.by, welcome.chain, readTrusted(ledger.home).revocations);
   if (pinned !== undefined && !keys.map(fingerprint).includes(pinned)) {
-    const cause = `${server.url} has the key ${fingerprint(reply.by)}, not ${pinned}, so no event was sent`;
+    const fault = keys.length > 0 ? `not ${pinned}` : 'which was revoked';
+    const cause = `${server.url} has the key ${fingerprint(reply.by)}, ${fault}, so no event was sent`;
     throw new ShadowError(
       'KEY_INVALID',
       cause,

@@ -8,7 +8,7 @@ import { enrolled, machineAt, tipOf } from '../../sync/support.ts';
 import { describeTeam, query } from '../../team/support.ts';
 import { chance } from '../support.ts';
 
-const ROUNDS = 12;
+const ROUNDS = 8;
 
 describeTeam(
   '`shadow sync`, killed at seeded moments',

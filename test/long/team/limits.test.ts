@@ -27,7 +27,7 @@ describeTeam(
 
     test('events in a batch, sessions in a list, and hits', { timeout: 120_000 }, async () => {
       const { ledger, record, bodyOf, send, sync } = await sender();
-      ledger.db.exec('PRAGMA synchronous = OFF');
+      ledger.sql('PRAGMA synchronous = OFF').run();
       for (let i = 0; i <= 10_000; i++) record(`session-${i}`, ['walrus']);
       expect([await send(bodyOf(10_001)), await send(bodyOf(10_000))]).toEqual([OVER, 200]);
       expect((await get('sessions')).json).toHaveLength(10_000);

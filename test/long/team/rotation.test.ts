@@ -122,6 +122,7 @@ describeTeam(
         keeper.json('keys', 'revoke', previous, '--yes', '-o', 'revocation.json').path,
       );
 
+      expect(developer.run('sync').stderr).toContain('which was revoked');
       await old.stop();
       const syncWith = async (key) => {
         await query(team, 'DELETE FROM team');
