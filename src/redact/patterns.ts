@@ -7,13 +7,24 @@ import { type Redactor, redactorOf } from './value.ts';
 /** The built-in rules, and the user's patterns in RE2 syntax. Throws CONFIG_INVALID for a bad pattern. */
 export function redactorWith(patterns: readonly string[]): Redactor {
   // `ü` is one character or two, by the editor or the file system that it came from.
-  const spellings = patterns.flatMap((pattern) => [pattern, pattern.normalize('NFC'), decomposed(pattern)]);
+  const spellings = patterns
+    .flatMap(readings)
+    .flatMap((pattern) => [pattern, pattern.normalize('NFC'), decomposed(pattern)]);
   const compiled = [...new Set(spellings)].map(compile);
   function find(text: string): Span[] | undefined {
     const spans = [findSecrets(text) ?? [], ...compiled.map((pattern) => matchesOf(pattern, text))].flat();
     return spans.length > 0 ? spans : undefined;
   }
   return redactorOf((text) => redactFound(text, find));
+}
+
+/** Taken at their word, two usual slips would match nothing: `/falcon/i`, and `"\b"`, which in JSON is a backspace. */
+function readings(written: string): string[] {
+  const pattern = written.replaceAll('\b', '\\b');
+  const [, body = '', flags] = /^\/([^/]+)\/(i|g|gi|ig)?$/.exec(pattern) ?? [];
+  // A plain `/srv/` is a folder.
+  const isLiteral = flags !== undefined || /[\\[|]/.test(body);
+  return isLiteral ? [pattern, (flags?.includes('i') ? '(?i)' : '') + body] : [pattern];
 }
 
 /** A class or an escape is left as it is, since it cannot hold a letter of two characters. */

@@ -10,6 +10,11 @@ test('applies own patterns beside the built-in rules, to values and names', () =
   expect(redact(clean)).toBe(clean);
 });
 
+test('reads a pattern between slashes, or with a backspace for a word boundary, as it was meant', () => {
+  const redact = redactorWith(JSON.parse(String.raw`["/falcon/i", "/AC-\\d+/", "\bowl\b", "/srv/"]`));
+  expect(redact('Falcon AC-12 owl bowl srv')).toBe('[REDACTED] [REDACTED] [REDACTED] bowl srv');
+});
+
 test('keeps the lines of a match that spans several', () => {
   expect(redactorWith(['(?s)<x>.*</x>'])('a <x>1\r\n2</x> b')).toBe('a [REDACTED]\r\n[REDACTED] b');
 });
