@@ -4,7 +4,8 @@ import { join, resolve } from 'node:path';
 
 /** The folder that holds the ledger, its keys and the settings. */
 export function shadowHome(chosen: string | undefined = process.env.SHADOW_HOME): string {
-  return chosen ? resolve(chosen) : join(homedir(), '.shadow');
+  // No shell has expanded a `~` that comes from quotes, an env file or a host's settings.
+  return resolve((chosen || '~/.shadow').replace(/^~(?=[\\/])/, () => homedir()));
 }
 
 /** Where a project's briefing is kept for a host that can only read a file. */

@@ -23,8 +23,10 @@ interface Options {
   revocation?: string[];
 }
 
-export const verify: Handler<Options> = async ({ args: [path], options, shadow }) => {
+export const verify: Handler<Options> = async ({ args, options, shadow }) => {
   const { since, json, witnessKey: witnessKeys, revocation: revocations, ...checks } = options;
+  // `--revocation` takes every word after it, the path included.
+  const path = args[0] ?? (revocations?.[1] && revocations.pop());
   if (path === undefined) {
     const { publicKey, ...forFiles } = { ...checks, witnessKeys, revocations };
     if (Object.values(forFiles).some(Boolean)) {

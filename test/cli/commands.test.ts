@@ -1,7 +1,9 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { COMMANDS } from '../../src/cli/commands.ts';
+import { shadowHome } from '../../src/home.ts';
 import { claudeSession } from '../support/claude-lines.ts';
 import { describeWithData, testData } from '../support/needs.ts';
 import { newUser, ROOT } from '../support/shadow.ts';
@@ -49,6 +51,16 @@ test.each([['sessions'], ['cost'], ['search', 'cart']])(
     expect(user.run(...args, '--project').stdout).toContain('Leave out --project');
   },
 );
+
+test('the path may follow a list of revocations', () => {
+  const other = newUser();
+  other.json('keys', 'revoke', '-o', at('revoked.json'));
+  expect(user.json('verify', '--revocation', 'revoked.json', 'session.json').ok).toBe(true);
+});
+
+test('a home that begins with ~ is in the home folder', () => {
+  expect(shadowHome('~/records')).toBe(join(homedir(), 'records'));
+});
 
 test('recorded control characters never reach the terminal, and a long session is cut unless asked', () => {
   const [other, session] = [newUser(), claudeSession('long-session', { cwd: '/home/\x1b[2Jdev' })];

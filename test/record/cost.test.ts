@@ -68,7 +68,7 @@ test('the user’s prices come first, and a mistake in them is named', async () 
   for (const [text, cause] of [
     ['\ufeff{"a": {"input": 1,\r\n"output": "2"}}', '"output" for a as a number'],
     ['{"a": {"input": 1, "output": 2, "cache_read": 1}}', '"cache_read"'],
-    ['{"a": ', 'JSON object'],
+    ['// Ours\n{"a": ', 'on line 2'],
   ]) {
     writeFileSync(join(ledger.home, 'prices.json'), text);
     await expect(ledger.shadow.cost()).rejects.toThrow(cause);

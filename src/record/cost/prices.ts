@@ -3,7 +3,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { ShadowError } from '../../error.ts';
 import { readUtf8 } from '../../files.ts';
-import { asObject, parseObject } from '../../json.ts';
+import { asObject, isObject } from '../../json.ts';
+import { parseTypedJson } from '../../typed-json.ts';
 import { PRICE_LIST, type Price, type Rates } from './price-list.ts';
 
 const KINDS = ['input', 'output', 'cacheRead', 'cacheWrite'];
@@ -63,8 +64,8 @@ function readPrices(path: string): [string, Price[]][] {
       `${path} ${cause}`,
       'write it as {"MODEL": {"input": 3, "output": 15}}',
     );
-  const given = parseObject(readUtf8(path, 'CONFIG_INVALID').trim() || '{}');
-  if (!given) throw invalid('does not hold a JSON object');
+  const given = parseTypedJson(readUtf8(path, 'CONFIG_INVALID').trim() || '{}', path);
+  if (!isObject(given)) throw invalid('does not hold a JSON object');
   return Object.entries(given).map(([model, entry]) => {
     const price = asObject(entry);
     for (const kind of new Set([...Object.keys(price), 'input', 'output'])) {
