@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { ShadowError } from '../error.ts';
 import { describeAuthority } from '../evidence/authority.ts';
 import { describeDisclosure } from '../evidence/disclosure.ts';
@@ -7,6 +9,7 @@ import type { FileReport } from '../operations/evidence/verify-file.ts';
 import { receiptOutcome } from './board/verify.ts';
 import type { Handler, Outcome } from './command.ts';
 import { withProfile } from './credit/profile.ts';
+import { verify as verifyPacket } from './credit/verify.ts';
 import { describeGuardClaw } from './guardclaw.ts';
 import { count, oneLine, paint, table } from './terminal.ts';
 import { ASK_FOR_KEY, signerUnknown, verdictOutcome, verificationFailed } from './verdicts.ts';
@@ -23,7 +26,8 @@ interface Options {
   revocation?: string[];
 }
 
-export const verify: Handler<Options> = async ({ args, options, shadow }) => {
+export const verify: Handler<Options> = async (invocation) => {
+  const { args, options, shadow } = invocation;
   const { since, json, witnessKey: witnessKeys, revocation: revocations, ...checks } = options;
   // `--revocation` takes every word after it, the path included.
   const path = args[0] ?? (revocations?.[1] && revocations.pop());
@@ -42,6 +46,8 @@ export const verify: Handler<Options> = async ({ args, options, shadow }) => {
   if (since !== undefined) {
     throw new ShadowError('USAGE', '--since checks the whole ledger, not a file', 'leave out the path');
   }
+  const isPlain = Object.keys(options).every((name) => ['json', 'publicKey', 'head'].includes(name));
+  if (isPlain && existsSync(join(path, 'evidence', 'decisions.json'))) return verifyPacket(invocation);
   const report = await shadow.verifyFile({ path, witnessKeys, revocations, ...checks });
   return 'receipt' in report ? receiptOutcome(report) : withProfile(fileOutcome(report), report);
 };

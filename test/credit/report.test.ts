@@ -16,7 +16,7 @@ async function withPacket() {
   vi.useRealTimers();
   await shadow.erase({ loan: 'c1' });
   json('keys', 'rotate', '--yes');
-  const groups = file('groups.csv', 'Loan ID;Cohort\na1;<b>A\na2;<B>a\nb1;Bravo\nb2;Bravo\nc1;Bravo\n');
+  const groups = file('groups.csv', 'Loan ID;Cohort\na1;<b>A\na2;<B>a\n="b1";Bravo\nb2;Bravo\nc1;Bravo\n');
   const output = join(folder, 'packet');
   const report = await shadow.creditReport({
     since: '2026-07-01',
@@ -57,7 +57,9 @@ test('an examiner with only the key re-runs the packet, and catches a changed by
   const { output, read } = await withPacket();
   const examiner = newUser();
   const verify = (...more) => JSON.parse(examiner.run('credit', 'verify', output, '--json', ...more).stdout);
-  const withKey = () => verify('--public-key', join(output, 'signer.pem'));
+  const key = ['--public-key', join(output, 'signer.pem')];
+  const withKey = () => verify(...key);
+  expect(examiner.run('verify', output, ...key).stdout).toContain('Decisions verified');
   expect(withKey()).toMatchObject({
     ok: true,
     decisions: 6,

@@ -24,6 +24,7 @@ test.each([
   ['aml_flags', ['No', 'FALSE', 'None', 'N/A'], undefined],
   ['loan_id', ['0012', '="0012"'], '0012'],
   ['sector', ['Commercial Real Estate'], 'commercial_real_estate'],
+  ['sector', ['Health Care', 'health-care'], 'healthcare'],
 ])('%s reads %j', (field, texts, value) => {
   for (const text of texts) expect(READERS[field](text, field), text).toEqual(value);
 });
@@ -133,7 +134,22 @@ test('a column that may be a misspelt flag stops the file, and a dry run records
 
 test('a row of totals or averages is never signed as a loan', async () => {
   const { shadow, file } = await newLender();
-  const rows = ['Total Care Ltd', 'Average', 'Grand total:'].map((name) => `,${name},740,0.3,0.7,1`);
+  const names = ['Total Care Ltd', 'Li Sum', 'Max'];
+  const labels = ['Average', 'Grand total:', 'East Average', 'Total (3 loans)', 'Average of all', 'Minimum'];
+  const rows = [...names, ...labels].map((name) => `,${name},740,0.3,0.7,1`);
   const path = file('loans.csv', ['id,name,fico,dti,ltv,amount', ...rows].join('\n'));
-  expect(await shadow.creditDecideSheet({ path })).toMatchObject({ rows: 3, decided: 1, rejected: 2 });
+  expect(await shadow.creditDecideSheet({ path })).toMatchObject({
+    decided: names.length,
+    rejected: labels.length,
+  });
+});
+
+test('a small figure under a % heading is offered both of its meanings', () => {
+  expect(READERS.debt_to_income('1', 'DTI (%)').cause).toBe('1 is ambiguous: write 1% or 100%');
+});
+
+test('a workbook is told from a sheet with no header', async () => {
+  const { shadow, file } = await newLender();
+  const refused = shadow.creditDecideSheet({ path: file('loans.xlsx', 'PK\x03\x04\x14') });
+  await expect(refused).rejects.toMatchObject({ hint: 'save its sheet as CSV UTF-8' });
 });

@@ -23,7 +23,7 @@ function describe(audit: Audit, isPinned: boolean, absent: string): string {
     ['  Chain', `${count(decisions, 'decision')}, unbroken`],
     ['  Re-run', `${count(rerun)} signed, and decided again with the same result`],
     ...(ranges.length > 0
-      ? [[`  ${absent}`, `${oneLine(ranges.join(', '), 200)}: only the links remain`]]
+      ? [[`  ${absent}`, `only the link remains of decision ${oneLine(ranges.join(', '), 200)}`]]
       : []),
     ...missingPolicies.map((hash) => [
       '  Policy',

@@ -1,6 +1,7 @@
 // Turns the text of one cell into a field's value. What could be read in two ways is refused, never guessed.
+import { keyOf } from '../../csv/table.ts';
 import type { Json } from '../../json.ts';
-import { type Field, nameOf } from '../engine/loan.ts';
+import { type Field, SECTORS } from '../engine/loan.ts';
 
 /** In place of a value. It is returned, not thrown, because a whole column may be at fault. */
 export class Unclear {
@@ -15,6 +16,7 @@ const PLAIN = /^-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const GROUPED =
   /^[1-9]\d{0,2}(?<separator>[,.'’\s])\d{3}(?:\k<separator>\d{3})*(?<fraction>(?!\k<separator>)[.,]\d+)?$/;
 const NOTHING = /^(none|no?|false|n\/?a|-)$/i;
+const SECTOR_BY_KEY = new Map(SECTORS.map((sector) => [keyOf(sector), sector]));
 
 /** For figures too small to have thousands, where a comma can only be the decimal mark. */
 function decimal(text: string): number | Unclear {
@@ -30,10 +32,8 @@ function ratio(text: string, heading: string): number | Unclear {
   // Moving the point is exact, where dividing by 100 could cross a threshold.
   if (hasSign || (isPercentColumn && (value > 2 || value === 0))) return Number(`${value}e-2`);
   if (value <= 2 && !isPercentColumn) return value;
-  const [percentage, fraction] = value > 2 ? [value, `${value}e-2`] : [`${value}e2`, value];
-  return new Unclear(
-    `${text} is ambiguous: write ${Number(percentage)}% or, with no % in the heading, ${Number(fraction)}`,
-  );
+  const other = isPercentColumn ? `${Number(`${value}e2`)}%` : Number(`${value}e-2`);
+  return new Unclear(`${text} is ambiguous: write ${value}% or ${other}`);
 }
 
 function money(text: string): number | Unclear {
@@ -83,7 +83,7 @@ function prices(text: string): Json | Unclear | undefined {
     : (values as number[]);
 }
 
-function id(text: string): string | Unclear {
+export function readId(text: string): string | Unclear {
   return /^\d[.,]\d+E\+\d+$/i.test(text)
     ? new Unclear('the spreadsheet has rounded this id: format the column as text, and enter it again')
     : // Exports write ="0012" to keep leading zeros.
@@ -91,13 +91,13 @@ function id(text: string): string | Unclear {
 }
 
 export const READERS: Record<Field, Reader> = {
-  loan_id: id,
+  loan_id: readId,
   credit_score: decimal,
   debt_to_income: ratio,
   loan_to_value: ratio,
   amount: money,
   borrower_rating: (text) => (NOTHING.test(text) ? undefined : text.toUpperCase()),
-  sector: (text) => (NOTHING.test(text) ? undefined : nameOf(text)),
+  sector: (text) => (NOTHING.test(text) ? undefined : (SECTOR_BY_KEY.get(keyOf(text)) ?? text)),
   fair_lending_review_flag: flag,
   adverse_action_reasons: listOf(/[;|\n]/),
   market_proxy_prices: prices,

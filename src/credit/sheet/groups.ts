@@ -3,6 +3,7 @@
 import { keyOf, openTable } from '../../csv/table.ts';
 import { ShadowError } from '../../error.ts';
 import { nameOf } from '../engine/loan.ts';
+import { readId, Unclear } from './cells.ts';
 import { fieldOf } from './loans.ts';
 
 /** By loan id. Groups that differ only in letter case or spacing are one, and a loan with an empty cell is in none. */
@@ -23,10 +24,11 @@ export async function readGroups(path: string, column = 'group'): Promise<Map<st
   const spellings = new Map<string, string>();
   for await (const rows of table.batches()) {
     for (const { number, cells, fault } of rows) {
-      const id = cells[idAt]?.trim();
+      const id = readId(cells[idAt]?.trim() ?? '');
       const name = cells[groupAt]?.trim();
       if (fault) throw invalid(number, fault);
       if (!id || !name) continue;
+      if (id instanceof Unclear) throw invalid(number, id.cause);
       if (`${id}${name}`.includes('\ufffd')) throw invalid(number, 'it is not saved as CSV UTF-8');
       const group = spellings.get(nameOf(name)) ?? name;
       if ((groups.get(id) ?? group) !== group)

@@ -1,6 +1,6 @@
 // Reads a spreadsheet's rows as loans.
 
-import { keyOf, openTable, type Row, type Table } from '../../csv/table.ts';
+import { keyOf, openTable, type Row, readHead, type Table } from '../../csv/table.ts';
 import { ShadowError } from '../../error.ts';
 import type { JsonObject } from '../../json.ts';
 import { FIELDS, type Field, InvalidLoan, REQUIRED } from '../engine/loan.ts';
@@ -39,7 +39,11 @@ const DESCRIPTIVE = new RegExp(
     'purpose|term(months|years)?|(interest)?rate|apr|income',
   ].join('|')})$`,
 );
-const SUMMARY = /^((grand|sub)[ -]?)?(totals?|sum|(weighted )?(averages?|avg\.?)|mean|median):?$/i;
+/** Such as `Total (3 loans)`, or the `East Average` of a spreadsheet's subtotals. Sum and Mean are also surnames. */
+const SUMMARY =
+  /(^(sum|mean)|(^|\s)((grand|sub)?-?totals?|averages?|avg\.?|median|minimum|maximum))( (\(|of |for ).{1,60})?:?$/i;
+/** How a ZIP file begins, as .xlsx and .ods do, and how an .xls file does. */
+const WORKBOOK = /504b0304|d0cf11e0/;
 const PROHIBITED = DEFAULT_POLICY.rules.prohibited_features.map(keyOf);
 
 export function fieldOf(heading: string): Field | undefined {
@@ -55,6 +59,12 @@ export class LoanSheet {
   static async open(path: string, ignore: string[]): Promise<LoanSheet> {
     const table = await openTable(path, (cell) => fieldOf(cell) !== undefined);
     if (table) return new LoanSheet(table, ignore.map(keyOf));
+    if (WORKBOOK.test((await readHead(path)).toString('hex', 0, 4)))
+      throw new ShadowError(
+        'INPUT_INVALID',
+        `${path} is a workbook or an archive`,
+        'save its sheet as CSV UTF-8',
+      );
     const hint = `give one loan as JSON, or a CSV file with the columns ${REQUIRED.join(', ')}`;
     throw new ShadowError('INPUT_INVALID', `${path} has no header row that names the fields of a loan`, hint);
   }
