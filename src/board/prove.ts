@@ -8,7 +8,7 @@ import { git, outsideGit, runGit, tryGit } from '../git.ts';
 import { isWithin } from '../paths.ts';
 import { splitVariables } from './plan/words.ts';
 import { type Run, runToEnd } from './process.ts';
-import { listOf } from './standing.ts';
+import { listOf, refusal } from './standing.ts';
 
 /** The first whose file is there. Cargo and Go fetch what they need by themselves. */
 const FROZEN_INSTALLS = [
@@ -68,6 +68,15 @@ function checkOut({ root, commit }: Trial, folder: string): void {
   const noPush = `--config=remote.origin.pushurl=${devNull}`;
   git(root, ['clone', '-q', '--shared', '--no-checkout', '--template=', noPush, '--', root, folder]);
   git(folder, ['checkout', '-q', '--detach', commit]);
+  // Git leaves out the files that a partial clone never fetched, and still exits 0.
+  const absent = git(folder, ['ls-files', '--deleted']);
+  if (absent) {
+    const nothing = git(root, ['hash-object', '-t', 'tree', '--stdin'], { input: '' });
+    throw refusal(
+      `this clone has not fetched all of HEAD: it lacks ${listOf(absent.split('\n'))}`,
+      `fetch the rest with \`git diff --shortstat ${nothing} HEAD\`, and accept again`,
+    );
+  }
   checkOutSubmodules(root, folder);
 }
 

@@ -70,11 +70,14 @@ function commitPlan(
   replaceFile(file, `${JSON.stringify(envelope, null, 2)}\n`, 0o666);
   if (useMergeDriver(place)) warnings.push(DRIVER_NOTICE);
   const subject = `shadow accept: ${row} ${kind === 'cmd' ? 'proven in a clean checkout' : 'observed'}`;
-  let result = runGit(root, ['add', '--force', '--', file]);
+  // Unlike `git add`, this minds neither .gitignore nor a sparse checkout.
+  let result = runGit(root, ['update-index', '--add', '--', file]);
   // The whole folder, for any receipt whose own commit was refused.
   if (result.ok) result = commitOnly(root, [place.path, dirname(file)], subject);
   if (result.ok) return tryGit(root, ['log', '-1', '--format=%H', '--', file]) ?? null;
-  warnings.push(`the plan and the receipt are written but not committed: ${result.cause}`);
+  warnings.push(
+    `the plan and the receipt are written but not committed: ${result.cause}; commit them yourself, or put that right and repeat this command`,
+  );
   return null;
 }
 

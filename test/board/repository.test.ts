@@ -1,8 +1,10 @@
 // What accept takes from the user's repository, and what it does to it.
 import { chmodSync, existsSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { failure, git, newProject, planOf, row, twoClones } from './support.ts';
+import { scratch } from '../support/needs.ts';
+import { checkout, failure, git, newProject, planOf, row, twoClones } from './support.ts';
 
 function script(project, name, body) {
   project.write({ [name]: `#!/bin/sh\n${body}\n` });
@@ -124,4 +126,17 @@ test.each(['rebase', 'merge', 'cherry-pick'])('nothing is accepted in the middle
   expect((await failure(project.finish('a001'))).message).toContain(`a ${verb} is under way`);
   project.git(verb, '--abort');
   expect((await project.accept('a001')).warnings.join()).not.toContain('not committed');
+});
+
+test('a partial, sparse clone is told how to fetch what it lacks, and then commits its receipt', async () => {
+  const whole = newProject({ 'PLAN.md': planOf(row('a001', 'cmd node far/check.js')), 'far/check.js': '1' });
+  whole.git('config', 'uploadpack.allowFilter', 'true');
+  const project = checkout(join(scratch(), 'part'));
+  whole.git('clone', '-q', '--filter=blob:none', '--sparse', pathToFileURL(whole.root).href, project.root);
+  const { message, hint } = await failure(project.finish('a001'));
+  expect(message).toContain('it lacks far/check.js');
+  project.git(.../`git (.*)`/.exec(hint)[1].split(' '));
+  await project.accept('a001');
+  expect(lastFiles(project)).toEqual(['PLAN.md', 'PLAN.receipts/a001.json']);
+  expect((await project.row('a001')).evidence).toBe('proven');
 });
