@@ -47,7 +47,7 @@ export function classroom() {
     const site = await openSite(pages);
     const recording = await inContext(async (context) => {
       const recorder = new Recorder(context, true);
-      const { page } = await recorder.documents.follow(await context.newPage());
+      const page = await recorder.begin();
       await page.goto(site.url);
       await demonstrate(page);
       return seal(site.url, { ...(await recorder.finish()), captured: [] }, redact).recording;

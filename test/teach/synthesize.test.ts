@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { redact } from '../../src/redact/index.ts';
-import { parseAgent, readAgent, writeAgent } from '../../src/teach/agent/file.ts';
+import { openAgent, parseAgent, writeAgent } from '../../src/teach/agent/file.ts';
 import { phrased } from '../../src/teach/agent/phrasing.ts';
 import { synthesize } from '../../src/teach/agent/synthesize.ts';
 import { affirms } from '../../src/teach/page/phrases.ts';
@@ -193,7 +193,7 @@ describe('agent.yaml', () => {
 
   test('reads back the same, also as Windows saves it and with a number unquoted', () => {
     writeFileSync(path, `\ufeff${source.replaceAll('\n', '\r\n').replace('"007"', '007')}`);
-    expect(readAgent(path)).toEqual(agent);
+    expect(openAgent(path).agent).toEqual(agent);
   });
 
   test('reads a parameter or a word that lacks its quotes as text', () => {

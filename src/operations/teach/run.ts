@@ -2,11 +2,13 @@
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { ShadowError } from '../../error.ts';
+import { openAgent } from '../../teach/agent/file.ts';
 import { isWebAddress } from '../../teach/agent/step.ts';
 import { withBrowser } from '../../teach/browser/launch.ts';
 import { listAgents, uploads } from '../../teach/gate/agents.ts';
+import { checkRows } from '../../teach/gate/checks.ts';
 import { tryAgent } from '../../teach/gate/gate.ts';
-import { checkGated, openAgent, signVerdict } from '../../teach/gate/receipts.ts';
+import { checkGated, signVerdict } from '../../teach/gate/receipts.ts';
 import { screenshotPath } from '../../teach/run/attempt.ts';
 import { checkComplete, secretsFor, valuesFor } from '../../teach/run/inputs.ts';
 import { Job } from '../../teach/run/job.ts';
@@ -54,6 +56,7 @@ async function settingOf(input: z.output<typeof RUNNING>, context: Context): Pro
   const { url, dryRun, timeoutSeconds } = input;
   const [file, ledger] = [openAgent(input.agent), await context.open()];
   checkGated(ledger, file);
+  checkRows(file.agent);
   const [redact, secrets] = [await context.redactor(), secretsFor(file.agent)];
   return {
     ledger,
@@ -77,7 +80,11 @@ export const teachRun = operation('Run a gated agent once.', RUNNING, async (inp
   if (Object.keys(input.set).length > 0) checkComplete(setting.file.agent, input.set);
   const values = valuesFor(setting.file.agent, input.set);
   warnOfExamples(setting, input.set, context);
-  const result = await withBrowser(input, (browser) => runAgent(browser, setting, values));
+  const row = new Job(setting.ledger, setting.file.agent, input.url).identifySingle({
+    ...values,
+    ...input.set,
+  });
+  const result = await withBrowser(input, (browser) => runAgent(browser, setting, values, row));
   return { ok: result.reason === undefined, ...result };
 });
 
@@ -123,20 +130,21 @@ export const teachScale = operation(
     const rows = await readRows(input.rows, file.agent, input.vars, Object.fromEntries(set));
     const given = rows[0]?.given ?? {};
     warnOfExamples(setting, given, context);
-    const job = new Job(ledger, file.agent, { url: input.url, name: input.job });
+    const job = new Job(ledger, file.agent, input.url, input.job);
     const results: RowResult[] = [];
     const counts = { done: 0, stopped: 0, escalated: 0, uncertain: 0, skipped: 0 };
-    await job.alone(given, async () => {
-      const output = input.output
-        ? openResults(input.output, input.rows, file, Object.keys(given))
-        : undefined;
-      const onResult = (result: RowResult): void => {
-        output?.write([result]);
-        counts[result.status]++;
-        context.progress?.(`Running ${file.agent.name}: ${results.push(result)} of ${rows.length} rows`);
-      };
-      await scale(setting, job, rows, { ...input, onResult }).finally(() => output?.close());
-    });
+    let output: ReturnType<typeof openResults> | undefined;
+    const onStart = (): void => {
+      if (input.output) output = openResults(input.output, input.rows, file, Object.keys(given));
+    };
+    const onResult = (result: RowResult): void => {
+      output?.write([result]);
+      counts[result.status]++;
+      context.progress?.(`Running ${file.agent.name}: ${results.push(result)} of ${rows.length} rows`);
+    };
+    await job.alone(() =>
+      scale(setting, job, rows, { ...input, onStart, onResult }).finally(() => output?.close()),
+    );
     return { ok: counts.done + counts.stopped === rows.length, rows: rows.length, ...counts, results };
   },
 );

@@ -31,6 +31,10 @@ const STEP = z.strictObject({
   ...STEP_FIELDS,
   /** It may change something that cannot be taken back. Signing in does not count. */
   commit: z.optional(z.boolean()),
+  /** Its write may be sent any number of times, as when it signs in or searches. */
+  repeatable: z.optional(z.boolean()),
+  /** It closes a banner, and is left out where there is none. */
+  banner: z.optional(z.boolean()),
   effect: z.optional(EFFECT),
 });
 export type Step = z.infer<typeof STEP>;

@@ -38,6 +38,21 @@ export function signingIn(steps: Demonstrated[]): Set<Demonstrated> {
   return new Set(found);
 }
 
+/** Clicks that put away what no step had asked for, unless such a click may be the task itself. */
+export function bannersIn(steps: Demonstrated[]): Set<Demonstrated> {
+  const isBanner = ({ kind, target, dialogs, effect = {} }: Demonstrated, at: number): boolean => {
+    const { hides = [], shows, writes } = effect;
+    if (kind !== 'banner' || target?.row || dialogs || at === steps.length - 1) return false;
+    if (/cookie/i.test(hides.join())) return true;
+    const opens = ({ action, effect }: Demonstrated): boolean =>
+      action !== 'type' && !effect?.loads && hides.some((line) => effect?.shows?.includes(line));
+    // A site may note that its banner was closed. It also notes that a ticket was.
+    const isAside = !writes || (!shows && steps.slice(at + 1).some((later) => later.effect?.writes));
+    return isAside && !steps.slice(0, at).some(opens);
+  };
+  return new Set(steps.filter(isBanner));
+}
+
 export interface Evidence {
   /** Whether the step sent the site a request other than a read. */
   writes(step: Demonstrated): boolean;

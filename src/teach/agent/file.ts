@@ -1,8 +1,10 @@
 // Reads and writes agent.yaml, which people edit.
+import { hash } from 'node:crypto';
+import { resolve } from 'node:path';
 import { Document, parseDocument, Scalar, visit } from 'yaml';
 import * as z from 'zod/mini';
 import { ShadowError } from '../../error.ts';
-import { readInput, replaceFile } from '../../files.ts';
+import { readUtf8, replaceFile, statInput } from '../../files.ts';
 import { AGENT, type Agent, type Step } from './agent.ts';
 import { type Action, isWebAddress } from './step.ts';
 import { mapStrings, parametersIn } from './template.ts';
@@ -18,14 +20,21 @@ const NEEDS: Partial<Record<Action, (keyof Step)[]>> = {
   collect: ['target', 'as'],
 };
 
-export function readAgent(path: string): Agent {
-  const bytes = readInput(path);
-  if (bytes.length > MAX_BYTES) throw invalid(path, `is larger than ${MAX_BYTES} bytes`);
-  return parseAgent(new TextDecoder().decode(bytes), path);
+export interface AgentFile {
+  path: string;
+  agent: Agent;
+  /** SHA-256 of its text, whichever line ends that has. */
+  hash: string;
+}
+
+/** The file is read once, so that what was hashed is what runs. */
+export function openAgent(path: string): AgentFile {
+  if (statInput(path).size > MAX_BYTES) throw invalid(path, `is larger than ${MAX_BYTES} bytes`);
+  const text = readUtf8(path, 'INPUT_INVALID').replaceAll('\r\n', '\n');
+  return { path: resolve(path), agent: parseAgent(text, path), hash: hash('sha256', text) };
 }
 
 export function parseAgent(source: string, path = 'the agent'): Agent {
-  if (source.includes('\ufffd')) throw invalid(path, 'is not saved as UTF-8');
   const parsed = z.safeParse(AGENT, parseYaml(source, path));
   const faults = parsed.success
     ? faultsOf(parsed.data)

@@ -10,6 +10,19 @@ export const identifier = z
   .string()
   .check(z.regex(/^[\p{L}_][\p{L}\p{N}_-]{0,63}$/u, 'must be a name such as first_name'));
 
+/** One cell of a control's row, list item or card. */
+export const CELL = z.object({
+  /** Its whole text. */
+  row: text,
+  /** The heading of its column. */
+  column: z.optional(text),
+  /** With no heading: which part of the row it is. It only rules cells out, and never chooses among rows. */
+  part: z.optional(text),
+  /** It holds the row's first words. */
+  leading: z.optional(z.literal(true)),
+});
+export type Cell = z.infer<typeof CELL>;
+
 /** A control as a person would point it out. It never holds a selector or a position. */
 const TARGET = z.strictObject({
   role: text,
@@ -21,12 +34,7 @@ const TARGET = z.strictObject({
   holding: z.optional(text),
   /** What the page calls the picture on a control with no words. */
   icon: z.optional(text),
-  /** The whole text of one cell of its row, list item or card. */
-  row: z.optional(text),
-  /** The heading of that cell's column. */
-  column: z.optional(text),
-  /** With no heading: that cell holds the row's first words. */
-  leading: z.optional(z.literal(true)),
+  ...z.partial(CELL).shape,
   /** The dialog, form, landmark or heading that it is under. */
   within: z.optional(text),
   /** The frames that lead to it, outermost first. */

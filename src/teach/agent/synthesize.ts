@@ -1,10 +1,11 @@
 // Turns a recording into an agent. The same recording and options always give the same agent.
+import { hash } from 'node:crypto';
 import { ShadowError } from '../../error.ts';
 import { asString } from '../../json.ts';
 import { stepsOf } from '../record/file.ts';
 import type { Demonstrated, Recording } from '../record/recording.ts';
 import { AGENT_FORMAT, type Agent, type Step } from './agent.ts';
-import { commitsIn, signingIn } from './commits.ts';
+import { bannersIn, commitsIn, signingIn } from './commits.ts';
 import { Effects } from './effects.ts';
 import { hostsOf } from './egress.ts';
 import { machineOf } from './machine.ts';
@@ -43,14 +44,21 @@ export function synthesize(recording: Recording, options: SynthesisOptions): Syn
   const { allowed, others } = hostsOf(recording);
   const writes = ({ effect }: Demonstrated): boolean =>
     effect?.writes?.some((host) => allowed.includes(host)) === true;
-  const effects = new Effects(shown, parameters);
-  const commits = commitsIn(shown, signIn, { writes, echoes: (step) => effects.echoes(step) });
+  const banners = bannersIn(shown);
+  const effects = new Effects(shown, parameters, banners);
+  const commits = commitsIn(
+    shown.filter((step) => !banners.has(step)),
+    signIn,
+    { writes, echoes: (step) => effects.echoes(step) },
+  );
 
   const url = parameters.address(start?.url ?? recording.site);
   const steps = shown.map(
     (step): Step => ({
       ...bound(step, parameters),
       commit: commits.has(step) || undefined,
+      repeatable: (writes(step) && !commits.has(step)) || undefined,
+      banner: banners.has(step) || undefined,
       effect: effects.of(step, writes(step), commits.has(step)),
     }),
   );
@@ -168,7 +176,8 @@ function nameFor(instruction: string): string {
   const name = slugOf(instruction.replace(/\{[^{}]*\}/g, ' '))
     .replace(/[^a-z0-9_]/g, '')
     .replace(/^[^a-z]+/, '');
-  return name || 'agent';
+  // A job goes by the name, so two tasks must not share one.
+  return name || `agent_${hash('sha256', instruction).slice(0, 6)}`;
 }
 
 function doubtsAbout({ matches }: Demonstrated, { target, url }: Step): string[] {

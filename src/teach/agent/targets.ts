@@ -23,7 +23,8 @@ export function boundTarget(step: Demonstrated, target: Target, parameters: Para
       : cells.find(({ row }) => varies(row) && (target.row !== undefined || row.length <= MAX_TITLE)));
   if (!cell && !varies(target.name)) return mapStrings(target, bind);
   const within = cells.some(({ row }) => row === target.within) ? undefined : target.within;
-  const inRow = { ...target, row: cell?.row, column: cell?.column, leading: cell?.leading, within };
+  const { row, column, part, leading } = cell ?? {};
+  const inRow = { ...target, row, column, part, leading, within };
   const isData = cell && !varies(target.name) && opensRecord(step);
   return mapStrings(isData ? { ...inRow, name: undefined, label: step.heading } : inRow, bind);
 }

@@ -5,6 +5,7 @@ const SLOT = /\{\{|\{(#|[\p{L}_][\p{L}\p{N}_-]*)\}/gu;
 const LITERAL_FIELDS = new Set([
   'action',
   'role',
+  'part',
   'secret',
   'key',
   'as',

@@ -1,7 +1,10 @@
 // Starts the user's browser with a profile of its own. It ends with this process, even one that is killed.
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import type { Browser } from 'playwright-core';
 import { messageOf, ShadowError } from '../../error.ts';
 import { findBrowser } from './find.ts';
+import { claim, remove, removeLeftovers, temporaryFolder } from './leftovers.ts';
 
 export interface BrowserOptions {
   /** The browser's program. By default SHADOW_BROWSER, or else the installed Chrome or Chromium. */
@@ -35,12 +38,33 @@ const SWITCHES = [
   '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
 ];
 
-export async function launchBrowser({ browser, headed, port }: BrowserOptions = {}): Promise<Browser> {
-  const executablePath = findBrowser(browser);
+export async function launchBrowser(options: BrowserOptions = {}): Promise<Browser> {
+  const executablePath = findBrowser(options.browser);
+  removeLeftovers();
+  // Downloads arrive here.
+  const folder = temporaryFolder();
+  const browser = await start(executablePath, folder, options).catch((error) => {
+    remove(folder);
+    throw error;
+  });
+  browser.on('disconnected', () => remove(folder));
+  // Playwright makes the profile's folder, and does not say where.
+  const { commandLine } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getInfo');
+  const [profile] = /playwright_chromiumdev_profile-\w+/.exec(commandLine) ?? [];
+  if (profile) claim(join(tmpdir(), profile));
+  return browser;
+}
+
+async function start(
+  executablePath: string,
+  artifactsDir: string,
+  { headed, port }: BrowserOptions,
+): Promise<Browser> {
   const { chromium } = await import('playwright-core');
   try {
     return await chromium.launch({
       executablePath,
+      artifactsDir,
       headless: !headed,
       args: port ? [...SWITCHES, `--remote-debugging-port=${port}`] : SWITCHES,
       // Signals are the command's to handle. The browser ends by itself when its pipe closes.

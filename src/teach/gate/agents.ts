@@ -2,7 +2,8 @@
 import { ShadowError } from '../../error.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import type { Agent } from '../agent/agent.ts';
-import { type AgentFile, latestVerdicts, openAgent, type Receipt, type Trial } from './receipts.ts';
+import { type AgentFile, openAgent } from '../agent/file.ts';
+import { latestVerdicts, type Receipt, type Trial } from './receipts.ts';
 
 export interface KnownAgent extends Receipt {
   state: 'gated' | 'failed' | 'edited' | 'unreadable';

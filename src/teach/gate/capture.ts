@@ -3,7 +3,7 @@ import type { Browser } from 'playwright-core';
 import type { Exchange } from './responses.ts';
 
 /** `credentials` are the request's headers that prove who sent it. */
-export type Captured = Omit<Exchange, 'carried'> & { postData: string; credentials: string[] };
+export type Captured = Omit<Exchange, 'carried' | 'fields'> & { postData: string; credentials: string[] };
 
 const CREDENTIAL = /cookie|auth|token|api-?key/i;
 const MAX_BODY_BYTES = 20_000_000;

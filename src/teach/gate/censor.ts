@@ -1,9 +1,12 @@
 // Takes the secrets out of responses, and leaves their scripts able to run.
+import { hash } from 'node:crypto';
 import { parseObject } from '../../json.ts';
 import type { Redactor } from '../../redact/index.ts';
 import { looksGenerated } from '../../redact/randomness.ts';
 import { scrubber, spells } from '../agent/scrub.ts';
+import { tidy } from '../page/phrases.ts';
 import { type Captured, headerOf } from './capture.ts';
+import { fieldsOf } from './fields.ts';
 import type { Exchange } from './responses.ts';
 
 /** By the name of its environment variable. */
@@ -15,9 +18,25 @@ const SCRIPT = /(<script\b[^>]{0,1000}>.*?(?:<\/script|$))/is;
 const LITERAL = /(?:\b\w{1,40}["']?\s?[:=]\s?)?(["'`])[\w.+/=:@?&%-]{12,4000}\1/g;
 const TOKEN_FIELD =
   /<(?:input|meta)\b(?=[^>]{0,1000}(?:csrf|xsrf|tok|nonce|sess))[^>]{0,1000}\b(?:value|content)=["']?([\w.+/=:-]{16,})/gi;
+const CHOICE =
+  /<(?:option|input(?=[^>]{0,300}radio))\b[^>]{0,300}?\bvalue=["']?([^"'>]{1,100})|<option[^>]{0,300}>([^<]{1,100})/gi;
 const TOKEN_COOKIE = /^[\w.-]{0,40}[cx]srf[a-z_.-]{0,40}=/i;
 
 const slotOf = (name: string): string => `{{secret:${name}}}`;
+
+/** Base64 that it is put in can still be decoded. */
+const blank = (found: string): string => 'REDACTED'.padEnd(8 + (found.length % 4), 'A');
+
+/** A password can be guessed from its plain hash. */
+export function digestsOf(secrets: string[]): string[] {
+  return ['md5', 'sha1', 'sha256', 'sha512']
+    .flatMap((algorithm) => secrets.map((secret) => hash(algorithm, secret, 'buffer')))
+    .flatMap((digest) => [
+      digest.toString('hex'),
+      digest.toString('hex').toUpperCase(),
+      digest.toString('base64'),
+    ]);
+}
 
 /** A typed secret leaves a slot, so that a page which shows or checks it behaves the same in the gate. */
 export function censor(
@@ -29,8 +48,8 @@ export function censor(
   const scrubs = [
     ...Object.entries(secrets)
       .sort(([, one], [, other]) => other.length - one.length)
-      .map(([name, value]) => scrubber([value], slotOf(name))),
-    scrubber(new Set(exchanges.flatMap(tokensOf)), 'REDACTED'),
+      .map(([name, value]) => scrubber([value], slotOf(name), blank)),
+    scrubber([...digestsOf(Object.values(secrets)), ...exchanges.flatMap(tokensOf)], 'REDACTED', blank),
   ];
   const cookies = standInCookies(exchanges);
   const scrub = (text: string): string => scrubs.reduce((rest, next) => next(rest), text);
@@ -50,9 +69,13 @@ export function censor(
     return redacted === data ? body : JSON.stringify(redacted);
   }
 
-  return exchanges.map((exchange) => ({
+  const bodies = exchanges.map(bodyOf);
+  const isPlain = (text: string): boolean => prose(scrub(text)) === text;
+  const known = new Set([...typed.map(tidy), ...bodies.flatMap(choicesIn)]);
+  return exchanges.map((exchange, at) => ({
     method: exchange.method,
-    carried: typed.filter((text) => prose(scrub(text)) === text && spells(exchange.postData, text)),
+    carried: typed.filter((text) => isPlain(text) && spells(exchange.postData, text)),
+    fields: fieldsOf(exchange).filter((field) => known.has(field[1]) && field.every(isPlain)),
     status: exchange.status,
     url: prose(scrub(exchange.url)),
     headers: exchange.headers
@@ -62,9 +85,12 @@ export function censor(
         value: prose(scrub(value)).replace(/charset=.*/i, 'charset=utf-8'),
       }))
       .concat(/html/i.test(headerOf(exchange, 'content-type')) ? cookies : []),
-    body: bodyOf(exchange),
+    body: bodies[at] as string,
   }));
 }
+
+const choicesIn = (page: string): string[] =>
+  Array.from(page.matchAll(CHOICE), ([, value, label]) => tidy(value ?? label ?? ''));
 
 /** A script that copies its form token from a cookie fails without one. */
 function standInCookies(exchanges: Captured[]): Exchange['headers'] {

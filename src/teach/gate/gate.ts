@@ -1,15 +1,15 @@
 // Tries an agent where it can do no harm: against its recorded responses, or against a test site.
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { ShadowError } from '../../error.ts';
-import type { Agent } from '../agent/agent.ts';
+import type { AgentFile } from '../agent/file.ts';
 import { type BrowserOptions, withBrowser } from '../browser/launch.ts';
+import { remove, temporaryFolder } from '../browser/leftovers.ts';
 import { type Attempt, attempt } from '../run/attempt.ts';
 import { egressOf } from '../run/egress.ts';
 import { secretsFor, type Values, valuesFor } from '../run/inputs.ts';
 import { restore } from './censor.ts';
-import type { AgentFile } from './receipts.ts';
+import { checkOutcome, checkRows, unmarked } from './checks.ts';
 import { Playback, replayResponses } from './replay.ts';
 import { type Exchange, readResponses } from './responses.ts';
 
@@ -26,36 +26,37 @@ const STAND_IN = 'Stand-in-4-secret!';
 export async function tryAgent(file: AgentFile, options: GateOptions): Promise<Attempt> {
   const { agent } = file;
   const { url, timeout, screenshot } = options;
-  checkTestable(agent);
+  checkOutcome(agent);
+  checkRows(agent);
   const secrets = url
     ? secretsFor(agent)
     : Object.fromEntries(agent.secrets.map((name) => [name, process.env[name] || STAND_IN]));
   const examples = Object.entries(agent.parameters).flatMap(([name, { example }]) =>
     Object.hasOwn(options.set, name) ? [] : example,
   );
-  const playback = url ? undefined : new Playback(restore(responsesOf(file), secrets), examples);
+  const playback = url
+    ? undefined
+    : new Playback(restore(responsesOf(file), secrets), examples, Object.values(options.set));
   const allows = playback ? () => false : egressOf(agent, url);
-  const folder = mkdtempSync(join(tmpdir(), 'shadow-gate-'));
+  const writers = new Set(agent.steps.flatMap(({ effect }, at) => (effect?.writes ? at : [])));
+  const folder = temporaryFolder();
   try {
     const values = valuesFor(agent, { ...standInFiles(file, folder), ...options.set });
     const tried = await withBrowser(options, async (browser) => {
       if (playback) await replayResponses(browser, playback);
-      return attempt(browser, agent, { url, values, secrets, timeout, allows, screenshot });
+      const onWrite = (at: number): void => void writers.add(at);
+      return attempt(browser, agent, { url, values, secrets, timeout, allows, screenshot, onWrite });
     });
     const [stray, unsent] = [playback?.strays[0], playback?.unsent()];
     const reason =
-      tried.reason ?? (unsent && `"${unsent}" was never submitted, as it was in the demonstration`);
+      playback?.misplaced ??
+      tried.reason ??
+      [...writers].map((at) => unmarked(agent, at)).find(Boolean) ??
+      (unsent && `"${unsent}" was never submitted, as it was in the demonstration`);
     return reason ? { ...tried, reason: stray ? `${reason}; ${stray}` : reason } : tried;
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    remove(folder);
   }
-}
-
-function checkTestable({ name, invariants: { outcome } }: Agent): void {
-  if (outcome) return;
-  const hint =
-    'give what the page shows on success as invariants.outcome, or with `teach synthesize --outcome`';
-  throw new ShadowError('REFUSED', `${name} has no outcome, so the gate has nothing to check`, hint);
 }
 
 function responsesOf({ agent, path }: AgentFile): Exchange[] {

@@ -1,9 +1,6 @@
 // The gate's verdicts. Each is an event under the ledger's signature, bound to the hash of an agent's text.
-import { hash as digest } from 'node:crypto';
-import { resolve } from 'node:path';
 import { ShadowError } from '../../error.ts';
 import { fingerprint } from '../../evidence/public-key.ts';
-import { readText } from '../../files.ts';
 import type { Json } from '../../json.ts';
 import { dataOf, eventAt, type StoredEvent, selectEvents } from '../../ledger/events.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
@@ -11,17 +8,9 @@ import { appendOwn } from '../../ledger/own-streams.ts';
 import { proveEvent } from '../../ledger/prove.ts';
 import { findStream, OWN_PREFIX, type Stream } from '../../ledger/streams.ts';
 import type { Redactor } from '../../redact/index.ts';
-import type { Agent } from '../agent/agent.ts';
-import { parseAgent } from '../agent/file.ts';
+import type { AgentFile } from '../agent/file.ts';
 
 const STREAM = 'teach/gate';
-
-export interface AgentFile {
-  path: string;
-  agent: Agent;
-  /** SHA-256 of its text, whichever line ends that has. */
-  hash: string;
-}
 
 export interface Receipt {
   name: string;
@@ -39,12 +28,6 @@ export interface Trial {
   /** The test site, or null for the recorded responses. */
   url: string | null;
   reason?: string;
-}
-
-/** The file is read once, so that what was hashed is what runs. */
-export function openAgent(path: string): AgentFile {
-  const text = readText(path).replaceAll('\r\n', '\n');
-  return { path: resolve(path), agent: parseAgent(text, path), hash: digest('sha256', text) };
 }
 
 export function signVerdict(

@@ -1,15 +1,12 @@
 // Answers a browser's requests from recorded responses.
 import type { Browser } from 'playwright-core';
 import { spells } from '../agent/scrub.ts';
+import { type Field, fieldsOf, misplaced, type Request } from './fields.ts';
 import type { Exchange } from './responses.ts';
 
-interface Request {
-  method: string;
-  url: string;
-  postData?: string;
-}
-
 const isWrite = ({ method }: Request): boolean => !['GET', 'HEAD', 'OPTIONS'].includes(method);
+
+const nameOf = ({ method, url }: Request): string => `${method} ${url.replace(/\?.*/, '')}`;
 
 const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/gi;
 
@@ -23,13 +20,16 @@ function outlineOf(address: string): string {
 export class Playback {
   /** How the writes differed from the demonstration's. */
   readonly strays: string[] = [];
+  /** The first value that went into another field than in the demonstration. */
+  misplaced: string | undefined;
   readonly #unused: Set<number>;
   #lastWrite = -1;
 
-  /** `examples` must be sent again wherever the demonstration sent them. */
+  /** `examples` must be sent again wherever the demonstration sent them. `others` stand in for the rest. */
   constructor(
     private readonly exchanges: Exchange[],
     private readonly examples: string[],
+    private readonly others: string[] = [],
   ) {
     this.#unused = new Set(exchanges.keys());
   }
@@ -38,7 +38,16 @@ export class Playback {
     const at = isWrite(request) ? this.#write(request) : this.#read(this.#fitting(request));
     if (at === undefined) return undefined;
     this.#unused.delete(at);
+    this.misplaced ??= this.#misplacedIn(request, at);
     return this.exchanges[at];
+  }
+
+  #misplacedIn(request: Request, at: number): string | undefined {
+    // A read may be answered as one that the demonstration made with other values.
+    const counts = ([, value]: Field): boolean =>
+      isWrite(request) ? !this.others.includes(value) : this.examples.includes(value);
+    const fault = misplaced(this.exchanges[at]?.fields?.filter(counts) ?? [], fieldsOf(request));
+    return fault && `${nameOf(request)} was sent with ${fault}`;
   }
 
   /** An example that the demonstration submitted, and no request has. */
@@ -49,8 +58,7 @@ export class Playback {
   }
 
   #write(request: Request): number | undefined {
-    const { method, url, postData = '' } = request;
-    const named = `${method} ${url.replace(/\?.*/, '')}`;
+    const [named, postData = ''] = [nameOf(request), request.postData];
     const unused = this.#fitting(request).filter((index) => this.#unused.has(index));
     const lacking = (index?: number): string | undefined =>
       this.exchanges[index ?? -1]?.carried.find(

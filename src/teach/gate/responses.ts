@@ -5,13 +5,16 @@ import { basename, dirname, resolve } from 'node:path';
 import { ShadowError } from '../../error.ts';
 import { readInput, replaceFile } from '../../files.ts';
 import type { ResponsesReference } from '../agent/step.ts';
+import type { Field } from './fields.ts';
 
-/** A request's body and headers are not kept. */
+/** A request's headers are not kept, nor more of its body than `carried` and `fields`. */
 export interface Exchange {
   method: string;
   url: string;
   /** Which of the texts that the person typed were in the request's body. */
   carried: string[];
+  /** Those of its fields that held such a text, or a choice that a page offered. */
+  fields?: Field[];
   status: number;
   headers: { name: string; value: string }[];
   /** In UTF-8. Pictures, fonts and downloads have none. */

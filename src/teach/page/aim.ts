@@ -1,7 +1,7 @@
 // Readies one step of a run: finds the one control, and makes sure that input reaches nothing else.
 import type { Step } from '../agent/agent.ts';
 import type { Target } from '../agent/step.ts';
-import { coverOf, dismissCookieNotice } from './covers.ts';
+import { closesBanner, coverOf, dismissCookieNotice } from './covers.ts';
 import { candidatesFor } from './describe.ts';
 import { type Baseline, baselineFor } from './effects.ts';
 import { isSet, misfit, stillHolds } from './fields.ts';
@@ -27,7 +27,7 @@ export interface Obstacle {
 
 export interface Aimed {
   /** How the step's input gets in. Neither a list nor a date takes inserted text, so those are `set`. */
-  by: 'mouse' | 'keys' | 'set' | 'file' | 'nothing';
+  by: 'mouse' | 'keys' | 'set' | 'file' | 'nothing' | 'skip';
   point?: Point;
   baseline: Baseline;
   collected?: string;
@@ -62,6 +62,8 @@ export async function aim(step: Step, timeout: number): Promise<Aimed | Obstacle
     if (!step.target) return ready(step, focused() ?? document.body);
     matches = find(step.target);
     if (matches.length === 0 && isLate) matches = find(step.target, true);
+    if (step.banner) matches = matches.filter(closesBanner);
+    if (step.banner && matches.length === 0 && isLate) return { by: 'skip', baseline: baselineFor() };
     if (matches.length === 1) return ready(step, matches[0] as Element);
     if (matches.length === 0 && isLate && document.querySelector(':modal,[inert]')) dismissCookieNotice();
     return { problem: matches.length === 0 ? 'nothing matches' : `${matches.length} controls match` };

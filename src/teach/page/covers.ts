@@ -2,13 +2,18 @@
 import { controlRole, isEditable, nameOf, PRESSED } from './names.ts';
 import { ancestry, elementAt, elementsIn, isDrawn, linesIn, textOf } from './tree.ts';
 
-const SAYS_COOKIES = /\b(?:we|site|website|page)\b[^.]{0,40} uses?\b[^.]{0,60}\bcookies\b/i;
+const SAYS_COOKIES =
+  /\b(?:(?:we|site|website|page)\b[^.]{0,40} uses?|verwende[nt]|nutz(?:en|t)|utili[sz](?:e|ons|a|amos|ziamo)|usamos|gebruik(?:en|t))\b[^.]{0,60}\bcookies?\b/i;
 /** The answers to a notice, from the one that agrees to least. */
 const ANSWERS = [
   /^(?:(?:reject|decline|deny|refuse)(?: all| optional)?|(?:accept |use )?(?:only )?(?:necessary|essential))(?: cookies)?(?: only)?$/i,
   /^(?:close|dismiss|[×✕x])$/i,
   /^(?:(?:accept|allow)(?: all)?(?: cookies)?|(?:I )?agree|ok|got it)[.!]?$/i,
 ];
+const SHUTS =
+  /^(?:close(?: (?:banner|dialog|this \w+))?|dismiss\b.*|[×✕✖x]|got it|no,? thanks|not now|(?:maybe )?later|schlie(?:ß|ss)en|fermer|cerrar|chiudi|fechar|sluiten|закрыть|閉じる|关闭)[.!]?$/i;
+const BANNER =
+  '[role=alert],[role=status],[class*=banner i],[class*=alert i],[class*=notice i],[class*=promo i],[class*=announce i]';
 /** More than this is a page that mentions cookies, not a notice. */
 const [MAX_CONTROLS, MAX_LENGTH] = [8, 1500];
 
@@ -28,6 +33,16 @@ function isInNotice(button: Element): boolean {
   );
   const isSmall = text.length <= MAX_LENGTH && controls.length <= MAX_CONTROLS && !controls.some(isEditable);
   return isSmall && (isMarked || SAYS_COOKIES.test(text));
+}
+
+/** Whether all that the control does is to put away a notice or a banner. */
+export function closesBanner(control: Element): boolean {
+  if (isEditable(control) || controlRole(control)?.match(/box|radio|switch/)) return false;
+  const name = nameOf(control);
+  const holders = ancestry(control).filter((at) => !at.matches('html,body'));
+  if (!holders.some(floats) && !holders.slice(1, 5).some((at) => at.matches(BANNER))) return false;
+  const isShut = SHUTS.test(name) || (!name && /close|dismiss/i.test(control.outerHTML));
+  return isShut || (isInNotice(control) && control.matches(':not(a[href^="/"],a[href^=http])'));
 }
 
 const answered = new WeakSet<Element>();

@@ -1,11 +1,12 @@
 // Describes an element with the least that `find` needs to find it, and it alone.
-import type { Target } from '../agent/step.ts';
+import type { Cell, Target } from '../agent/step.ts';
 import type { Demonstrated } from '../record/recording.ts';
 import { find, withRole } from './find.ts';
 import * as names from './names.ts';
 import { ANY_NUMBER, NUMBER } from './phrases.ts';
+import { regionFinder } from './regions.ts';
+import { cellsOf, ROW, rowsAmong } from './rows.ts';
 import { isSecret } from './secrets.ts';
-import { type Cell, cellsOf, ROW, regionFinder, rowsAmong } from './surroundings.ts';
 import { ancestry, closest, contains } from './tree.ts';
 
 const MAX_CELLS = 20;

@@ -2,7 +2,8 @@
 import type { Target } from '../agent/step.ts';
 import * as names from './names.ts';
 import { whole } from './phrases.ts';
-import { cellsOf, regionFinder, rowsAmong } from './surroundings.ts';
+import { regionFinder } from './regions.ts';
+import { inRow } from './rows.ts';
 import { closest, elementsIn, isDrawn } from './tree.ts';
 
 const KINDRED = [names.FIELDS, names.PRESSED, ['checkbox', 'switch']];
@@ -68,26 +69,14 @@ function namings({
   return [(element) => isIdentified || !(names.nameOf(element) || names.placeholderOf(element))];
 }
 
-function narrow(called: Element[], { holding, icon, row, column, leading, within }: Target): Element[] {
+function narrow(called: Element[], { holding, icon, row, within, ...cell }: Target): Element[] {
   let found = called;
   if (holding !== undefined) {
     const wanted = whole(holding, '');
     found = found.filter((element) => wanted.test(names.contentOf(element).trim()));
   }
   if (icon !== undefined) found = found.filter((element) => names.iconOf(element) === icon);
-  if (row !== undefined) {
-    const [rowOf, wanted] = [rowsAmong(found), whole(row, '')];
-    const rows = found.map((element) => cellsOf(rowOf(element), element));
-    // A label that every row begins with is not what the row is about.
-    const [label, ...others] = rows.map((cells) => cells.find((cell) => cell.leading)?.row);
-    const mustLead = leading && !(others.length > 0 && others.every((other) => other === label));
-    found = found.filter((_, nth) => {
-      const cells = (rows[nth] ?? []).filter((cell) => !mustLead || cell.leading || cell.column);
-      // A page may have turned its table into cards.
-      const heading = column && cells.some((cell) => cell.column) ? whole(column) : undefined;
-      return cells.some((cell) => wanted.test(cell.row) && (!heading || heading.test(cell.column ?? '')));
-    });
-  }
+  if (row !== undefined && found.length > 0) found = inRow(found, { ...cell, row });
   if (within !== undefined && found.length > 0) {
     const [regionsOf, wanted] = [regionFinder(), whole(within)];
     found = found.filter((element) => regionsOf(element).some((region) => wanted.test(region)));

@@ -3,6 +3,8 @@ import type { Demonstrated } from '../record/recording.ts';
 
 /** A function that exists only in the isolated world, where the page's own scripts cannot see it. */
 export const BINDING = 'shadowTeachSend';
+/** It stands in for that in a document's first moments. */
+export const EARLY_BINDING = 'shadowTeachSendEarly';
 
 export interface Snapshot {
   /** Differs for each document loaded. */
@@ -26,5 +28,5 @@ export type Message =
   | { is: 'pointing'; pointing: Pointing };
 
 export function send(message: Message): void {
-  Reflect.get(globalThis, BINDING)(JSON.stringify(message));
+  (Reflect.get(globalThis, BINDING) ?? Reflect.get(globalThis, EARLY_BINDING))(JSON.stringify(message));
 }

@@ -1,6 +1,7 @@
 // Turns a person's input into steps. It describes each control before the page's own handlers can change it.
 import type { Demonstrated } from '../record/recording.ts';
 import { complaints } from './complaints.ts';
+import { closesBanner } from './covers.ts';
 import { describe, describeValue, meantBy } from './describe.ts';
 import { noteDrawn, noteHover, takeHovers } from './hovers.ts';
 import { type Pointing, type Snapshot, send } from './messages.ts';
@@ -77,7 +78,7 @@ function onPress(hit: Element, { button }: PointerEvent): void {
   const role = controlRole(element) ?? '';
   const toggle = isChecked(element) && !role.endsWith('radio') ? 'uncheck' : 'check';
   const action = button === 2 ? 'right_click' : TOGGLES.includes(role) ? toggle : 'click';
-  report(element, { action, ...describe(element) });
+  report(element, { action, ...describe(element), kind: closesBanner(element) ? 'banner' : undefined });
 }
 
 /** A label's click and the space bar both arrive here, as one click on the box. */

@@ -35,6 +35,18 @@ interface Events {
 /** Closed or navigated away: to be expected of any document at any moment. */
 export const gone = (): undefined => undefined;
 
+/** The commands that put the page script in a target's documents. With `start`, they report through `binding`. */
+export function injection(start: string, binding: string): Parameters<CDPSession['send']>[] {
+  const source = `if (!globalThis.shadowTeach?.aim) { ${pageScript()}; ${start} }`;
+  const commands: Parameters<CDPSession['send']>[] = [['Page.enable'], ['Runtime.enable']];
+  if (start) commands.push(['Runtime.addBinding', { name: binding, executionContextName: WORLD }]);
+  commands.push([
+    'Page.addScriptToEvaluateOnNewDocument',
+    { source, worldName: WORLD, runImmediately: true },
+  ]);
+  return commands;
+}
+
 export class Documents extends EventEmitter<Events> {
   readonly tabs: Tab[] = [];
   readonly #byFrame = new Map<string, Document>();
@@ -98,17 +110,7 @@ export class Documents extends EventEmitter<Events> {
       const newest = document && (this.#byFrame.get(document.frameId) ?? document);
       if (document && newest?.session === session) this.emit('message', JSON.parse(payload), document);
     });
-    const source = `if (!globalThis.shadowTeach?.aim) { ${pageScript()}; ${this.start} }`;
-    await Promise.all([
-      session.send('Page.enable'),
-      session.send('Runtime.enable'),
-      this.start && session.send('Runtime.addBinding', { name: BINDING, executionContextName: WORLD }),
-      session.send('Page.addScriptToEvaluateOnNewDocument', {
-        source,
-        worldName: WORLD,
-        runImmediately: true,
-      }),
-    ]);
+    await Promise.all(injection(this.start, BINDING).map(([method, params]) => session.send(method, params)));
   }
 
   #forget(isGone: (document: Document) => boolean): void {
@@ -118,6 +120,15 @@ export class Documents extends EventEmitter<Events> {
 
   isTop(frameId: string): boolean {
     return [...this.#tops.values()].includes(frameId);
+  }
+
+  /** The frame's document, once it and its tab are followed. Undefined if that takes over `atMost` milliseconds. */
+  async in(frameId: string, atMost: number): Promise<Document | undefined> {
+    for (const deadline = Date.now() + atMost; Date.now() < deadline; await this.change(100)) {
+      const document = this.#byFrame.get(frameId);
+      if (document && this.#tops.has(document.tab)) return document;
+    }
+    return undefined;
   }
 
   all(): Document[] {

@@ -3,12 +3,23 @@ import { mkdtempSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Download, Dialog as OpenDialog, Page, Request, Response } from 'playwright-core';
 import type { Step } from '../agent/agent.ts';
+import { isDistinctive } from '../agent/parameters.ts';
+import { spells } from '../agent/scrub.ts';
 import type { Dialog } from '../agent/step.ts';
 import { tidy, whole } from '../page/phrases.ts';
 import { type Documents, gone } from './documents.ts';
 
 export const isWrite = (request: Request): boolean =>
   !/^(GET|HEAD|OPTIONS)$/.test(request.method()) && /^(document|xhr|fetch)$/.test(request.resourceType());
+
+/** A page's scripts also POST to read and to report, so that counts only with a typed text, or if no step commits. */
+export function submits(request: Request, hosts: string[], steps: Step[]): boolean {
+  if (!isWrite(request) || !hosts.includes(new URL(request.url()).host)) return false;
+  const isCarried = ({ value = '', secret }: Step): boolean =>
+    !secret && isDistinctive(value) && spells(request.postData() ?? '', value);
+  const isScripted = request.method() === 'POST' && !request.isNavigationRequest();
+  return !isScripted || steps.some(isCarried) || !steps.some(({ commit }) => commit);
+}
 
 export class Happenings {
   /** Something that the demonstration did not have, and that ends the run. */

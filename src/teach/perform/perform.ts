@@ -5,6 +5,7 @@ import type { Agent, Step } from '../agent/agent.ts';
 import { scrubber } from '../agent/scrub.ts';
 import { readable, stepInWords, targetInWords } from '../agent/wording.ts';
 import type { Obstacle } from '../page/aim.ts';
+import { submits } from './happenings.ts';
 import { prepare } from './prepare.ts';
 import { Stage } from './stage.ts';
 
@@ -36,6 +37,8 @@ export interface PerformOptions {
   onStep?(report: StepReport): void | Promise<void>;
   /** Awaited before each commit, once its target is found. If it throws, nothing is done and `perform` throws. */
   beforeCommit?(report: StepReport): void | Promise<void>;
+  /** Told the index of a step that seems to submit something before the first commit. */
+  onWrite?(index: number): void;
 }
 
 interface Progress {
@@ -68,7 +71,8 @@ export async function perform(
 ): Promise<Performance> {
   const { url, steps, outcome, secrets } = prepare(agent, options);
   const { timeout = TIMEOUT_MS } = options;
-  const stage = new Stage(context, [...agent.invariants.egress, new URL(url).host], timeout);
+  const hosts = [...agent.invariants.egress, new URL(url).host];
+  const stage = new Stage(context, hosts, timeout);
   const scrub = scrubber(secrets);
   const say = (text: string): string => redactText(scrub(readable(text)));
   const progress: Progress = { commits: 0, collected: {}, downloads: [] };
@@ -91,6 +95,13 @@ export async function perform(
     screenshot: await stage.screenshot(secrets),
   });
 
+  let acting: number | undefined;
+  const { onWrite } = options;
+  if (onWrite)
+    context.on('request', (request) => {
+      if (acting !== undefined && progress.commits === 0 && submits(request, hosts, steps)) onWrite(acting);
+    });
+
   const unopened = await stage.navigate(url);
   if (unopened) return escalate(0, unopened);
   const firstCommit = Math.max(
@@ -98,7 +109,8 @@ export async function perform(
     steps.findIndex(({ commit }) => commit),
   );
   for (const [index, step] of steps.entries()) {
-    const aimed = step.action === 'navigate' ? undefined : await stage.aim(step);
+    let aimed = step.action === 'navigate' ? undefined : await stage.aim(step);
+    if (aimed && 'problem' in aimed && (await stage.closeLateBanners())) aimed = await stage.aim(step);
     if (aimed && 'problem' in aimed) {
       // A hover only serves to bring the next target into view, and that is checked next.
       if (step.action === 'hover' && steps[index + 1]?.target) continue;
@@ -113,6 +125,7 @@ export async function perform(
       await options.beforeCommit?.(reportOf(index));
       progress.commits++;
     }
+    acting = index;
     const obstacle = await (aimed ? stage.act(step, aimed) : stage.navigate(step.url as string, step.tab));
     if (obstacle) return escalate(index, obstacle);
     if (step.as) progress.collected[step.as] = scrub(aimed?.collected ?? '');

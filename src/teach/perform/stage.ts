@@ -25,6 +25,8 @@ export class Stage {
   readonly happenings: Happenings;
   readonly #traffic = new Traffic();
   readonly #lasting: [Effect, Baseline][] = [];
+  /** The steps whose banner was not there. */
+  readonly #skipped: Step[] = [];
   /** Where the last step was, for a key that follows it and for the screenshot. */
   #place: { tab: number; frame?: string[] } = { tab: 0 };
 
@@ -84,9 +86,19 @@ export class Stage {
     return aimed;
   }
 
+  /** Whether one of the skipped steps has found its banner by now. */
+  async closeLateBanners(): Promise<boolean> {
+    for (const step of this.#skipped.splice(0)) {
+      const aimed = await this.aim(step);
+      if ('by' in aimed && !(await this.act(step, aimed)) && aimed.by !== 'skip') return true;
+    }
+    return false;
+  }
+
   async #actOnce(step: Step, aimed: Readied): Promise<string | undefined> {
     const { document, baseline, by } = aimed;
-    if (by === 'nothing') return undefined;
+    if (by === 'skip') this.#skipped.push(step);
+    if (by === 'nothing' || by === 'skip') return undefined;
     const { page } = document.tab;
     this.happenings.expect(step, page);
     const given = giveInput(document, step, aimed, this.timeout).then(

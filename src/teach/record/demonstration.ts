@@ -39,7 +39,7 @@ export class Demonstration {
     else if (!current) return;
     else if (message.is === 'value' && current.element === message.element)
       current.step.value = message.value;
-    else if (message.is === 'submit' && current.step.action !== 'type') current.step.kind = message.kind;
+    else if (message.is === 'submit' && current.step.action !== 'type') current.step.kind ??= message.kind;
     else if (message.is === 'why') current.step.intent = message.text;
     else if (message.is === 'double') this.#joinClicks();
   }

@@ -27,8 +27,7 @@ export function recordWith(
     const { context } = await openContext(browser, ANYWHERE, options.headed ? { viewport: null } : {});
     const captured = await captureResponses(browser);
     const recorder = new Recorder(context, isDriven);
-    const { page } = await recorder.documents.follow(await context.newPage());
-    await drive(page, recorder);
+    await drive(await recorder.begin(), recorder);
     return { ...(await recorder.finish()), captured };
   });
 }

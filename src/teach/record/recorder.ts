@@ -1,12 +1,13 @@
 // Records what is done in a browser context, in every tab and frame.
 import { EventEmitter } from 'node:events';
-import type { BrowserContext, Request, Response } from 'playwright-core';
+import type { Browser, BrowserContext, Page, Request, Response } from 'playwright-core';
 import { isWebAddress } from '../agent/step.ts';
 import type { Message } from '../page/messages.ts';
 import { tidy } from '../page/phrases.ts';
 import { call, type Document, Documents, gone, type Tab, within } from '../perform/documents.ts';
 import { isWrite } from '../perform/happenings.ts';
 import { Demonstration, type Entry, type Place, withoutQueryValues } from './demonstration.ts';
+import { FirstMoments } from './first-moments.ts';
 import type { Demonstrated, Observed } from './recording.ts';
 
 export interface Seen {
@@ -23,7 +24,7 @@ const LINGER_MS = 500;
 const LOAD_MS = 10_000;
 
 export class Recorder extends EventEmitter<{ done: [] }> {
-  readonly documents: Documents;
+  private readonly documents: Documents;
   readonly #demonstration = new Demonstration();
   readonly #hosts = new Map<string, Seen['hosts'][number]>();
   readonly #places = new WeakMap<Document, Promise<Place>>();
@@ -34,11 +35,23 @@ export class Recorder extends EventEmitter<{ done: [] }> {
   /** Navigations and writes under way, whose answers are a step's effect. */
   readonly #unanswered = new Set<Request>();
 
+  readonly #firstMoments: FirstMoments;
+
   /** `isDriven`: a program gives the input. */
-  constructor(context: BrowserContext, isDriven: boolean) {
+  constructor(
+    private readonly context: BrowserContext,
+    isDriven: boolean,
+  ) {
     super();
-    this.documents = new Documents(context, `shadowTeach.watch(${isDriven})`);
-    this.documents.on('message', (message, document) => this.#hear(message, document));
+    const start = `shadowTeach.watch(${isDriven})`;
+    this.documents = new Documents(context, start);
+    this.#firstMoments = new FirstMoments(start, (message, frameId) =>
+      this.#hear(
+        message,
+        this.documents.in(frameId, LOAD_MS).then((found) => found && this.#placeOf(found)),
+      ),
+    );
+    this.documents.on('message', (message, document) => this.#hear(message, this.#placeOf(document)));
     this.documents.on('tab', (tab) => this.#watchTab(tab));
     context.on('page', (page) => this.documents.follow(page).catch(gone));
     // With no listener, Playwright would answer each dialog before the person could.
@@ -56,6 +69,16 @@ export class Recorder extends EventEmitter<{ done: [] }> {
       .on('requestfailed', answered)
       .on('close', () => this.#unanswered.clear());
     context.on('response', (response) => this.#next(() => this.#noteResponse(response)));
+  }
+
+  /** Opens the first tab. */
+  async begin(): Promise<Page> {
+    const session = await this.#firstMoments.inTabs(this.context.browser() as Browser, (opener) => {
+      if (this.documents.isTop(opener)) this.#noteEffect({ opens_tab: true });
+      return this.documents.isTop(opener);
+    });
+    this.context.on('close', () => session.detach().catch(gone));
+    return (await this.documents.follow(await this.context.newPage())).page;
   }
 
   #next(work: () => void | Promise<void>): void {
@@ -80,14 +103,14 @@ export class Recorder extends EventEmitter<{ done: [] }> {
     return place;
   }
 
-  #hear(message: Message, document: Document): void {
+  #hear(message: Message, place: Promise<Place | undefined>): void {
     if (message.is === 'done') this.emit('done');
     if (message.is === 'pointing')
       for (const each of this.documents.all()) call(each, 'setPointing', message.pointing).catch(gone);
-    const place = this.#placeOf(document);
     this.#next(async () => {
       if (message.is === 'step') this.#noteHost(message.before.url, { visited: true });
-      this.#demonstration.hear(message, await place);
+      // A tab may close before it is followed.
+      this.#demonstration.hear(message, (await place) ?? { tab: this.documents.tabs.length - 1, frame: [] });
     });
   }
 
@@ -96,7 +119,7 @@ export class Recorder extends EventEmitter<{ done: [] }> {
   }
 
   #watchTab({ index, page, session }: Tab): void {
-    page.on('popup', () => this.#noteEffect({ opens_tab: true }));
+    this.#firstMoments.inFramesOf(session);
     page.on('download', () => this.#noteEffect({ downloads: true }));
 
     let question: { message: string; type: string } | undefined;
@@ -156,7 +179,7 @@ export class Recorder extends EventEmitter<{ done: [] }> {
     }
     for (const document of this.documents.all()) {
       const snapshot = await call(document, 'snapshot').catch(gone);
-      if (snapshot) this.#hear({ is: 'snapshot', snapshot }, document);
+      if (snapshot) this.#hear({ is: 'snapshot', snapshot }, this.#placeOf(document));
     }
   }
 

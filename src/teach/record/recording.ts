@@ -1,7 +1,7 @@
 // recording.json: zu-shadow's layout, with more kinds of event and more in each payload.
 import * as z from 'zod/mini';
 import type { JsonObject } from '../../json.ts';
-import { type Action, type RESPONSES, STEP_FIELDS, text, texts } from '../agent/step.ts';
+import { type Action, CELL, type RESPONSES, STEP_FIELDS, text, texts } from '../agent/step.ts';
 
 export const EVENT_PREFIX = 'data.shadow.';
 
@@ -26,15 +26,13 @@ export type Observed = z.infer<typeof OBSERVED>;
 export const DEMONSTRATED = z.object({
   ...STEP_FIELDS,
   /** Every cell that could identify the target's row. */
-  cells: z.optional(
-    z.array(z.object({ row: text, column: z.optional(text), leading: z.optional(z.literal(true)) })),
-  ),
+  cells: z.optional(z.array(CELL)),
   /** The heading of the target's own column. */
   heading: z.optional(text),
   /** What a collected value was. */
   reading: z.optional(text),
-  /** The kind of field, or of form submitted, where that matters. */
-  kind: z.optional(z.enum(['password', 'new-password', 'code', 'search', 'submit'])),
+  /** The kind of field, of form submitted or of thing closed, where that matters. */
+  kind: z.optional(z.enum(['password', 'new-password', 'code', 'search', 'submit', 'banner'])),
   /** How many controls fitted the target, if more than one did. */
   matches: z.optional(z.int()),
   /** The person's "why". */

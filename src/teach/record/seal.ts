@@ -4,7 +4,7 @@ import type { Redactor } from '../../redact/index.ts';
 import { scrubber } from '../agent/scrub.ts';
 import { mapStrings } from '../agent/template.ts';
 import { slugOf, titleOf, unusedName } from '../agent/wording.ts';
-import { censor } from '../gate/censor.ts';
+import { censor, digestsOf } from '../gate/censor.ts';
 import type { Exchange } from '../gate/responses.ts';
 import type { Take } from './live.ts';
 import { type Demonstrated, EVENT_PREFIX, type RecordedEvent, type Recording } from './recording.ts';
@@ -36,10 +36,15 @@ export function seal(
   });
   const events = [...steps, ...take.hosts.map((host) => event('network.response', host))];
   if (take.pointed) events.push(event('page.outcome', { text: take.pointed }));
-  const typed = take.steps.flatMap(({ action, value }) => (action === 'type' && value) || []);
+  const typed = take.steps.flatMap(({ action, value }) => (/^(type|select)$/.test(action) && value) || []);
   const secrets = Object.fromEntries([...names].map(([value, name]) => [name, value]));
   return {
-    recording: framed({ site, outcome: take.outcome ?? take.pointed, events }, true, names.keys(), redact),
+    recording: framed(
+      { site, outcome: take.outcome ?? take.pointed, events },
+      true,
+      [...names.keys()],
+      redact,
+    ),
     exchanges: censor(take.captured, secrets, redact, typed),
   };
 }
@@ -48,7 +53,7 @@ export function seal(
 export function framed(
   { site, outcome, events }: Recording,
   live: boolean,
-  secrets: Iterable<string>,
+  secrets: string[],
   redact: Redactor,
 ): Recording {
   const steps = events.filter(({ type }) => /\.user\.(?!scroll)/.test(type)).length;
@@ -62,10 +67,10 @@ export function framed(
 
 export function redacted(
   { site, outcome, events }: Recording,
-  secrets: Iterable<string>,
+  secrets: string[],
   redact: Redactor,
 ): Recording {
-  const scrub = scrubber(secrets);
+  const scrub = scrubber([...secrets, ...digestsOf(secrets)]);
   const clean = (text: string): string => redact(scrub(text)) as string;
   return {
     site: clean(site),

@@ -1,4 +1,5 @@
 // Past runs, and a person's word on one that is uncertain.
+import { isAlive } from '../../alive.ts';
 import { ShadowError } from '../../error.ts';
 import { dataOf, eventsOf } from '../../ledger/events.ts';
 import { refreshIn } from '../../ledger/indexes.ts';
@@ -49,15 +50,6 @@ function standingOf({ state, pid, at }: RunEntry): Standing {
   return state === 'started' ? 'interrupted' : 'uncertain';
 }
 
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    // It is gone, or is another user's.
-    return false;
-  }
-}
-
 function summaryOf(ledger: Ledger, entry: RunEntry): RunSummary {
   const { id, leaf, agent, at } = entry;
   return { id, leaf, agent, at, status: standingOf(entry), ...detailsOf(ledger, id) };
@@ -95,10 +87,7 @@ export function findRun(ledger: Ledger, prefix: string): RunSummary {
 /** A row that was not submitted is run again by the next `scale`. */
 export function resolveRun(ledger: Ledger, prefix: string, wasSubmitted: boolean): RunSummary {
   return ledger.write((writer) => {
-    const catchUp = (): void => {
-      refreshIn(writer, runsIndex);
-    };
-    catchUp();
+    refreshIn(writer, runsIndex);
     const { id, status } = findRun(ledger, prefix);
     if (status !== 'uncertain') {
       throw new ShadowError('CONFLICT', `run ${id} is ${status}`, 'only an uncertain run needs your word');
@@ -106,7 +95,7 @@ export function resolveRun(ledger: Ledger, prefix: string, wasSubmitted: boolean
     const extensions = { run: id, state: wasSubmitted ? 'done' : 'escalated' };
     appendOwn(writer, runStream(id), { type: 'teach.resolve', actor: 'user', extensions });
     writer.finish();
-    catchUp();
+    refreshIn(writer, runsIndex);
     return findRun(ledger, id);
   });
 }

@@ -2,44 +2,76 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { ShadowError } from '../../error.ts';
+import { eventAt } from '../../ledger/events.ts';
 import { refresh } from '../../ledger/indexes.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { tryLock } from '../../ledger/session/file-lock.ts';
 import type { Agent } from '../agent/agent.ts';
+import { titleOf } from '../agent/wording.ts';
+import { readAddress } from './address.ts';
+import { detailsOf } from './history.ts';
 import type { Values } from './inputs.ts';
 import { type JobRow, type RunEntry, runsIndex } from './runs-index.ts';
 import { gistOf, sketchOf } from './spelling.ts';
 
 const SENT = "state IN ('committing', 'uncertain', 'done')";
 
+/** What each run says of its job, in keyed hashes that outlive an erasure. */
+interface Marks {
+  /** The name that the job was given. */
+  series: string;
+  site: string;
+  page: string;
+  /** The agent's commits, by which it is known under another name. */
+  task: string;
+  isTestSite: boolean;
+}
+
+/** A job as its latest run has it. */
+type Known = Partial<Marks> & { job: string; agent: string; run: string; isBroken: boolean };
+
+const sketchIn = (row: string): string => row.slice(0, row.indexOf('.'));
+
 /** An agent's work on one site. It goes by the agent's name, so that it outlives a repair of the agent. */
 export class Job {
-  readonly #id: string;
+  #id: string;
+  readonly #marks: Marks;
+  /** Single runs are a job of their own, which the unnamed job takes for a part of itself. */
+  readonly #singles: string;
   readonly #seen = new Map<string, number>();
 
   constructor(
     private readonly ledger: Ledger,
-    agent: Agent,
-    { url = agent.url, name = '' }: { url?: string; name?: string },
+    private readonly agent: Agent,
+    url = agent.url,
+    private readonly name = '',
   ) {
-    const [taught, start] = [new URL(agent.url), new URL(url)];
-    this.#id = this.#digest([agent.name, start.href === taught.href ? taught.origin : start.href, name]);
+    const { site, page, isTestSite } = readAddress(url);
+    const isTaught = page === readAddress(agent.url).page;
+    this.#id = this.#digest([agent.name, isTaught ? new URL(agent.url).origin : new URL(url).href, name]);
+    this.#singles = this.#digest([agent.name, page]);
+    const commits = agent.steps.flatMap(({ commit, target, key }) =>
+      commit ? [target ? titleOf(target) : key] : [],
+    );
+    const [series, task] = [this.#digest([name]), this.#digest(commits)];
+    this.#marks = { series, task, site: this.#digest([site]), page: this.#digest([page]), isTestSite };
   }
 
-  /**
-   * Keeps other processes out of the job during `work`; the system frees the lock of one that is killed.
-   * `given` is any of its rows.
-   */
-  async alone<Result>(given: Values, work: () => Promise<Result>): Promise<Result> {
+  /** Keeps other processes out of the job during `work`; the system frees the lock of one that is killed. */
+  async alone<Result>(work: () => Promise<Result>): Promise<Result> {
+    const { series, site, page } = this.#marks;
     const folder = join(this.ledger.home, 'locks');
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    const release = tryLock(join(folder, this.#id));
+    const release = tryLock(join(folder, this.#digest([this.agent.name, site, series])));
     if (!release) {
       throw new ShadowError('CONFLICT', 'another `shadow teach scale` is doing this job', 'let it finish');
     }
     try {
       refresh(this.ledger, [runsIndex]);
-      this.#checkShape(given);
+      const begun = this.#kin().find(
+        (other) => other.agent === this.agent.name && other.series === series && other.page === page,
+      );
+      this.#id = begun?.job ?? this.#id;
       return await work();
     } finally {
       release();
@@ -53,12 +85,17 @@ export class Job {
     const content = `${this.#digest(cells.map(sketchOf))}.${this.#digest(cells.map(gistOf))}`;
     const repeat = this.#seen.get(content) ?? 0;
     this.#seen.set(content, repeat + 1);
-    return { job: this.#id, shape: this.#digest(names), row: `${content}.${repeat}` };
+    return { ...this.#marks, job: this.#id, shape: this.#digest(names), row: `${content}.${repeat}` };
+  }
+
+  /** For a run that a person or a program asked for by itself. */
+  identifySingle(given: Values): JobRow {
+    return { ...this.identify(given), job: this.#singles, series: this.#singles } as JobRow;
   }
 
   /** Rows that went out with other parameters could not be recognised. */
-  #checkShape(given: Values): void {
-    if (!this.#first(`shape != ? AND ${SENT}`, this.#digest(Object.keys(given).sort()))) return;
+  checkShape({ shape }: JobRow): void {
+    if (!this.#first(this.#id, `shape != ? AND ${SENT}`, shape)) return;
     throw new ShadowError(
       'CONFLICT',
       'this job has sent rows with other parameters, so it cannot tell which of these are done',
@@ -66,30 +103,69 @@ export class Job {
     );
   }
 
+  /** Nothing shows that another address is another site, or another name another task. So a person must say. */
+  checkUnsentElsewhere(rows: JobRow[]): void {
+    const sketches = new Set(rows.map(({ row }) => sketchIn(row)));
+    for (const other of this.#kin()) {
+      const isOwn = other.job === this.#id || other.job === this.#singles;
+      const isAsked = this.name !== '' && other.series !== this.#marks.series;
+      const wasTrial = other.isTestSite && other.site !== this.#marks.site && !other.isBroken;
+      if (isOwn || isAsked || wasTrial) continue;
+      const { length } = this.#sentBy(other.job).filter(({ row }) => sketches.has(sketchIn(row)));
+      if (length === 0) continue;
+      const where = detailsOf(this.ledger, other.run).start?.url ?? 'another address';
+      throw new ShadowError(
+        'CONFLICT',
+        `another job sent ${length} of these rows, as ${other.agent} to ${where}; no row was run`,
+        "to resume it, give the --url, --job and agent's name that it had; to send all rows here as well, add a new --job NAME",
+      );
+    }
+  }
+
   /** The run that may have submitted the row. */
   sent({ row }: JobRow): RunEntry | undefined {
-    return this.#first(`row = ? AND ${SENT}`, row);
+    const by = (job: string): RunEntry | undefined => this.#first(job, `row = ? AND ${SENT}`, row);
+    return by(this.#id) ?? (this.name ? undefined : by(this.#singles));
   }
 
   /** Finds a run whose row was sent and has left the file, and of which a row may be another spelling. */
   lookalikes(inFile: JobRow[]): (row: JobRow) => string | undefined {
     const present = new Set(inFile.map(({ row }) => row));
-    const query = `SELECT id, row FROM teach_runs WHERE job = ? AND ${SENT}`;
-    const sent = this.ledger.read(() => this.ledger.sql<{ id: string; row: string }>(query).all(this.#id));
-    const sketchIn = (row: string): string => row.slice(0, row.indexOf('.'));
-    const gone = new Map(
-      sent.filter(({ row }) => !present.has(row)).map(({ id, row }) => [sketchIn(row), id]),
-    );
+    const left = this.#sentBy(this.#id).filter(({ row }) => !present.has(row));
+    const gone = new Map(left.map(({ id, row }) => [sketchIn(row), id]));
     return ({ row }) => gone.get(sketchIn(row));
   }
 
   hasFailed({ row }: JobRow): boolean {
-    return this.#first("row = ? AND state = 'escalated'", row) !== undefined;
+    return this.#first(this.#id, "row = ? AND state = 'escalated'", row) !== undefined;
   }
 
-  #first(condition: string, value: string): RunEntry | undefined {
+  /** The jobs of this agent, and of any that commits as it does. One that is broken was killed or left in doubt. */
+  #kin(): Known[] {
+    const query = `SELECT max(leaf) AS leaf, max(state IN ('started', 'committing', 'uncertain')) AS isBroken
+      FROM teach_runs WHERE job IS NOT NULL GROUP BY job HAVING max(${SENT})`;
+    return this.ledger.read(() =>
+      this.ledger
+        .sql<{ leaf: number; isBroken: number }>(query)
+        .all()
+        .map(
+          ({ leaf, isBroken }): Known => ({
+            ...JSON.parse(`${eventAt(this.ledger, leaf)?.extensions}`),
+            isBroken,
+          }),
+        )
+        .filter(({ agent, task }) => agent === this.agent.name || task === this.#marks.task),
+    );
+  }
+
+  #sentBy(job: string): { id: string; row: string }[] {
+    const query = `SELECT id, row FROM teach_runs WHERE job = ? AND ${SENT}`;
+    return this.ledger.read(() => this.ledger.sql<{ id: string; row: string }>(query).all(job));
+  }
+
+  #first(job: string, condition: string, value: string): RunEntry | undefined {
     const query = `SELECT * FROM teach_runs WHERE job = ? AND ${condition} LIMIT 1`;
-    return this.ledger.read(() => this.ledger.sql<RunEntry>(query).get(this.#id, value));
+    return this.ledger.read(() => this.ledger.sql<RunEntry>(query).get(job, value));
   }
 
   #digest(parts: unknown[]): string {

@@ -1,6 +1,6 @@
 // The file that says what became of each row.
 import { CsvFile } from '../../csv/file.ts';
-import type { AgentFile } from '../gate/receipts.ts';
+import type { AgentFile } from '../agent/file.ts';
 import type { RowResult } from './scale.ts';
 
 const OWN = ['row', 'status', 'run', 'reason'];

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import type { Browser } from 'playwright-core';
 import type { Ledger } from '../../ledger/ledger.ts';
 import type { Redactor } from '../../redact/index.ts';
-import type { AgentFile } from '../gate/receipts.ts';
+import type { AgentFile } from '../agent/file.ts';
 import type { PerformOptions } from '../perform/perform.ts';
 import { type Attempt, attempt, screenshotPath } from './attempt.ts';
 import { egressOf } from './egress.ts';
@@ -28,7 +28,7 @@ export async function runAgent(
   browser: Browser,
   { ledger, redact, file, by, ...options }: Setting,
   values: Values,
-  row?: JobRow,
+  row: JobRow,
 ): Promise<RunResult> {
   const { agent, hash, path } = file;
   const { url = agent.url, dryRun = false } = options;

@@ -12,7 +12,7 @@ export type Status = 'done' | 'stopped' | 'escalated' | 'uncertain';
 /** The first two are of a run that has not ended, perhaps because it was killed. */
 export type State = 'started' | 'committing' | Status;
 
-/** All three are made of keyed hashes. `shape` stands for the names of the parameters that were given. */
+/** All are keyed hashes. `shape` stands for the names of the parameters that were given. */
 export interface JobRow {
   job: string;
   shape: string;

@@ -20,6 +20,8 @@ export interface ScaleOptions extends BrowserOptions {
   concurrency: number;
   /** Once aborted, no more rows are begun. */
   signal?: AbortSignal;
+  /** Told once nothing stands in the way of the job. */
+  onStart(): void;
   /** Told of each row, in the file's order. */
   onResult(result: RowResult): void;
 }
@@ -39,6 +41,9 @@ export async function scale(
 ): Promise<void> {
   const keys = rows.map(({ given }) => job.identify(given));
   const lookalikeOf = job.lookalikes(keys);
+  job.checkShape(keys[0] as JobRow);
+  if (!setting.dryRun) job.checkUnsentElsewhere(keys.filter((key) => !job.sent(key) && !lookalikeOf(key)));
+  options.onStart();
   const finished = new Map<number, RowResult>();
   let [begun, reported, failures] = [0, 0, 0];
   let halt: string | undefined;

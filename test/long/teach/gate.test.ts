@@ -11,6 +11,7 @@ import { censor, restore } from '../../../src/teach/gate/censor.ts';
 import { Playback } from '../../../src/teach/gate/replay.ts';
 import { writeResponses } from '../../../src/teach/gate/responses.ts';
 import { perform } from '../../../src/teach/perform/perform.ts';
+import { seal } from '../../../src/teach/record/seal.ts';
 import { agentFor, newTeacher, openClinic, PASSWORD, SESSION } from '../../teach/clinic.ts';
 import { describeWithBrowser } from '../../web/support.ts';
 
@@ -22,7 +23,7 @@ describeWithBrowser('the gate', () => {
     given.exchanges = await withBrowser({ browser: process.env.SHADOW_TEST_BROWSER }, async (browser) => {
       const captured = await captureResponses(browser);
       await perform((await openContext(browser, ANYWHERE)).context, agentFor(given.clinic), { secrets });
-      return censor(captured, secrets, redact, ['Rex', PASSWORD]);
+      return censor(captured, secrets, redact, ['Rex', 'Large', PASSWORD]);
     });
   });
   afterAll(() => given.clinic.close());
@@ -69,6 +70,24 @@ describeWithBrowser('the gate', () => {
     const verdict = await user.teachJson('gate', 'agent.yaml', '--timeout', '3');
     expect(verdict).toMatchObject({ ok: false, reason: expect.stringMatching(reason) });
     expect((await user.teachJson('run', 'agent.yaml')).reason).toMatch(/failed the gate/);
+  });
+
+  test.each([
+    ['says that it writes', { effect: { writes: true } }],
+    ['does not say so', { effect: { navigates: true } }],
+  ])('fails a step that writes, %s, and is no commit', async (_, more) => {
+    const user = taught(({ steps }) => Object.assign(steps[4], { commit: undefined, ...more }));
+    for (const where of [[], ['--url', given.clinic.url]])
+      expect((await user.teachJson('gate', 'agent.yaml', ...where)).reason).toMatch(
+        /step 5 sends the site a write/,
+      );
+    const marked = taught(({ steps }) => Object.assign(steps[4], { commit: undefined, repeatable: true }));
+    expect(await marked.teachJson('gate', 'agent.yaml')).toMatchObject({ ok: true });
+  });
+
+  test('refuses a row whose value may be in any cell', async () => {
+    const user = taught(({ steps }) => Object.assign(steps[4].target, { row: '{pet}' }));
+    expect((await user.teachJson('gate', 'agent.yaml')).reason).toMatch(/which cell of a row holds \{pet\}/);
   });
 
   test('run and scale refuse an agent with no receipt, an edited one, and a forged receipt', async () => {
@@ -140,6 +159,59 @@ test('a write may go to an id that the page made up, but not to another record o
   );
   const put = (id) => playback.answer(exchange('PUT', `/items/${id}`))?.body;
   expect([put(other), put(fresh)]).toEqual([undefined, 'saved']);
+});
+
+test.each([
+  ['a form', (a, b) => `from=${a}&to=${b}&token=${randomUUID()}`],
+  ['JSON', (a, b) => JSON.stringify({ id: randomUUID(), trip: [{ from: a, to: b }] })],
+  [
+    'parts',
+    (a, b) =>
+      `${Object.entries({ from: a, to: b })
+        .map(([name, value]) => `--x\r\nContent-Disposition: form-data; name="${name}"\r\n\r\n${value}\r\n`)
+        .join('')}--x--`,
+  ],
+])('two typed texts, or two choices, may not change places in %s', (_, bodyOf) => {
+  const page = exchange('GET', '/', '<select><option value=OSL>Oslo<option value="FCO">Rome</select>');
+  for (const [a, b] of [
+    ['Ann', 'Bob'],
+    ['OSL', 'FCO'],
+  ]) {
+    const post = (...values) => ({ ...exchange('POST', '/', ''), postData: bodyOf(...values) });
+    const kept = censor([page, post(a, b)], {}, redact, ['Ann', 'Bob']);
+    const faultOf = (...values) => {
+      const playback = new Playback(kept, []);
+      playback.answer(post(...values));
+      return playback.misplaced;
+    };
+    expect([faultOf(a, b), faultOf(a, 'Cy')]).toEqual([undefined, undefined]);
+    expect(faultOf(b, a)).toMatch(new RegExp(`"${a}" as .*to, where the demonstration sent it as .*from`));
+  }
+});
+
+test('a secret is taken out in whatever common encoding a site repeats it', () => {
+  for (const secret of [PASSWORD, 'made?>up~ü?ÿ', '4711']) {
+    const bytes = Buffer.from(secret);
+    const each = (spell) => [...secret].map((sign) => spell(sign.codePointAt(0))).join('');
+    const inside =
+      secret.length < 6 ? [secret] : ['', 'a:', 'an:', 'dana:', '{"p":"'].map((lead) => `${lead}${secret}"}`);
+    const echoes = [
+      ...inside.flatMap((text) => [btoa(text), Buffer.from(text).toString('base64url')]),
+      encodeURIComponent(bytes.toString('base64')),
+      btoa(encodeURIComponent(secret)),
+      bytes.toString('hex'),
+      bytes.toString('hex').toUpperCase().replace(/../g, '%$&'),
+      each((point) => `&#${point};`),
+      each((point) => `&#x${point.toString(16)};`),
+      each((point) => `\\u${point.toString(16).padStart(4, '0')}`),
+      hash('sha256', secret),
+      hash('md5', secret),
+    ];
+    const steps = [{ action: 'type', kind: 'password', value: secret, effect: { shows: echoes } }];
+    const captured = [exchange('GET', '/', echoes.join(' '))];
+    const kept = JSON.stringify(seal('http://site.test/', { steps, hosts: [], captured }, (text) => text));
+    expect(echoes.filter((echo) => kept.includes(JSON.stringify(echo).slice(1, -1)))).toEqual([]);
+  }
 });
 
 test('of the cookies, only the name of a form token is kept', () => {

@@ -66,6 +66,41 @@ describeWithBrowser('a parameter', () => {
     expect(site.done).toEqual([]);
   });
 
+  test.each([
+    ['a table', (cells) => `<tr>${cells.map((cell) => `<td>${cell}`).join('')}`, 'table'],
+    ['a list', (cells) => `<li>${cells.map((cell) => cell && `<span>${cell}</span> `).join('')}`, 'ul'],
+  ])('is looked for in its own part of the rows of %s with no headings', async (_, row, tag) => {
+    const page = (...rows) =>
+      `<${tag}>${rows.map((cells) => row([...cells, `<button onclick="did('${cells}')">Fire</button>`])).join('')}</${tag}>`;
+    const rows = [
+      ['Sales', 'Ann', 'Eve'],
+      ['Sales', 'Cy', 'Bob'],
+      ['Bob', 'Eve', 'Cy'],
+      ['Sales', '', 'Di'],
+    ];
+    const { run, fail, site } = await teach(page(...rows), (tab) => tab.click('button'), {
+      parameters: { who: 'Ann' },
+    });
+    for (const who of ['Bob', 'Di'])
+      expect(await fail({ values: { who } }), who).toMatchObject({ reason: 'nothing matches', commits: 0 });
+    expect(await run({ values: { who: 'Eve' } })).toMatchObject(DONE);
+    expect(site.done).toEqual(['Bob,Eve,Cy']);
+  });
+
+  test('is not found in later words when the first are missing or all alike, or the headings have gone', async () => {
+    const table = (head, ...rows) =>
+      `<table>${head}${rows.map(([name, boss]) => `<tr><td>${name}<td>${boss}<td><button onclick=did(1)>Fire</button>`).join('')}</table>`;
+    for (const head of ['', '<tr><th>Name<th>Manager<th>']) {
+      const { fail, site } = await teach(table(head, ['Ann', 'Eve']), (tab) => tab.click('button'), {
+        parameters: { who: 'Ann' },
+      });
+      for (const name of head ? ['Ann'] : ['Ann', '']) {
+        site.pages['/'] = table('', ['Ann', 'Eve'], [name, 'Bob']);
+        expect(await fail({ values: { who: 'Bob' } })).toMatchObject({ reason: 'nothing matches' });
+      }
+    }
+  });
+
   test("opens its row by a link whose words are that row's own", async () => {
     const people = { 1042: ['Ann Lee', 'Shipped'], 1043: ['Bob Ray', 'Pending'] };
     const rows = Object.entries(people).map(([id, [name]]) => `<tr><td>${id}<td><a href=/${id}>${name}</a>`);

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { scratch } from '../../support/needs.ts';
-import { classroom } from '../../teach/classroom.ts';
+import { classroom, openSite } from '../../teach/classroom.ts';
 import { describeWithBrowser } from '../../web/support.ts';
 
 const DONE = { status: 'done' };
@@ -195,7 +195,7 @@ describeWithBrowser('a taught agent', () => {
       async (page) => {
         await page.goto(`${page.url()}reports`);
         const [tab] = await Promise.all([page.waitForEvent('popup'), page.click('text=Open')]);
-        await tab.waitForSelector('shadow-teach-bar', { state: 'attached' });
+
         await Promise.all([tab.waitForEvent('download'), tab.click('text=Get')]);
       },
     );
@@ -207,6 +207,35 @@ describeWithBrowser('a taught agent', () => {
     const result = await run({ downloads: scratch() });
     expect(result).toMatchObject(DONE);
     expect(readFileSync(result.downloads[0], 'utf8')).toBe('a,b');
+  });
+
+  test('keeps what is done in a new tab or a foreign frame before the recorder has caught up with it', async () => {
+    const form = `<input aria-label=Note><button onclick="did('sent')">Send</button>`;
+    const other = (await openSite(form)).url.replace('127.0.0.1', 'localhost');
+    const { steps } = await teach(
+      {
+        '/': `<a href=/tab target=_blank>Open</a><button onclick="f.src = '${other}'">Load</button><iframe id=f title=Far></iframe>`,
+        '/tab': form,
+      },
+      async (page) => {
+        const context = page.context();
+        const attach = context.newCDPSession.bind(context);
+        context.newCDPSession = (target) => sleep(1500).then(() => attach(target));
+        const [tab] = await Promise.all([page.waitForEvent('popup'), page.click('a')]);
+        await tab.fill('input', 'one');
+        await tab.click('button');
+        await page.click('button');
+        await page.frameLocator('iframe').locator('input').fill('two');
+        await sleep(1600);
+      },
+    );
+    expect(steps).toMatchObject([
+      { action: 'click', effect: { opens_tab: true } },
+      { action: 'type', tab: 1 },
+      { action: 'click', tab: 1, commit: true },
+      { action: 'click' },
+      { action: 'type', target: { frame: ['Far'] } },
+    ]);
   });
 
   test('lets no click through to a control that took the place of its target', async () => {

@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
-import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { openShadow } from '../../../src/index.ts';
 import { sketchOf } from '../../../src/teach/run/spelling.ts';
-import { gatedTeacher, openClinic } from '../../teach/clinic.ts';
+import { agentFor, gatedTeacher, openClinic } from '../../teach/clinic.ts';
 import { describeWithBrowser } from '../../web/support.ts';
 
 const SCALE = ['scale', 'agent.yaml', '--rows', 'rows.csv'];
@@ -85,6 +85,39 @@ describeWithBrowser('running a taught agent', () => {
     const { ok, results } = await user.teachJson(...SCALE);
     expect([ok, ...results.map(({ status }) => status)]).toEqual([false, 'skipped', 'done', 'done']);
     expect(clinic.pets()).toEqual(['2027-01-02', '2027-03-04', '2027-04-03']);
+  });
+
+  test('no row is sent again under another spelling of the site, another page or name, or after a single run', async () => {
+    const { clinic, user } = given;
+    await user.teach('run', 'agent.yaml', '--set', 'pet=Ada', '--set', 'size=Small');
+    user.save('rows.csv', sheet('Ada', 'Bo'));
+    await user.teach(...SCALE);
+    user.save('rows.csv', sheet('Ada', 'Bo', 'Cy'));
+    const respelled = `http://localhost:${new URL(clinic.url).port}/index.html#`;
+    expect(await user.teachJson(...SCALE, '--url', respelled)).toMatchObject({ ok: true, done: 3 });
+    const refusal = {
+      code: 'CONFLICT',
+      reason: expect.stringMatching(/sent \d of these rows, as book_visit/),
+    };
+    expect(await user.teachJson(...SCALE, '--url', `${clinic.url}book`)).toMatchObject(refusal);
+    user.saveAgent({ ...agentFor(clinic), name: 'renamed' });
+    await user.teach('gate', 'agent.yaml', '--url', clinic.url);
+    expect(await user.teachJson(...SCALE)).toMatchObject(refusal);
+    expect(clinic.pets()).toEqual(['Ada', 'Bo', 'Cy', 'Rex']);
+    expect(await user.teachJson(...SCALE, '--job', 'again')).toMatchObject({ ok: true });
+    expect(clinic.bookings).toHaveLength(7);
+  });
+
+  test('rows that a test site took go to the real one too, but after a doubt only when a person says so', async () => {
+    const [{ clinic, user }, trial] = [given, await openClinic()];
+    onTestFinished(trial.close);
+    user.save('rows.csv', sheet('Ada'));
+    await user.teach(...SCALE, '--url', trial.url);
+    expect(await user.teachJson(...SCALE)).toMatchObject({ ok: true });
+    user.save('rows.csv', sheet('Refused'));
+    await user.teach(...SCALE, '--url', trial.url, '--timeout', '3');
+    expect((await user.teachJson(...SCALE)).hint).toMatch(/--job NAME/);
+    expect([trial.pets(), clinic.pets()]).toEqual([['Ada', 'Refused'], ['Ada']]);
   });
 
   test('after a kill no browser is left, and a row that may have gone out waits for a person', async () => {

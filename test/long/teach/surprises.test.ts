@@ -68,6 +68,51 @@ describeWithBrowser('a run that meets something new', () => {
     expect(site.done).toEqual([]);
   });
 
+  test.each([
+    ['We use cookies.', 'Accept all'],
+    ['Wir verwenden Cookies.', 'Einverstanden'],
+    ['Summer sale', '×'],
+  ])(
+    'closes the banner "%s" if it is there, early or late, and takes that for no commit',
+    async (words, name) => {
+      const page = `<input aria-label=Note><button onclick="did('sent')">Send</button><button onclick="did('wrong')">${name}</button>`;
+      const banner = (
+        delay,
+      ) => `${page}<dialog id=d><p>${words}</p><button onclick="did('closed'); d.close()">${name}</button></dialog>
+      <script>setTimeout(() => d.showModal(), ${delay})</script>`;
+      const { run, site } = await teach(
+        banner(0).replace(/<button onclick="did\('wrong.*?<\/button>/, ''),
+        async (tab) => {
+          await tab.click('dialog button');
+          await tab.waitForTimeout(200);
+          await tab.fill('input', 'hello');
+          await tab.click('text=Send');
+        },
+      );
+      expect(await run({ dryRun: true })).toMatchObject({ status: 'stopped', step: 3 });
+      site.pages['/'] = page;
+      expect(await run()).toMatchObject(DONE);
+      expect(site.done).toEqual(['sent']);
+      site.pages['/'] = banner(2000)
+        .replace('<input', '<input id=i disabled')
+        .replace('d.close()', 'd.close(); i.disabled = false');
+      expect(await run({ timeout: 3000 })).toMatchObject(DONE);
+      expect(site.done).toEqual(['closed', 'sent']);
+    },
+  );
+
+  test('does not take closing a ticket for closing a banner', async () => {
+    const { steps } = await teach(
+      `<div style="position: sticky"><button onclick="did('close'); this.replaceWith('Closed')">Close</button></div><a href=#list>List</a>`,
+      async (tab) => {
+        await tab.click('button');
+        await tab.waitForTimeout(200);
+        await tab.click('a');
+      },
+    );
+    expect([steps[0].commit, steps[0].banner]).toEqual([true, undefined]);
+  });
+
   test('collects what a page works out from a field only once it has had the time', async () => {
     const page = `<input aria-label=Count oninput="setTimeout(() => total.textContent = 5 * this.value, 300)">
       <dl><dt>Total<dd id=total>0</dl>`;
