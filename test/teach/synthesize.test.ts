@@ -40,6 +40,8 @@ describe('a stream', () => {
       type('PIN', 'b1'),
       type('Code', 'b2', { autocomplete: 'billing cc-csc' }),
       type('apiKey', 'b3'),
+      type('Kartennummer', 'b5'),
+      type('暗証番号', 'b6'),
       type('Word', 'b4', { input_type: 'password' }),
     ];
     expect(JSON.stringify(recorded([...plain, ...secret])).match(/\b[ab]\d\b/g)).toEqual([
@@ -181,6 +183,12 @@ test.each([
   ['3 slots', 'Only 3 slots', true],
   ['not found', 'Item not found', true],
   ['完了', '予約が完了しました', true],
+  ['完了', '予約を完了できませんでした', false],
+  ['保存', '未保存', false],
+  ['gespeichert', 'Keine Änderung gespeichert', false],
+  ['gespeichert', 'Änderung gespeichert', true],
+  ['enregistré', "Le client n'a pas été enregistré", false],
+  ['сохранён', 'Заказ не сохранён', false],
 ])('the outcome "%s" in "%s" is %s', (outcome, line, expected) => {
   expect(affirms([line], outcome)).toBe(expected);
 });

@@ -1,11 +1,18 @@
 // Which steps may change something that cannot be taken back. In doubt, a step is taken for one.
+import { anyOf } from '../page/phrases.ts';
 import type { Demonstrated } from '../record/recording.ts';
 
-const SIGNS_IN = /\b(?:log|sign) ?(?:in|on)\b|\banmelden\b/i;
-const SIGNS_UP = /\b(?:sign ?up|register|create|change|update|set)\b/i;
+const SIGNS_IN = anyOf(
+  '(?:log|sign) ?(?:in|on)|anmelden|einloggen|se connecter|connexion|iniciar sesión|accedi|inloggen|войти|ログイン|登录',
+);
+const SIGNS_UP = anyOf(
+  String.raw`sign ?up|regist\p{L}+|create|change|update|set|ändern|créer|crear|登録|注册`,
+);
 /** A link usually only leads to a form, but one with such a name may act at once. */
-const DESTROYS = /^(?:delete|remove|clear|approve|reject|archive|unsubscribe|revoke)\b/i;
-const SUBMITS = /^(?:save|submit|send|confirm|pay|buy|place|book|publish|post)\b/i;
+const DESTROYS =
+  /^(?:delete|remove|clear|approve|reject|archive|unsubscribe|revoke|supprimer|eliminar?|borrar|excluir)\b|(?:löschen|entfernen|freigeben|verwijderen|削除)$|^(?:удалить|删除)/i;
+const SUBMITS =
+  /^(?:save|submit|send|confirm|pay|buy|place|book|publish|post|enregistrer|envoyer|guardar|enviar|salvar?)\b|(?:speichern|senden|opslaan)$|^(?:сохранить|отправить|保存|送信|提交)/i;
 
 const isPress = ({ action, key }: Demonstrated): boolean =>
   action === 'click' || key?.endsWith('Enter') === true;

@@ -30,7 +30,8 @@ export class Effects {
   constructor(
     private readonly steps: Demonstrated[],
     private readonly parameters: Parameters,
-    private readonly banners: Set<Demonstrated>,
+    /** Lines that a run may never meet, such as a banner's. */
+    private readonly noise: string[],
   ) {
     const earlier: string[] = [];
     let fresh: string[] = [];
@@ -65,8 +66,6 @@ export class Effects {
   of(step: Demonstrated, writes: boolean, commits: boolean): Effect | undefined {
     const { url, loads, shows, hides, complains, opens_tab, downloads } = step.effect ?? {};
     if (/^(navigate|hover|collect)$/.test(step.action)) return undefined;
-    // What a banner says is no sign of anything, and one that stays is found by the step that it blocks.
-    if (this.banners.has(step)) return loads ? { navigates: true } : undefined;
     // A field's effect is its own state, which every run reads back.
     const { came, went } = this.#data.get(step) ?? {};
     // The words went into a field, and finding that field is the next step's check.
@@ -126,7 +125,7 @@ export class Effects {
     return (
       line.length <= MAX_SIGN &&
       !line.includes(REDACTED) &&
-      ![...this.banners].some(({ effect }) => effect?.hides?.includes(line)) &&
+      !this.noise.includes(line) &&
       /[\p{L}\d]/u.test(line) &&
       !this.steps.some(holds)
     );

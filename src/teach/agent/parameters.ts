@@ -5,6 +5,7 @@ import { ShadowError } from '../../error.ts';
 import { ANY_NUMBER, countIn, NUMBER, phrase, tidy } from '../page/phrases.ts';
 import type { Demonstrated } from '../record/recording.ts';
 import type { Agent } from './agent.ts';
+import { isPick, isRadio } from './choices.ts';
 import { identifier, isTicked } from './step.ts';
 import { literal } from './template.ts';
 import { slugOf, titleOf, unusedName } from './wording.ts';
@@ -25,17 +26,13 @@ export const isDistinctive = (value: string): boolean => tidy(value).length >= 3
 export const growthOf = ({ effect }: Demonstrated, text: string): number =>
   countIn(effect?.shows ?? [], text) - countIn(effect?.hides ?? [], text);
 
-const isRadio = ({ action, target }: Demonstrated): boolean => action === 'check' && target?.role === 'radio';
 const isBox = (step: Demonstrated): boolean => step.action.endsWith('check') && !isRadio(step);
-const isChoice = (step: Demonstrated): boolean => step.action === 'select' || isRadio(step);
-
-/** A radio button's words are the value that it enters. */
-export const withChoice = (step: Demonstrated): Demonstrated =>
-  isRadio(step) ? { ...step, value: step.target?.name ?? step.target?.label } : step;
+const isChoice = (step: Demonstrated): boolean => step.action === 'select' || isPick(step);
 
 function fieldOf(step: Demonstrated): string {
   const { target, value } = step;
   if (isRadio(step)) return slugOf((target?.row !== value && target?.row) || (target?.within ?? 'choice'));
+  if (isPick(step)) return slugOf(step.heading ?? 'choice');
   return slugOf((target && titleOf({ ...target, holding: undefined, icon: undefined })) ?? '');
 }
 
@@ -151,6 +148,7 @@ export class Parameters {
     const at = this.steps.indexOf(step);
     const known = among.filter(({ value, entries: [first] }) => {
       if (!first) return isDistinctive(value) || tidy(value) === text || /^\d+$/.test(value);
+      if (first === step && step.action === 'click') return isDistinctive(value) || value === text;
       return (
         isDistinctive(value) &&
         (this.steps.indexOf(first) < at || (tidy(value) === text && step.target?.row === text))
@@ -165,10 +163,10 @@ export class Parameters {
 
   /** A text of the step's target. Choosing "Email" in a list does not rename the field Email. */
   targetText(step: Demonstrated, text: string): string {
-    if (isRadio(step) && text === step.value && this.isEntered(step)) return this.#valueOf(step);
+    if (isPick(step) && text === step.value && this.isEntered(step)) return this.#valueOf(step);
     const isField = step.action === 'type' || step.action === 'select';
     const isChance = (parameter: Parameter): boolean =>
-      ((isField && !step.target?.row) || (isRadio(step) && parameter.entries.some(isChoice))) &&
+      ((isField && !step.target?.row) || (isPick(step) && parameter.entries.some(isChoice))) &&
       this.#isUnanswered(parameter, step);
     return this.textAt(
       step,
@@ -230,7 +228,7 @@ export class Parameters {
     return this.steps.filter(
       (step) =>
         step.value &&
-        !isRadio(step) &&
+        !isPick(step) &&
         !this.#entered(step) &&
         this.#all.some(({ value }) => value && step.value?.includes(value)),
     );

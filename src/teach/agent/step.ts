@@ -65,6 +65,8 @@ export type Dialog = z.infer<typeof DIALOG>;
 export const STEP_FIELDS = {
   /** Absent for `navigate`, and for a key pressed where the step before left the focus. */
   target: z.optional(TARGET),
+  /** What to click for the list's next page, for as long as the target is not there. */
+  pager: z.optional(TARGET),
   url: z.optional(text),
   /** The text to type, the label to select, the file to upload, or whether to check. */
   value: z.optional(text),

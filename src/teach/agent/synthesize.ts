@@ -5,14 +5,16 @@ import { asString } from '../../json.ts';
 import { stepsOf } from '../record/file.ts';
 import type { Demonstrated, Recording } from '../record/recording.ts';
 import { AGENT_FORMAT, type Agent, type Step } from './agent.ts';
+import { withChoices } from './choices.ts';
 import { bannersIn, commitsIn, signingIn } from './commits.ts';
+import { essential, stumblesIn, withPagers } from './detours.ts';
 import { Effects } from './effects.ts';
 import { hostsOf } from './egress.ts';
 import { machineOf } from './machine.ts';
-import { anyNumbers, Parameters, withChoice } from './parameters.ts';
+import { anyNumbers, Parameters } from './parameters.ts';
 import { REDACTED } from './scrub.ts';
 import { boundTarget } from './targets.ts';
-import { parametersIn } from './template.ts';
+import { literal, mapStrings, parametersIn } from './template.ts';
 import { slugOf, stepInWords } from './wording.ts';
 
 export interface SynthesisOptions {
@@ -33,7 +35,8 @@ export function synthesize(recording: Recording, options: SynthesisOptions): Syn
   const { instruction } = options;
   const all = stepsOf(recording);
   const start = all[0]?.action === 'navigate' ? all.shift() : undefined;
-  const shown = essential(all).map(withChoice);
+  const stumbles = stumblesIn(all);
+  const shown = withChoices(withPagers(essential(all, stumbles)), Object.values(options.parameters ?? {}));
   if (shown.length === 0)
     throw new ShadowError('INPUT_INVALID', 'the recording has no steps', 'record the task again');
 
@@ -45,7 +48,11 @@ export function synthesize(recording: Recording, options: SynthesisOptions): Syn
   const writes = ({ effect }: Demonstrated): boolean =>
     effect?.writes?.some((host) => allowed.includes(host)) === true;
   const banners = bannersIn(shown);
-  const effects = new Effects(shown, parameters, banners);
+  const noise = [
+    ...[...banners].flatMap(({ effect }) => effect?.hides ?? []),
+    ...[...stumbles.keys()].flatMap(({ effect }) => effect?.shows ?? []),
+  ];
+  const effects = new Effects(shown, parameters, noise);
   const commits = commitsIn(
     shown.filter((step) => !banners.has(step)),
     signIn,
@@ -59,7 +66,11 @@ export function synthesize(recording: Recording, options: SynthesisOptions): Syn
       commit: commits.has(step) || undefined,
       repeatable: (writes(step) && !commits.has(step)) || undefined,
       banner: banners.has(step) || undefined,
-      effect: effects.of(step, writes(step), commits.has(step)),
+      // A banner that stays is found by the step that it blocks.
+      effect:
+        banners.has(step) && !step.effect?.loads
+          ? undefined
+          : effects.of(step, writes(step), commits.has(step)),
     }),
   );
   const declared = parameters.declared();
@@ -109,31 +120,6 @@ export function synthesize(recording: Recording, options: SynthesisOptions): Syn
   return { agent, warnings };
 }
 
-/** Leaves out what only moved the focus, and typing that was typed over. A "why" passes to the step that remains. */
-function essential(steps: Demonstrated[]): Demonstrated[] {
-  const kept: Demonstrated[] = [];
-  for (const step of steps.toReversed()) {
-    const [next] = kept;
-    const isIdle = !step.effect?.loads && !step.effect?.writes && !step.dialogs;
-    const isSameField =
-      next?.action === 'type' &&
-      JSON.stringify([next.target, next.tab]) === JSON.stringify([step.target, step.tab]);
-    const onlyFocuses =
-      /^(Shift\+)?Tab$/.test(step.key ?? '') &&
-      /^(type|select|check|uncheck|press)$/.test(next?.action ?? '') &&
-      next?.target &&
-      !step.effect?.shows;
-    if (
-      !next ||
-      !isIdle ||
-      !(onlyFocuses || (isSameField && /^(click|double_click|type)$/.test(step.action)))
-    )
-      kept.unshift(step);
-    else if (step.intent) next.intent = [step.intent, next.intent ?? []].flat().join(' ');
-  }
-  return kept;
-}
-
 function bound(step: Demonstrated, parameters: Parameters): Step {
   const { action, url, secret, key, as, tab, dialogs } = step;
   const bind = (text: string): string => parameters.textAt(step, text);
@@ -141,6 +127,7 @@ function bound(step: Demonstrated, parameters: Parameters): Step {
     action,
     tab,
     target: step.target && boundTarget(step, step.target, parameters),
+    pager: step.pager && mapStrings(step.pager, literal),
     url: url && parameters.address(url),
     value: parameters.entryAt(step),
     secret,
@@ -169,11 +156,12 @@ function statedOutcome(text: string, parameters: Parameters): string {
 /** All that zu-shadow keeps of the last page. */
 function lastTitle({ events }: Recording): string | undefined {
   const last = events.findLast(({ type }) => /\.(page\.loaded|user\.(?!scroll)\w+)$/.test(type));
-  return asString(last?.payload.title)?.replaceAll('{', '{{') || undefined;
+  return literal(asString(last?.payload.title) ?? '') || undefined;
 }
 
 function nameFor(instruction: string): string {
   const name = slugOf(instruction.replace(/\{[^{}]*\}/g, ' '))
+    .normalize('NFKD')
     .replace(/[^a-z0-9_]/g, '')
     .replace(/^[^a-z]+/, '');
   // A job goes by the name, so two tasks must not share one.

@@ -1,5 +1,6 @@
 // Puts parameters in a target, so that it means each run's own row or choice.
 import type { Demonstrated } from '../record/recording.ts';
+import { isPick } from './choices.ts';
 import { growthOf, type Parameters } from './parameters.ts';
 import type { Target } from './step.ts';
 import { isSlot, mapStrings, parametersIn } from './template.ts';
@@ -11,8 +12,7 @@ export function boundTarget(step: Demonstrated, target: Target, parameters: Para
   const bind = (text: string): string => parameters.targetText(step, text);
   const varies = (text?: string): boolean => text !== undefined && parametersIn(bind(text)).length > 0;
   const isWhole = (text?: string): boolean => text !== undefined && isSlot(bind(text));
-  if (isWhole(target.within) || (target.role === 'radio' && parameters.isEntered(step)))
-    return mapStrings(target, bind);
+  if (isWhole(target.within) || (isPick(step) && parameters.isEntered(step))) return mapStrings(target, bind);
   // A parameter identifies a row better than any cell that merely stood beside it in the demonstration.
   const cells = (step.cells ?? []).filter(({ row }) => target.row || !parameters.isOffered(step, row));
   const cell =

@@ -24,10 +24,13 @@ export function stepInWords({
   target,
   key,
   url,
-}: Pick<Step, 'action' | 'target' | 'key' | 'url'>): string {
+  pager,
+}: Pick<Step, 'action' | 'target' | 'key' | 'url' | 'pager'>): string {
   const verb =
     { type: 'type in', select: 'select in', navigate: 'go to' }[action as string] ?? action.replace('_', '-');
-  return [verb, key, url, key && target && 'on', target && targetInWords(target)].filter(Boolean).join(' ');
+  return [verb, key, url, key && target && 'on', target && targetInWords(target), pager && 'on any page']
+    .filter(Boolean)
+    .join(' ');
 }
 
 /** "Pet's name *" becomes `pet_s_name`. Whole words only, and it begins with a letter. */

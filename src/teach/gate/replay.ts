@@ -64,7 +64,15 @@ export class Playback {
       this.exchanges[index ?? -1]?.carried.find(
         (text) => this.examples.includes(text) && !spells(postData, text),
       );
-    const at = unused.find((index) => lacking(index) === undefined);
+    // Of an attempt that the site refused and its correction, the one that sent the same texts.
+    const differences = (index: number): number => {
+      const { carried } = this.exchanges[index] as Exchange;
+      const extra = this.examples.filter((text) => !carried.includes(text) && spells(postData, text));
+      return extra.length + carried.filter((text) => !spells(postData, text)).length;
+    };
+    const [at] = unused
+      .filter((index) => lacking(index) === undefined)
+      .sort((one, other) => differences(one) - differences(other));
     if (at !== undefined) this.#lastWrite = Math.max(this.#lastWrite, at);
     else if (unused.length > 0) this.strays.push(`${named} was sent without "${lacking(unused[0])}"`);
     else this.strays.push(`no response was recorded for ${named}`);

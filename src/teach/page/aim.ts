@@ -6,6 +6,7 @@ import { candidatesFor } from './describe.ts';
 import { type Baseline, baselineFor } from './effects.ts';
 import { isSet, misfit, stillHolds } from './fields.ts';
 import { find } from './find.ts';
+import { NO_MATCH } from './messages.ts';
 import { isChecked, nameOf, readingOf } from './names.ts';
 import { isMoving, type Point, pointOn, reaches } from './pointer.ts';
 import { isSecret } from './secrets.ts';
@@ -66,7 +67,7 @@ export async function aim(step: Step, timeout: number): Promise<Aimed | Obstacle
     if (step.banner && matches.length === 0 && isLate) return { by: 'skip', baseline: baselineFor() };
     if (matches.length === 1) return ready(step, matches[0] as Element);
     if (matches.length === 0 && isLate && document.querySelector(':modal,[inert]')) dismissCookieNotice();
-    return { problem: matches.length === 0 ? 'nothing matches' : `${matches.length} controls match` };
+    return { problem: matches.length === 0 ? NO_MATCH : `${matches.length} controls match` };
   };
   const answer = await until(attempt, (found) => 'by' in found, timeout);
   if ('by' in answer || !step.target) return answer;

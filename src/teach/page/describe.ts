@@ -11,7 +11,7 @@ import { ancestry, closest, contains } from './tree.ts';
 
 const MAX_CELLS = 20;
 
-export type Description = Pick<Demonstrated, 'cells' | 'heading' | 'matches'> & { target: Target };
+export type Description = Pick<Demonstrated, 'beside' | 'cells' | 'heading' | 'matches'> & { target: Target };
 
 /** What a person means who points here: a control, some words or a picture. Undefined for empty space. */
 export function meantBy(hit: Element): Element | undefined {
@@ -46,7 +46,13 @@ export function describe(element: Element): Description {
   const group = role === 'radio' && closest(element, 'fieldset,[role=radiogroup]');
   const within = group && names.nameOf(group);
   const grouped = within ? bases.map((base) => ({ ...base, within })) : [];
-  return { ...single(element, [...grouped, ...bases]), heading: names.columnOf(element) || undefined };
+  const beside =
+    (!closest(element, ROW) && /^(text|button|combobox)$/.test(role) && names.labelOf(element)) || undefined;
+  return {
+    ...single(element, [...grouped, ...bases]),
+    beside,
+    heading: names.columnOf(element) || undefined,
+  };
 }
 
 function unnamed(element: Element, role: string): Target[] {

@@ -6,6 +6,8 @@ export const BINDING = 'shadowTeachSend';
 /** It stands in for that in a document's first moments. */
 export const EARLY_BINDING = 'shadowTeachSendEarly';
 
+export const NO_MATCH = 'nothing matches';
+
 export interface Snapshot {
   /** Differs for each document loaded. */
   document: number;

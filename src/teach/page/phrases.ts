@@ -9,10 +9,26 @@ const LETTER = '(?![\\p{sc=Han}\\p{sc=Hira}\\p{sc=Kana}\\p{sc=Thai}])[\\p{L}\\p{
 const STARTS_WORD = new RegExp(`^(?:${LETTER}|${ANY_NUMBER})`, 'u');
 const ENDS_WORD = new RegExp(`(?:${LETTER}|${ANY_NUMBER})$`, 'u');
 /** What denies a text from earlier in its clause, and from just after it. "Order no 12" denies nothing. */
-const DENIAL =
-  /\b(?:not|no(?!:? #?\d)|never|cannot|unable|failed|failure|error|invalid|duplicate)\b|n['’]t\b/i;
-const LATE_DENIAL =
-  /^["'”’]?:? (?:no(?:$|\n)|(?:is |was |has (?:been )?)?(?:already|failed|invalid|rejected|declined)\b|(?:\w+ )?not\b|\w+n['’]t\b)/i;
+const DENIAL = anyOf(
+  String.raw`not|no(?!:? #?\d)|never|cannot|unable|failed|failure|error|invalid|duplicate|\w+n['’]t`,
+  'nicht|kein(?:e[mnrs]?)?|fehler|ungültig\\p{L}*|pas|non|aucune?|erreur|impossible|ningun[ao]|ningún',
+  'nessun[ao]?|errore|não|nenhuma?|erro|niet|geen|fout|inte|ikke|ei|nie|nem|не|ошибка',
+);
+const LATE_DENIAL = new RegExp(
+  [
+    String.raw`^["'”’“»]?:? (?:no(?:$|\n)|(?:is |was |has (?:been )?)?(?:already|failed|invalid|rejected|declined)\b|\w+n['’]t\b)`,
+    String.raw`^["'”’“»]?:? (?:\p{L}+ )?(?:not|nicht|bereits|schon|fehlgeschlagen|déjà|échoué|n['’](?:a|est)|ya existe|falló|già|já existe|niet|mislukt|не|уже)(?!\p{L})`,
+    '^[^\\n。、,，]{0,12}(?:ません|失敗|失败|できない|済みです|已存在|실패|않)',
+  ].join('|'),
+  'iu',
+);
+/** In scripts without spaces, directly before the text. */
+const CLOSE_DENIAL = /(?:未|不|[无無]法|[没沒]有?)能?$/;
+
+/** Finds any of these alternatives as whole words, in any script that has them. */
+export function anyOf(...words: string[]): RegExp {
+  return new RegExp(`(?<!${LETTER})(?:${words.join('|')})(?!${LETTER})`, 'iu');
+}
 
 export function tidy(text: string): string {
   return text
@@ -53,7 +69,7 @@ export function affirms(lines: string[], text: string): boolean {
       page.substr(index + found.length, 30),
     ];
     const clause = before.split(/[\n.!?;,]/).at(-1) ?? '';
-    return !DENIAL.test(clause) && !LATE_DENIAL.test(after);
+    return !DENIAL.test(clause) && !CLOSE_DENIAL.test(clause) && !LATE_DENIAL.test(after);
   });
 }
 

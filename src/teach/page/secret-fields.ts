@@ -1,7 +1,20 @@
 // Which fields hold secrets. Whole words decide, so "Shipping address" and "Secretary" do not.
 
-const WORDS =
-  /\b(?:pass ?(?:word|phrase|code)|passwd|pwd|passwort|mot de passe|secret|token|(?:api|private|access) ?key|otp|cvv2?|cvc|pin|(?:security|verification|one time|recovery|sort) code|card ?(?:number|no)|(?:credit|debit) card|iban|account number|ssn|social security)\b(?! (?:name|hint|description|label|type)\b)/;
+import { anyOf } from './phrases.ts';
+
+const PASSWORD = anyOf(
+  'pass ?(?:word|phrase|code)|passwd|pwd|(?:pass|kenn)wort|mot de passe|contraseña|senha|wachtwoord|hasło|lösenord',
+  'пароль|パスワード|密[码碼]|비밀번호',
+);
+const CODE = anyOf(
+  'secret|token|(?:api|private|access) ?key|otp|cvv2?|cvc|pin|iban|account number|ssn|social security',
+  '(?:security|verification|one time|recovery|sort) code|card ?(?:number|no)|(?:credit|debit) card',
+  '(?:kredit)?kartennummer|kontonummer|(?:sicherheits|bestätigungs)code|geheimzahl|numéro de carte|cryptogramme',
+  'code de (?:sécurité|vérification)|número d[eo] (?:tarjeta|cartão)|código de (?:seguridad|segurança|verifica(?:ción|ção))',
+  'номер карты|暗証番号|カード番号|(?:認証|セキュリティ)コード|验证码|卡号',
+);
+/** The name of a token is no secret. */
+const ABOUT = /\S+ (?:name|hint|description|label|type)\b/g;
 
 export type SecretKind = 'password' | 'new-password' | 'code';
 
@@ -12,6 +25,6 @@ export function secretKind(type: string, autocomplete: string, names: string[]):
   const spaced = names.map((name) => name.replace(/(?<=[a-z])(?=[A-Z])|[_-]/g, ' ').toLowerCase());
   if (spaced.some((name) => /^(?:card )?expir(?:y|ation)(?: date)?$/.test(name) && type !== 'date'))
     return 'code';
-  const word = WORDS.exec(spaced.join('\n'))?.[0];
-  return word && /^(?:pass|pwd|mot)/.test(word) ? 'password' : word ? 'code' : undefined;
+  const words = spaced.join('\n').replace(ABOUT, '');
+  return PASSWORD.test(words) ? 'password' : CODE.test(words) ? 'code' : undefined;
 }

@@ -109,8 +109,8 @@ export async function perform(
     steps.findIndex(({ commit }) => commit),
   );
   for (const [index, step] of steps.entries()) {
-    let aimed = step.action === 'navigate' ? undefined : await stage.aim(step);
-    if (aimed && 'problem' in aimed && (await stage.closeLateBanners())) aimed = await stage.aim(step);
+    let aimed = step.action === 'navigate' ? undefined : await stage.seek(step);
+    if (aimed && 'problem' in aimed && (await stage.closeLateBanners())) aimed = await stage.seek(step);
     if (aimed && 'problem' in aimed) {
       // A hover only serves to bring the next target into view, and that is checked next.
       if (step.action === 'hover' && steps[index + 1]?.target) continue;

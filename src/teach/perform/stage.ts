@@ -5,6 +5,7 @@ import type { Effect, Step } from '../agent/agent.ts';
 import type { Aimed, Obstacle } from '../page/aim.ts';
 import type { Confirmed } from '../page/confirm.ts';
 import type { Baseline } from '../page/effects.ts';
+import { NO_MATCH } from '../page/messages.ts';
 import { call, type Document, Documents, gone, type Tab, within } from './documents.ts';
 import { Happenings } from './happenings.ts';
 import { giveInput } from './input.ts';
@@ -15,6 +16,9 @@ const SLICE_MS = 1500;
 /** A page that fetches for longer is taken for one that always does. */
 const BUSY_MS = 4000;
 const OPEN_MS = 15_000;
+/** How long a row gets to appear before the page is turned. */
+const GLANCE_MS = 300;
+const MAX_PAGES = 1000;
 const MAX_MISSES = 5;
 const MISSED = 'the page kept moving it';
 
@@ -53,7 +57,35 @@ export class Stage {
     }
   }
 
-  async aim(step: Step): Promise<Readied | Obstacle> {
+  /** Finds the step's target, on the later pages of its list if need be. */
+  async seek(step: Step): Promise<Readied | Obstacle> {
+    if (!step.pager) return this.aim(step);
+    const turn: Step = { action: 'click', target: step.pager, tab: step.tab };
+    for (let [pages, deadline] = [1, Date.now() + this.timeout]; ; ) {
+      await this.#traffic.settle(Date.now() + BUSY_MS);
+      const aimed = await this.aim(step, GLANCE_MS);
+      if ('by' in aimed || Date.now() > deadline || pages === MAX_PAGES) return aimed;
+      const pager = aimed.problem === NO_MATCH ? await this.aim(turn, GLANCE_MS) : aimed;
+      if ('problem' in pager) continue;
+      const before = await this.#words();
+      if (await this.act(turn, pager)) return aimed;
+      deadline = Date.now() + this.timeout;
+      while ([before, undefined].includes(await this.#words())) {
+        if (Date.now() > deadline) return aimed;
+        await this.documents.change(50);
+      }
+      [pages, deadline] = [pages + 1, Date.now() + this.timeout];
+    }
+  }
+
+  async #words(): Promise<string | undefined> {
+    const [document] = await this.documents.at(this.#place.tab, this.#place.frame);
+    return (document && (await within(call(document, 'snapshot').catch(gone), this.timeout)))?.lines.join(
+      '\n',
+    );
+  }
+
+  async aim(step: Step, timeout = this.timeout): Promise<Readied | Obstacle> {
     const tab = step.tab ?? 0;
     if (step.target || tab !== this.#place.tab) this.#place = { tab, frame: step.target?.frame };
     const attempt = async (document: Document, slice: number): Promise<Readied | Obstacle> => {
@@ -69,7 +101,7 @@ export class Stage {
       ;
       await this.#traffic.settle(deadline)
     ) {
-      const aimed = await this.#persist(attempt);
+      const aimed = await this.#persist(attempt, undefined, timeout);
       if ('problem' in aimed || !this.#traffic.isBusy() || Date.now() >= deadline) return aimed;
     }
   }
@@ -128,8 +160,9 @@ export class Stage {
   async #persist<Result extends object>(
     attempt: (document: Document, slice: number) => Promise<Result | Obstacle>,
     ifGone?: Result,
+    timeout = this.timeout,
   ): Promise<Result | Obstacle> {
-    const [{ tab, frame }, { timeout }] = [this.#place, this];
+    const { tab, frame } = this.#place;
     const deadline = Date.now() + timeout;
     let obstacle: Obstacle = { problem: frame ? 'its frame is not there' : 'its tab is not open' };
     do {
@@ -138,7 +171,7 @@ export class Stage {
       const slice = Math.max(0, Math.min(SLICE_MS, deadline - Date.now()));
       if (others.length > 0) obstacle = { problem: `${others.length + 1} frames match` };
       else if (document) {
-        const result = await within(attempt(document, slice).catch(gone), timeout + SLICE_MS);
+        const result = await within(attempt(document, slice).catch(gone), this.timeout + SLICE_MS);
         if (result && !('problem' in result)) return result;
         obstacle = result ?? { problem: 'the page does not respond' };
         if ((await this.documents.at(tab, frame))[0] !== document) continue;

@@ -29,6 +29,8 @@ export const DEMONSTRATED = z.object({
   cells: z.optional(z.array(CELL)),
   /** The heading of the target's own column. */
   heading: z.optional(text),
+  /** The words beside a target that is in no row. */
+  beside: z.optional(text),
   /** What a collected value was. */
   reading: z.optional(text),
   /** The kind of field, of form submitted or of thing closed, where that matters. */

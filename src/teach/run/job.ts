@@ -140,7 +140,7 @@ export class Job {
     return this.#first(this.#id, "row = ? AND state = 'escalated'", row) !== undefined;
   }
 
-  /** The jobs of this agent, and of any that commits as it does. One that is broken was killed or left in doubt. */
+  /** The jobs of this agent, and of any that may commit as it does. One that is broken was killed or left in doubt. */
   #kin(): Known[] {
     const query = `SELECT max(leaf) AS leaf, max(state IN ('started', 'committing', 'uncertain')) AS isBroken
       FROM teach_runs WHERE job IS NOT NULL GROUP BY job HAVING max(${SENT})`;
@@ -154,7 +154,7 @@ export class Job {
             isBroken,
           }),
         )
-        .filter(({ agent, task }) => agent === this.agent.name || task === this.#marks.task),
+        .filter(({ agent, task }) => agent === this.agent.name || !task || task === this.#marks.task),
     );
   }
 

@@ -4,6 +4,8 @@ import { dirname } from 'node:path';
 import { keyOf, openTable, type Row } from '../../csv/table.ts';
 import { ShadowError } from '../../error.ts';
 import type { Agent } from '../agent/agent.ts';
+import { parametersIn } from '../agent/template.ts';
+import { titleOf } from '../agent/wording.ts';
 import { checkNames, type Values, valuesFor } from './inputs.ts';
 import { isShortened } from './spelling.ts';
 
@@ -34,6 +36,8 @@ export async function readRows(path: string, agent: Agent, vars: string[], set: 
     const hint = `add --var ${forgotten}, or give every row one value with --set`;
     throw new ShadowError('USAGE', `--var leaves out ${forgotten}, for which ${path} has a column`, hint);
   }
+  const ignored = table?.header.filter((_, at) => !columns.some((column) => column.at === at)) ?? [];
+  if (vars.every((given) => given.includes('='))) checkIgnored(path, agent, ignored);
   const tooLarge = (limit: string): ShadowError =>
     new ShadowError('LIMIT_EXCEEDED', `${path} has more than ${limit}`, 'split it');
   if (statSync(path).size > MAX_BYTES) throw tooLarge(`${MAX_BYTES} bytes`);
@@ -66,6 +70,24 @@ export async function readRows(path: string, agent: Agent, vars: string[], set: 
   }
   if (rows.length > 0) return rows;
   throw new ShadowError('INPUT_INVALID', `${path} has no row below its header`, 'add the rows to run');
+}
+
+/** A column named after a field was surely meant for it. Signing in is the same for every row. */
+function checkIgnored(path: string, { name, steps }: Agent, headings: string[]): void {
+  const fixed = steps
+    .slice(steps.findIndex(({ secret }) => secret) + 1)
+    .filter(
+      ({ action, value = '' }) =>
+        /^(type|select|check|uncheck)$/.test(action) && parametersIn(value).length === 0,
+    )
+    .flatMap(({ target }) => (target && (target.role === 'radio' ? undefined : titleOf(target))) ?? []);
+  const heading = headings.find((cell) => keyOf(cell) && fixed.some((field) => keyOf(field) === keyOf(cell)));
+  if (heading === undefined) return;
+  throw new ShadowError(
+    'INPUT_INVALID',
+    `${path} has a column "${heading}", but ${name} would fill that field as in the demonstration`,
+    'make it a parameter with `shadow teach synthesize --param`, or name the columns to use with --var',
+  );
 }
 
 function headingsFor(agent: Agent, vars: string[], set: Values): [parameter: string, heading: string][] {

@@ -1,39 +1,11 @@
 // The built commands, with the demonstration given from outside through the browser's debugging port.
-import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { chromium } from 'playwright-core';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { openSite } from '../../teach/classroom.ts';
 import { newTeacher, openClinic, PASSWORD } from '../../teach/clinic.ts';
+import { startRecording } from '../../teach/demonstrator.ts';
 import { describeWithBrowser } from '../../web/support.ts';
-
-async function startRecording(user, url) {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address();
-  await once(probe.close(), 'close');
-  const recording = user.start(
-    'record',
-    '--url',
-    url,
-    '--headless',
-    '--port',
-    String(port),
-    '--seconds',
-    '50',
-    '--json',
-  );
-  const connect = () => chromium.connectOverCDP(`http://127.0.0.1:${port}`);
-  const browser = await vi.waitFor(connect, { timeout: 30_000, interval: 200 });
-  const find = () =>
-    browser
-      .contexts()
-      .flatMap((context) => context.pages())
-      .find((page) => page.url() === url);
-  return { ...recording, browser, page: await vi.waitUntil(find, { timeout: 30_000 }) };
-}
 
 const filesOf = (user) =>
   readdirSync(user.folder)

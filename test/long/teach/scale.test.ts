@@ -195,6 +195,17 @@ describeWithBrowser('running a taught agent', () => {
     }
     expect(clinic.requests).toBe(before);
   });
+
+  test('a column for a field that is no parameter is not passed over', async () => {
+    const { clinic, user } = given;
+    const agent = agentFor(clinic);
+    agent.steps[3].value = 'Large';
+    user.saveAgent({ ...agent, parameters: { pet: agent.parameters.pet } });
+    await user.teach('gate', 'agent.yaml', '--url', clinic.url);
+    user.save('rows.csv', sheet('Ada'));
+    expect((await user.teachJson(...SCALE)).reason).toMatch(/column "size", but .* as in the demonstration/);
+    expect(await user.teachJson(...SCALE, '--var', 'pet')).toMatchObject({ ok: true });
+  });
 });
 
 test('the spellings of one value have one sketch, and those of other values have another', () => {

@@ -1,0 +1,88 @@
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import fc from 'fast-check';
+import { expect, onTestFinished, test } from 'vitest';
+import { gatedTeacher, openClinic } from '../../teach/clinic.ts';
+import { startRecording } from '../../teach/demonstrator.ts';
+import { describeWithBrowser } from '../../web/support.ts';
+
+const SCALE = ['scale', 'agent.yaml', '--rows', 'rows.csv'];
+const moments = (seed, numRuns, max) => fc.sample(fc.noBias(fc.nat(max)), { seed, numRuns });
+
+async function killed({ child, done }, after) {
+  await sleep(after);
+  child.kill('SIGKILL');
+  return done;
+}
+
+async function prepared() {
+  const clinic = await openClinic();
+  onTestFinished(clinic.close);
+  return { clinic, user: await gatedTeacher(clinic) };
+}
+
+describeWithBrowser('kill -9 at seeded moments', () => {
+  test('of `record` leaves a recording that can be gated, and each one that it announced', async () => {
+    const { clinic, user } = await prepared();
+    for (const [round, after] of [20_000, ...moments(1, 6, 700).map((moment) => moment + 500)].entries()) {
+      const recording = await startRecording(user, clinic.url);
+      await recording.page.fill('input', user.env.CLINIC_PASSWORD);
+      await recording.page.click('button');
+      await recording.page.fill('input', `Pet ${round}`);
+      await recording.page.click('button');
+      recording.child.kill('SIGINT');
+      const { stdout } = await Promise.race([recording.done, killed(recording, after)]);
+      const saved = readFileSync(join(user.folder, 'recording.json'), 'utf8');
+      if (stdout)
+        expect(saved + user.stored()).toMatch(new RegExp(`Pet ${round}.*${JSON.parse(stdout).id}`, 's'));
+      await user.teach('synthesize', 'recording.json', '-i', 'Book');
+      expect(await user.teachJson('gate', 'agent.yaml'), `round ${round}`).toMatchObject({ ok: true });
+    }
+    expect(user.json('verify').ok).toBe(true);
+  });
+
+  test('of `gate` loses no receipt that it announced', async () => {
+    const { clinic, user } = await prepared();
+    const start = () => user.start('gate', 'agent.yaml', '--url', clinic.url, '--json');
+    const began = Date.now();
+    await start().done;
+    const usual = Date.now() - began;
+    for (const percent of moments(2, 8, 130)) {
+      user.save('agent.yaml', `${readFileSync(join(user.folder, 'agent.yaml'))}# edited\n`);
+      const before = clinic.bookings.length;
+      const { stdout } = await killed(start(), (usual * percent) / 100);
+      const { ok } = await user.teachJson('run', 'agent.yaml', '--dry-run');
+      if (stdout) expect(ok).toBe(true);
+      if (ok) expect(clinic.bookings.length).toBe(before + 1);
+    }
+    expect(user.json('verify').ok).toBe(true);
+  });
+
+  test('of `scale` sends no row twice, and the next command removes what the browser left', async () => {
+    const { clinic, user } = await prepared();
+    user.env.TMPDIR = join(process.env.TMPDIR, 'k');
+    mkdirSync(user.env.TMPDIR);
+    const pets = Array.from({ length: 40 }, (_, at) => `Pet ${at}`);
+    user.save('rows.csv', `pet,size\n${pets.map((pet) => `${pet},Small\n`).join('')}`);
+    const left = () => readdirSync(user.env.TMPDIR).filter((name) => /^(playwright|shadow)/.test(name));
+    for (const after of moments(3, 8, 1500)) {
+      const [running, { requests }] = [user.start(...SCALE), clinic];
+      await expect
+        .poll(() => clinic.requests > requests || running.child.exitCode !== null, { timeout: 60_000 })
+        .toBe(true);
+      await killed(running, after);
+    }
+    expect(left()).not.toEqual([]);
+    await sleep(2000);
+    const { results } = await user.teachJson(...SCALE);
+    expect(clinic.pets()).toEqual([...new Set(clinic.pets())]);
+    for (const { status, values } of results) {
+      expect(status).toMatch(/done|uncertain/);
+      if (status === 'done') expect(clinic.pets()).toContain(values.pet);
+    }
+    await user.teach('run', 'agent.yaml', '--dry-run');
+    expect(left()).toEqual([]);
+    expect(user.json('verify').ok).toBe(true);
+  });
+});

@@ -1,0 +1,40 @@
+// Gives a demonstration to the built command, through the browser's debugging port.
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { chromium } from 'playwright-core';
+import { vi } from 'vitest';
+
+export async function freePort() {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const { port } = probe.address();
+  await once(probe.close(), 'close');
+  return String(port);
+}
+
+export async function firstTab(port, url) {
+  const connect = () => chromium.connectOverCDP(`http://127.0.0.1:${port}`);
+  const browser = await vi.waitFor(connect, { timeout: 30_000, interval: 200 });
+  const find = () =>
+    browser
+      .contexts()
+      .flatMap((context) => context.pages())
+      .find((page) => page.url().startsWith(url));
+  return { browser, page: await vi.waitUntil(find, { timeout: 30_000 }) };
+}
+
+export async function startRecording(user, url) {
+  const port = await freePort();
+  const recording = user.start(
+    'record',
+    '--url',
+    url,
+    '--headless',
+    '--port',
+    port,
+    '--seconds',
+    '90',
+    '--json',
+  );
+  return { ...recording, ...(await firstTab(port, url)) };
+}
