@@ -209,3 +209,11 @@ test.each([
   expect(text).not.toMatch(/\\ud[89a-f]/);
   expect(bound(data).path).toBe(data.path);
 });
+
+test("a Gemini CLI subagent's file, copied alone, is not named after its new folder", async () => {
+  const { shadow, importText } = await fresh();
+  const header = { sessionId: 'helper', projectHash: 'abc', kind: 'subagent' };
+  const task = { id: 'm1', timestamp: '2027-01-02T06:00:00Z', type: 'user', content: 'List the files.' };
+  await importText(`${JSON.stringify(header)}\n${JSON.stringify(task)}\n`);
+  expect(await shadow.sessions()).toMatchObject([{ id: 'helper', host: 'gemini-cli' }]);
+});

@@ -57,7 +57,9 @@ function isHeader({ sessionId, projectHash }: JsonObject): boolean {
 function begin(header: JsonObject, state: State): void {
   const id = asString(header.sessionId);
   const folder = basename(dirname(state.path));
-  const isUnderParent = header.kind === 'subagent' && folder !== 'chats';
+  // Only its folder names a subagent's session, and a copy may lie in any folder.
+  const isSession = /^[\da-f-]{36}$/.test(folder) || basename(dirname(dirname(state.path))) === 'chats';
+  const isUnderParent = header.kind === 'subagent' && isSession;
   [state.session, state.agent] = isUnderParent ? [folder, id] : [id, undefined];
   state.cwd = projectOf(state.path, header);
 }
