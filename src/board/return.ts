@@ -90,10 +90,8 @@ function observe(standing: Standing, id: string, caller: Caller, observation: st
     throw refusal(`${id} has a ${row.proof?.kind} proof, which no observation finishes`, hint);
   }
   const earlier = standing.receiptOf(row);
-  let leaf = earlier?.seat === caller.seat ? earlier.leaf : null;
-  if (leaf === null) {
-    requireClaimOnOrigin(board, plan, requireClaim(board, id, caller.seat));
-    leaf = signObservation(board, row, caller, observation, () => requireClaim(board, id, caller.seat));
-  }
+  const isRepeat = earlier?.seat === caller.seat && earlier.leaf !== null;
+  if (!isRepeat) requireClaimOnOrigin(board, plan, requireClaim(board, id, caller.seat));
+  const leaf = signObservation(board, row, caller, observation, () => requireClaim(board, id, caller.seat));
   return { row: id, reason: 'completed', ...publish(board, row, leaf) };
 }

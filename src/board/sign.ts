@@ -12,6 +12,7 @@ import { identityOf, pinOf, requirePinned } from './pins.ts';
 import { decode, readPlanBytes } from './plan/file.ts';
 import { parsePlan } from './plan/parse.ts';
 import type { Plan, Row } from './plan/plan.ts';
+import { storedReceipt } from './receipts.ts';
 import { refusal, Standing } from './standing.ts';
 
 export interface Outcome {
@@ -96,6 +97,7 @@ export function signAcceptance(
   });
 }
 
+/** It may be repeated, but not with other words, which would seem to have been signed. */
 export function signObservation(
   board: Board,
   row: Row,
@@ -105,7 +107,13 @@ export function signObservation(
 ): number {
   const root = board.place.repository?.root;
   const output = caller.redact(observation).replace(/\s+/g, ' ').trim().toWellFormed();
-  return signAcceptance(board, row, caller, { commit: root && headOf(root), output }, requireRight);
+  const leaf = signAcceptance(board, row, caller, { commit: root && headOf(root), output }, requireRight);
+  const { seat, observation: signed } = storedReceipt(board, leaf).receipt;
+  if (signed === output) return leaf;
+  throw refusal(
+    `${row.id} was finished already, by ${seat}: ${signed}`,
+    'a receipt stands; to reopen the work, add a row',
+  );
 }
 
 /** A user who keeps only hashes keeps only the output's. */

@@ -44,6 +44,8 @@ export interface RowView {
   receipt?: ReceiptSummary & { landed: boolean | null };
   /** It was marked completed before this ledger first saw the plan. */
   imported?: true;
+  /** Its id has a receipt, for other words or another proof. */
+  reworded?: true;
   /** This copy of the plan does not show it as completed yet. */
   behind?: true;
   /** The seat that the origin says has finished it. */
@@ -165,6 +167,7 @@ function fill(view: BoardView, standing: Standing, claims: Map<string, Claim>, a
         ...shown,
         evidence: 'unproven',
         ...((imported.has(id) || typed.has(id)) && { imported: true }),
+        ...(standing.receipts.hasAny(id) && { reworded: true }),
       };
     if (there?.isCompleted && !claim && !standing.receipts.hasAny(id)) shown.completedBy = there.owner;
     shown.availability = claim

@@ -3,7 +3,7 @@ import { confirm } from './terminal.ts';
 
 /** For an act that takes no --yes, which an agent could type as well as a person. */
 export async function askPerson(question: string): Promise<void> {
-  const isAgreed = await confirm(question);
+  const isAgreed = await confirm(question, false);
   if (isAgreed) return;
   throw isAgreed === undefined
     ? new ShadowError(

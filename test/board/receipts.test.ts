@@ -122,6 +122,13 @@ test("a read row gets its seat's signed observation, and a gate only a person's"
     findings: [],
     rows: [{}, {}, { receipt: { kind: 'gate', seat: 'owner' } }],
   });
+
+  const retraction = project.shadow.answer({ repo: project.root, row: 'a003', answer: 'no', by: 'owner' });
+  expect((await failure(retraction)).message).toContain('by owner: the prices are right');
+  expect((await project.return('a001', 'dev', { observed: 'nine lines' })).reason).toBe('completed');
+  expect((await failure(project.return('a001', 'dev', { observed: 'eight' }))).code).toBe('ROW_REFUSED');
+  project.edit('row a001 works', 'row a001 is right');
+  expect(project.run('status').stdout).toContain('~a001 — its receipt is for other words');
 });
 
 test('a receipt from another clone does not get round a pinned proof', async () => {

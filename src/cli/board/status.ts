@@ -136,9 +136,11 @@ function describeCompleted(row: RowView): string {
   return rowLine(row, row.evidence, [
     receipt
       ? `by ${receipt.seat}${receipt.commit ? ` at ${receipt.commit.slice(0, 8)}` : ''}`
-      : row.imported
-        ? 'imported'
-        : 'no signed receipt',
+      : row.reworded
+        ? 'its receipt is for other words, or another proof'
+        : row.imported
+          ? 'imported'
+          : 'no signed receipt',
     key,
     receipt && receipt.landed !== null && (receipt.landed ? 'landed' : 'not landed'),
     row.pinnedProof && 'its proof changed, and awaits `shadow approve`',
