@@ -5,7 +5,7 @@ import type { Sql } from '../ledger/postgres/database.ts';
 import { signedBy } from '../ledger/postgres/log-keys.ts';
 import { type Log, writeCursors } from '../ledger/postgres/logs.ts';
 import type { TeamStream } from '../ledger/postgres/read.ts';
-import { changedStream, macOf, type Stream } from '../ledger/streams.ts';
+import { macOf, type Stream } from '../ledger/streams.ts';
 import { Tampering } from '../ledger/tampering.ts';
 import type { TeamKey } from './key.ts';
 
@@ -41,12 +41,11 @@ export async function keepAccepted(sql: Sql, server: TeamKey, log: Log, streams:
   );
 }
 
-/** Throws if its end was changed. False if it has not grown since the database had format 1, which kept no such hash. */
+/** False too if it last grew under format 1, which kept no such hash of a machine's streams. */
 export async function endsAsAccepted(sql: Sql, server: TeamKey, stream: TeamStream): Promise<boolean> {
   const [mac] = await sql.query<{ value: string }>(
     'SELECT value FROM cursors WHERE log = $1 AND name = $2',
     ...[stream.log, macName(stream.name)],
   );
-  if (mac && mac.value !== macOf(server, stream)) throw changedStream(stream.name);
-  return mac !== undefined;
+  return mac?.value === macOf(server, stream);
 }

@@ -39,7 +39,7 @@ export function may({ roles }: Holder, role: string): boolean {
 
 /** By the database's clock, so that all replicas agree. */
 const IS_VALID = 'revoked_at IS NULL AND expires_at > now()';
-const IS_HELD = `${IS_VALID} AND incarnation IS DISTINCT FROM (SELECT ${INCARNATION})`;
+const IS_HELD = `${IS_VALID} AND incarnation != (SELECT ${INCARNATION})`;
 const COLUMNS = `id, name, roles, projects, created_at AS "createdAt", created_by AS "createdBy",
   expires_at AS "expiresAt", revoked_at AS "revokedAt", ${IS_HELD} AS "isHeld"`;
 
@@ -56,8 +56,8 @@ export async function createToken(
 ): Promise<TeamToken & { token: string }> {
   const { id, token } = newToken();
   const [made] = await sql.query<TeamToken>(
-    `INSERT INTO tokens (id, hash, name, roles, projects, created_by, expires_at, incarnation)
-     VALUES ($1, $2, $3, $4, $5, $6, $7, ${INCARNATION}) RETURNING ${COLUMNS}`,
+    `INSERT INTO tokens (id, hash, name, roles, projects, created_by, expires_at)
+     VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING ${COLUMNS}`,
     ...[id, sha256(token), name, roles, projects, createdBy, expiresAt],
   );
   return { ...(made as TeamToken), token };

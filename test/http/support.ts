@@ -9,7 +9,8 @@ export const MASTER = ['every', 'scope', 'and', 'too', 'long', 'to', 'guess'].jo
 
 export async function startServer(user = newUser(), { args = [], token = MASTER } = {}) {
   const env = { ...user.env, SHADOW_TOKEN: token };
-  const child = spawn(process.execPath, [CLI, 'serve', '--port', '0', ...args], { env, cwd: user.folder });
+  const port = args.includes('--port') ? [] : ['--port', '0'];
+  const child = spawn(process.execPath, [CLI, 'serve', ...port, ...args], { env, cwd: user.folder });
   let stderr = '';
   child.stderr.on('data', (text) => {
     stderr += text;

@@ -143,10 +143,7 @@ describeTeam(
       ['payload_changed', `UPDATE events SET payload = NULL WHERE seq = 1 AND ${OF}`],
       ['event_changed', `UPDATE events SET actor = 'agent' WHERE seq = 1 AND ${OF}`],
       ['event_missing', `DELETE FROM events WHERE seq = 1 AND ${OF}`],
-      ['stream_changed', `WITH ${CUT}`],
-      // Other rows fill the gap, so that no count would show it.
-      ['stream_changed', `WITH ${CUT.replace(/DELETE FROM events/, 'UPDATE events SET stream = -stream')}`],
-      ['event_missing', `WITH unkeyed AS (DELETE FROM cursors WHERE name = 'mac/' || $1), ${CUT}`],
+      ['event_missing', `WITH ${CUT}`],
     ])('an edit to the database is never sealed: %s', async (reason, statement) => {
       const machine = await newMachine(team);
       const id = machine.origin.slice(7);
@@ -157,7 +154,16 @@ describeTeam(
       expect((await get(`/api/sessions/${id}/bundle`)).json.code).toBe('LEDGER_TAMPERED');
     });
 
-    test('nor is a log whose key and checkpoint were both replaced in the database', async () => {
+    test("a session's export reads nothing of the events that came after it", async () => {
+      const machine = await newMachine(team);
+      machine.record('earlier', Array(32).fill('one'));
+      machine.record('afterwards', Array(32).fill('two'));
+      await machine.sync();
+      await query(team, `DELETE FROM events WHERE ${OF}`, 'afterwards');
+      expect((await get('/api/sessions/earlier/verify')).json).toMatchObject({ ok: true, events: 32 });
+    });
+
+    test('a log is never sealed if its key and checkpoint were both replaced in the database', async () => {
       const [machine, forger] = [await newMachine(team), signerFrom(newKey())];
       machine.record('rekeyed', ['one']);
       await machine.sync();

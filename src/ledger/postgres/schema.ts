@@ -124,15 +124,15 @@ const WITNESS = `
 export const INCARNATION = `concat_ws(' ', (pg_control_system()).system_identifier, 'logs'::regclass::oid,
   greatest((pg_control_checkpoint()).timeline_id, (pg_control_recovery()).min_recovery_end_timeline))`;
 
+/** Replicas of format 1 that are still running can write to it. */
 const RESTORES = `
   -- A session that "conflicts" tells again, and otherwise, what an earlier log of its machine told.
   ALTER TABLE streams ADD conflicts boolean NOT NULL DEFAULT false;
-  ALTER TABLE session_streams ADD conflicts boolean NOT NULL DEFAULT false;
+  ALTER TABLE session_streams ADD conflicts boolean;
   CREATE INDEX logs_by_key ON logs (key);
 
   -- A token works only in the incarnation that made or resumed it.
-  ALTER TABLE tokens ADD incarnation text;
-  UPDATE tokens SET incarnation = ${INCARNATION};`;
+  ALTER TABLE tokens ADD incarnation text NOT NULL DEFAULT ${INCARNATION};`;
 
 /** Entry n leads from version n to n + 1. A released entry never changes. */
 export const MIGRATIONS: readonly string[] = [[LEDGER, RECORD, SERVER, FEEDS, WITNESS].join('\n'), RESTORES];

@@ -15,7 +15,7 @@ export function idOf(row: string): string {
     `EXISTS (SELECT FROM session_streams WHERE session = ${row}.session AND ${condition} OFFSET 0)`;
   return `${row}.session || CASE
     WHEN ${namesake(`log = ${row}.log AND conflicts`)} THEN '@' || ${row}.log || '-conflicting'
-    WHEN ${row}.session ~ '${QUALIFIED.source}' OR ${namesake(`log != ${row}.log AND events > 0 AND NOT conflicts`)}
+    WHEN ${row}.session ~ '${QUALIFIED.source}' OR ${namesake(`log != ${row}.log AND events > 0 AND conflicts IS NOT TRUE`)}
     THEN '@' || ${row}.log ELSE '' END`;
 }
 
