@@ -25,7 +25,7 @@ export interface Scanner {
  */
 export function scannerOf(rules: readonly Rule[]): Scanner {
   const buckets: { cue: string; rule: Rule }[][] = [[]];
-  const bucketOf = new Uint8Array(TRIGRAMS);
+  const bucketOf = new Uint16Array(TRIGRAMS);
   /** For each trigram, one bit for each character that may come fourth in a cue. */
   const fourths = new Int32Array(TRIGRAMS);
   for (const rule of rules) {

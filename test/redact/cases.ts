@@ -180,6 +180,10 @@ _auth=«${base64('admin:hunter2')}»
 <password>«hunter»</password>
 <entry key="password">«hunter»</entry>
 db.example:5432:app:me:«hunter»
+bindpw «hunter42»
+password: &db «hunter»
+password: !!str "«hunter»"
+login user=bob pw=«Hunter42xq»
 <add key="ApiKey" value="«abc123»"/>
 Server=db;User Id=sa;Password=«hunter»;Encrypt=true
 AccountName=me;AccountKey=«${random(86)}==»;EndpointSuffix=x
@@ -328,6 +332,7 @@ export const HARMLESS = [
   'if not token:\n    raise401()',
   'secret:\n  name2024: x',
   'name,tokens\nann,model2024',
+  'secret: &mut Sha256Hasher\n',
   ...lines(`
 errors.password = 'Must be at least 8 characters';
 RESET_PASSWORD = '/auth/reset-password'

@@ -41,7 +41,7 @@ function assignmentAt(text: string, at: number): Assignment | undefined {
   const link = text
     .slice(nameEnd, start)
     .replace(/^[^[ ]{1,6}\[[\d;]*m/, '')
-    .replace('：', ': ');
+    .replace(/：|: +(?:[&!]\S+ )+$/, ': ');
   return { name, secrecy, before, link, start };
 }
 

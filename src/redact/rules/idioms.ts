@@ -46,6 +46,10 @@ export const idioms: readonly Rule[] = [
   idiom(['thin:', 'sqlplus '], /(?:thin:|sqlplus (?:-\w )?)\w{1,64}\/([^\s@"']{1,128})@/dy),
   // Go's MySQL driver
   idiom(['@tcp('], /(?<=\w:([^\s:"'`]{1,128}))@/dy),
+  // LDAP
+  idiom(['bindpw', 'rootpw'], /\w{4}pw(?:[ \t]{1,64}|=)\\?["']?(?=[^\s"']{0,32}\d)([^\s"'\\]+)/dy),
+  // As a name like any other, `pw` would match the end of base64.
+  idiom(['pw='], /(?<=[\s;&?])pw=(?=[A-Za-z]{1,32}\d)([\w!@#%^*-]{8,128})(?![\w(.[])/dy),
   // .pgpass
   idiom(['5432:'], /(?<=[\w*]:)5432:[\w*-]{1,64}:[\w.*@-]{1,64}:([^\s"\\]+)/dy),
   // Calls that take a user and then a password

@@ -21,6 +21,8 @@ const OPEN = String.raw`(?:(?:(?:String::from|Secret\w{0,6}|Some|\[\]byte|Buffer
 const NEXT_LINE = String.raw`(?:\s|\\[nr]){0,64}(?:\d{1,9}[\t→] {0,64})?(?:[+-] {1,64})?`;
 /** Line breaks, perhaps with a code fence, and then a line that holds one word with a digit in it. */
 const OWN_LINE = String.raw`(?:(?:\r?\n|\\n)(?: {0,8}\d{1,9}[\t→]|\+)? {0,64}(?:\x60{3})?){1,4}(?=(?=\S{0,32}\d)[A-Za-z\d][\w!@#$%^&*+/=-]{7,400}(?:[\r\n]|\\n|$))`;
+/** YAML's anchor or string tag, which is no part of the value. Rust's references look alike. */
+const YAML_MARKS = String.raw`(?:(?:&(?!mut |dyn |impl )[\w-]{1,64}|!!str) (?=[^\s=])){1,2}`;
 /** Which of several it is: `password for the staging database`, `API key (read only)`. */
 const WHICH = String.raw`(?: for [\w@./'-][\w@./' -]{0,48}?| [([][\w -]{1,24}[)\]])`;
 /** What Terraform puts between a variable's name and its default. */
@@ -32,6 +34,8 @@ export const LINK = new RegExp(
     String.raw`${CLOSE}(?:,| \{)?${NEXT_LINE}${DESCRIPTIONS}${CLOSE}(?:(?:Parameter)?[Vv]alue|default)${CLOSE} {0,8}[:=] ?`,
     // `password: string = …`
     String.raw`(?:\??: ?[&\w[\].]{1,32}(?: \| \w{1,16})?| string|\[\d{0,4}\]) = ${OPEN}`,
+    // `password: &db …`
+    `${CLOSE}: {1,64}${YAML_MARKS}`,
     // A value on a line of its own
     `${CLOSE}(?: is)?:${OWN_LINE}`,
     // `=`, `:`, `:=`, `=>` and the shell's `:-`
