@@ -11,7 +11,8 @@ const LARGE_BODY = 4 * 1024 * 1024;
 
 let gc: (() => void) | undefined;
 
-function collectGarbage(): void {
+export function tidyAfter(bytes: number): void {
+  if (bytes <= LARGE_BODY) return;
   setFlagsFromString('--expose-gc');
   gc ??= runInNewContext('gc') as () => void;
   gc();
@@ -37,7 +38,7 @@ export class Turns {
       this.#working -= bytes;
       // After this one's answer has been sent, and other requests have been heard.
       setImmediate(() => {
-        if (bytes > LARGE_BODY) collectGarbage();
+        tidyAfter(bytes);
         this.#admit();
       });
     }

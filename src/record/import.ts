@@ -22,6 +22,8 @@ export interface Importable {
 }
 
 const SAMPLE_LINES = 50;
+/** A longer line is parsed for a sample only if the others do not tell the format. */
+const LONG_LINE = 2 ** 20;
 
 /** Throws if any path holds nothing to import, so that nothing is recorded from a mistaken command. */
 export async function findImportable(paths: string[], home: string): Promise<Importable> {
@@ -36,12 +38,14 @@ export async function findImportable(paths: string[], home: string): Promise<Imp
   for (const path of paths) {
     const before = total();
     for (const file of filesAt(path, home)) {
-      const sample = sampleOf(file);
+      const sample = sampleOf(file, LONG_LINE);
       if (guardClawFormatOf(file, sample.head)) {
         guardClaw.push(file);
         continue;
       }
-      const format = formats.find((known) => known.recognises(sample));
+      const formatOf = (seen: Sample): Format | undefined => formats.find((known) => known.recognises(seen));
+      const format =
+        formatOf(sample) ?? (statSync(file).size > LONG_LINE ? formatOf(sampleOf(file)) : undefined);
       if (format) transcripts.push({ file, format, rank: rankOf(sample) });
       else if (file === path) throw unrecognised(path, whyNot(sample));
     }
@@ -58,13 +62,13 @@ function rankOf({ path, lines }: Sample): string {
   return padded(resolve(path).split(sep).length) + (start ? start + padded(statSync(path).size) : '');
 }
 
-function sampleOf(path: string): Sample {
+function sampleOf(path: string, longest?: number): Sample {
   const sample: Sample = { path, head: readHead(path), lines: [] };
   if (!sample.head.includes('{"') && !sample.head.includes('{ "')) return sample;
   const file = openInput(path);
   try {
     let count = 0;
-    for (const { text } of readLines(file, 0)) {
+    for (const { text } of readLines(file, 0, longest)) {
       const line = text?.startsWith('{') && parseObject(text);
       if (line) sample.lines.push(line);
       if (text !== '' && ++count === SAMPLE_LINES) break;

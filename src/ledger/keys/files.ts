@@ -1,5 +1,5 @@
 // The machine's keys, in SHADOW_HOME/keys.
-import { hash, randomBytes } from 'node:crypto';
+import { createHash, hash, randomBytes } from 'node:crypto';
 import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ShadowError } from '../../error.ts';
@@ -8,7 +8,7 @@ import { readInput, readUtf8, replaceFile, syncFolder, unwritable } from '../../
 import { newPrivateKey, signerFrom } from './signer.ts';
 
 /** A keyed hash, in hex: it recognises a repeat, but no one without the key can test a guess against it. */
-export type Digest = (text: string) => string;
+export type Digest = (text: string | Iterable<string>) => string;
 
 export const signingKeyPath = (home: string): string => join(home, 'keys', 'signing.pem');
 export const digestKeyPath = (home: string): string => join(home, 'keys', 'digest.key');
@@ -95,7 +95,12 @@ export function loadDigest(home: string): Digest {
 
 export function digestFrom(key: string): Digest {
   // Half of the hash is dropped, so it cannot be extended; an HMAC would cost three times as much.
-  return (text) => hash('sha256', key + text).slice(0, 32);
+  return (text) => {
+    if (typeof text === 'string') return hash('sha256', key + text).slice(0, 32);
+    const pieces = createHash('sha256').update(key);
+    for (const piece of text) pieces.update(piece);
+    return pieces.digest('hex').slice(0, 32);
+  };
 }
 
 function readOrMake(home: string, path: string, make: () => string): string {

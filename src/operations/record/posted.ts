@@ -25,12 +25,16 @@ export async function postSessionAsBytes(
 ): Promise<{ id: string; bytes: Buffer<ArrayBuffer> }> {
   const input = parseRequest(wholeSession, given);
   const { id, spell } = await ingest(context, (recorder) => prepareWhole(recorder, input));
-  const bundle = spell().map((piece) => Buffer.from(piece));
   const rest = JSON.stringify({ session_id: id, verify_hint: VERIFY_HINT }).slice(1);
-  return {
-    id,
-    bytes: Buffer.concat([Buffer.from('{"bundle":'), ...bundle, Buffer.from(`,${rest}`)]),
-  };
+  // Spelt twice, to measure and then to fill one buffer: thousands of small ones would fragment the heap.
+  const [before, after] = ['{"bundle":', `,${rest}`];
+  let size = Buffer.byteLength(before + after);
+  for (const piece of spell()) size += Buffer.byteLength(piece);
+  const bytes = Buffer.alloc(size);
+  let at = bytes.write(before);
+  for (const piece of spell()) at += bytes.write(piece, at);
+  bytes.write(after, at);
+  return { id, bytes };
 }
 
 export const appendEvents: Operation<

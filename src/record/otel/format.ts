@@ -14,5 +14,8 @@ export const otlpFiles: FileFormat = {
       return false;
     }
   },
-  readFile: async (path, intake) => (await import('./file.ts')).readOtlpFile(path, intake),
+  async readFile(path, intake) {
+    await (await import('./file.ts')).importOtlpFile(path, intake);
+    return [];
+  },
 };

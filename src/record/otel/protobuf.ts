@@ -79,15 +79,15 @@ for (const type of root.nestedArray as protobuf.Type[]) {
   };
 }
 
-/** For `decodeProtobuf`, where the bytes came over the network. */
-export function withinLimits(bytes: Uint8Array): protobuf.Reader {
+/** For `decodeProtobuf`. The limits are for a request over the network, and a file's may be `times` as large. */
+export function withinLimits(bytes: Uint8Array, times = 1): protobuf.Reader {
   const reader: CountingReader = protobuf.Reader.create(bytes);
-  const left = { ...LIMITS };
+  const seen = { fields: 0, 'messages with lists': 0 };
   reader.count = (what) => {
-    if (--left[what] >= 0) return;
+    if (++seen[what] <= times * LIMITS[what]) return;
     throw new ShadowError(
       'LIMIT_EXCEEDED',
-      `the request has over ${LIMITS[what]} ${what}`,
+      `the request has over ${times * LIMITS[what]} ${what}`,
       'send smaller batches',
     );
   };
@@ -115,7 +115,7 @@ interface Probe {
 }
 
 /** For a file, which has no URL to say what it holds. A metric begins with its name, and a log with a number. */
-export function signalOf(bytes: Uint8Array): Signal {
+export function signalOf(bytes: protobuf.Reader): Signal {
   const { resources } = decodeProtobuf('Probe', bytes) as Probe;
   const records = resources.flatMap(({ scopes }) => scopes.flatMap((scope) => scope.records));
   if (records.some(({ first, second }) => first.length === 16 && second.length === 8)) return 'traces';

@@ -41,6 +41,7 @@ export function* sightingsOf(
   recorder: Recorder,
   records: TelemetryRecord[],
   memories: Map<string, TraceMemory>,
+  earlier: ReadonlyMap<string, TraceMemory>,
 ): Generator<Sighting> {
   const { ledger } = recorder;
   const log = new Reader(ledger);
@@ -48,7 +49,7 @@ export function* sightingsOf(
   for (const [trace, own] of byTrace(records)) {
     yield ledger.read(() => {
       const name = freeName(log, trace);
-      const memory = memories.get(name) ?? TraceMemory.of(log, log.stream(name));
+      const memory = memories.get(name) ?? earlier.get(name) ?? TraceMemory.of(log, log.stream(name));
       memories.set(name, memory);
       return sightingOf(recorder, log, name, own, memory, paused);
     });

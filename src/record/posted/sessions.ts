@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { sha256 } from '#crypto';
 import { DetailedError, ShadowError } from '../../error.ts';
 import type { Header } from '../../evidence/format.ts';
-import { parseObject } from '../../json.ts';
+import { asString, parseObject } from '../../json.ts';
 import type { Appender, Entry } from '../../ledger/appender.ts';
 import type { StoredEvent } from '../../ledger/events.ts';
 import { type Parts, Survey, sectionsOf } from '../../ledger/export.ts';
@@ -25,7 +25,7 @@ export type Work<Result> = (writer: SessionWriter) => Result;
 interface Posted {
   id: string;
   /** Gives the bundle in pieces, and needs no lock. */
-  spell(): string[];
+  spell(): Iterable<string>;
 }
 
 /** What is kept of the first answer. The events and payloads are read from the stream, so erasure reaches them. */
@@ -43,8 +43,12 @@ export function prepareWhole(recorder: Scribe, input: WholeSession): Work<Posted
   const now = new Date().toISOString();
   const entries = entriesOf(recorder, id, events, now);
   const header = headerOf(policy, id, session, entries);
-  const spelt = events.map((event, i) => entries[i]?.extensions.posted ?? canonicalOf(event));
-  const request = ledger.digest(id + canonicalOf(session) + spelt.join(''));
+  function* spelt(): Generator<string> {
+    yield id + canonicalOf(session);
+    for (const [i, event] of events.entries())
+      yield asString(entries[i]?.extensions.posted) ?? canonicalOf(event);
+  }
+  const request = ledger.digest(spelt());
 
   const last = entries.at(-1) as Entry;
   const latest = [header.session_started_at_utc, ...entries.map(({ at }) => at)].sort().at(-1) as string;
@@ -65,7 +69,12 @@ export function prepareWhole(recorder: Scribe, input: WholeSession): Work<Posted
     const stream = begin(writer, header);
     appendAll(writer, stream, entries, policy);
     // The answer's seal stands for the end, so the answer holds the caller's events and no others.
-    const stored = [...writer.events(stream)];
+    // They share the entries' text, since a second copy of it would last until the answer is sent.
+    const texts = new Map(entries.map(({ payloadHash, payload }) => [payloadHash, payload]));
+    const stored = Array.from(writer.events(stream), (event) => ({
+      ...event,
+      payload: event.payload && (texts.get(event.payloadHash) ?? null),
+    }));
     const survey = new Survey(stream, { payloads: true, endedAt });
     for (const event of stored) survey.follow(event);
     const { checkpoint, proof } = writer.proveLast();
@@ -77,10 +86,12 @@ export function prepareWhole(recorder: Scribe, input: WholeSession): Work<Posted
 }
 
 function posted(stream: Stream, events: StoredEvent[], parts: Parts): Posted {
-  const spell = (): string[] =>
-    sectionsOf(stream, parts).flatMap((section) =>
-      typeof section === 'string' ? section : events.map(section),
-    );
+  function* spell(): Generator<string> {
+    for (const section of sectionsOf(stream, parts)) {
+      if (typeof section === 'string') yield section;
+      else for (const event of events) yield section(event);
+    }
+  }
   return { id: stream.name, spell };
 }
 

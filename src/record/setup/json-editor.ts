@@ -50,7 +50,7 @@ export class JsonEditor implements Editor<JsonChange> {
     if (text === original) return text;
     let bare = text;
     for (const name of undo.required?.names ?? []) {
-      const member = memberOf(parseJson(bare, change.allowsComments), name);
+      const member = memberOf(parseJson(bare, change), name);
       if (member) bare = pruned(remove(bare, member), { ...change, path: [] }, undo);
     }
     if (undo.shell && bare.endsWith(undo.shell)) bare = bare.slice(0, -undo.shell.length);
@@ -93,7 +93,7 @@ function holds(found: Json | undefined, wanted: Json): boolean {
 /** The root, and then each value along the path for as far as it exists. */
 function trailIn(text: string, { path, allowsComments }: JsonChange): Node[] {
   const trail: Node[] = [];
-  let node = parseJson(text, allowsComments);
+  let node = parseJson(text, { path, allowsComments });
   while (node) {
     const name = path[trail.push(node) - 1];
     node = name === undefined ? undefined : memberOf(node, name);
@@ -120,7 +120,7 @@ const keyOf = (path: string[], depth: number): string => JSON.stringify(path.sli
 
 function withRequired(original: string, change: JsonChange, undo: Undo): string {
   let text = original;
-  const root = parseJson(text, change.allowsComments);
+  const root = parseJson(text, change);
   if (!root) {
     undo.shell = `${text.trim() === '' || text.endsWith('\n') ? '' : lineEndOf(text)}{}${lineEndOf(text)}`;
     text += undo.shell;

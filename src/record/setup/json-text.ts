@@ -1,7 +1,16 @@
 // Adds an item to JSON text and takes it out again, touching no other byte. jsonc-parser's own `modify`
 // reformats the lines around an edit, so it could not be undone.
-import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import {
+  type JSONPath,
+  type JSONVisitor,
+  type Node,
+  type NodeType,
+  type ParseErrorCode,
+  printParseErrorCode,
+  visit,
+} from 'jsonc-parser';
 import type { Json } from '../../json.ts';
+import type { JsonChange } from './contract.ts';
 
 /** What is wrong with a file's text, before the file's name is known. */
 export class TextFault extends Error {
@@ -15,38 +24,83 @@ const COMMENTS = /\/\/.*|\/\*[\s\S]*?\*\//g;
 
 export const lineEndOf = (text: string): string => /\r?\n/.exec(text)?.[0] ?? '\n';
 
-/** One edit looks at the same text several times, and a host's state file can be many megabytes. */
-let latest: WeakRef<{ text: string; allowsComments: boolean; root: Node | undefined }> | undefined;
+type Sought = Pick<JsonChange, 'path' | 'allowsComments'>;
+type Growing = { -readonly [Name in keyof Node]: Node[Name] };
 
-/** Undefined for text that holds no value yet. */
-export function parseJson(text: string, allowsComments = false): Node | undefined {
-  const known = latest?.deref();
-  if (known?.text === text && known.allowsComments === allowsComments) return known.root;
-  const root = parseAnew(text, allowsComments);
-  latest = new WeakRef({ text, allowsComments, root });
+/** One edit looks at the same text several times, and a host's state file can be many megabytes. */
+let latest: WeakRef<{ text: string; key: string; root: Node | undefined }> | undefined;
+
+/** Undefined for text that holds no value yet. Only what lies on the path, or under its end, has children. */
+export function parseJson(text: string, sought: Sought): Node | undefined {
+  const [known, key] = [latest?.deref(), JSON.stringify([sought.path, sought.allowsComments])];
+  if (known?.key === key && known.text === text) return known.root;
+  const root = parseAnew(text, sought);
+  latest = new WeakRef({ text, key, root });
   return root;
 }
 
-function parseAnew(text: string, allowsComments: boolean): Node | undefined {
-  const errors: ParseError[] = [];
+/** jsonc-parser's own tree of a whole file takes ten times the file's size. */
+function parseAnew(text: string, { path, allowsComments = false }: Sought): Node | undefined {
+  const top: Growing = { type: 'array', offset: 0, length: 0, children: [] };
+  const open = [top];
+  const add = (node: Growing): Growing => {
+    const parent = open.at(-1) as Growing;
+    parent.children?.push(Object.assign(node, parent === top ? {} : { parent }));
+    return node;
+  };
+  const endMember = (end: number): void => {
+    const last = open.at(-1) as Growing;
+    if (last.type === 'property') (open.pop() as Growing).length = end - last.offset;
+  };
+  const begin =
+    (type: 'object' | 'array') =>
+    (offset: number, _length: number, _line: number, _column: number, place: () => JSONPath) => {
+      open.push(add({ type, offset, length: 0, children: [] }));
+      return place().every((step, depth) => step === (path[depth] ?? step));
+    };
+  const end = (offset: number): void => {
+    const node = open.pop() as Growing;
+    node.length = offset + 1 - node.offset;
+    endMember(offset + 1);
+  };
+  const visitor: JSONVisitor = {
+    onObjectBegin: begin('object'),
+    onArrayBegin: begin('array'),
+    onObjectEnd: end,
+    onArrayEnd: end,
+    onObjectProperty(value, offset, length) {
+      open.push(
+        add({ type: 'property', offset, length, children: [{ type: 'string', value, offset, length }] }),
+      );
+    },
+    onLiteralValue(value, offset, length) {
+      add({ type: value === null ? 'null' : (typeof value as NodeType), value, offset, length });
+      endMember(offset + length);
+    },
+    onError(error, offset) {
+      throw faultOf(text, error, offset);
+    },
+  };
   const options = {
     disallowComments: !allowsComments,
     allowTrailingComma: allowsComments,
     allowEmptyContent: true,
   };
   // A space in place of a byte-order mark keeps every offset.
-  const root = parseTree(text.replace(/^\uFEFF/, ' '), errors, options);
-  const [first] = errors;
-  if (!first) return root;
-  const name = printParseErrorCode(first.error);
-  const before = text.slice(0, first.offset).trimEnd();
+  visit(text.replace(/^\uFEFF/, ' '), visitor, options);
+  return top.children?.[0];
+}
+
+function faultOf(text: string, error: ParseErrorCode, offset: number): TextFault {
+  const name = printParseErrorCode(error);
+  const before = text.slice(0, offset).trimEnd();
   if (name === 'InvalidCommentToken') {
-    throw new TextFault(text, first.offset, 'a comment, which this host does not allow');
+    return new TextFault(text, offset, 'a comment, which this host does not allow');
   }
-  if (before.endsWith(',') && /[\]}]/.test(text.charAt(first.offset))) {
-    throw new TextFault(text, before.length, 'a trailing comma, which this host does not allow');
+  if (before.endsWith(',') && /[\]}]/.test(text.charAt(offset))) {
+    return new TextFault(text, before.length, 'a trailing comma, which this host does not allow');
   }
-  throw new TextFault(text, first.offset, `not JSON (${name.replace(/\B[A-Z]/g, ' $&').toLowerCase()})`);
+  return new TextFault(text, offset, `not JSON (${name.replace(/\B[A-Z]/g, ' $&').toLowerCase()})`);
 }
 
 /** Of two members with one name the last counts, as in `JSON.parse`. */
