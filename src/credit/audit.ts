@@ -27,6 +27,8 @@ export interface Audit {
   missingPolicies: string[];
   /** The last attestation's hash. */
   head: string | null;
+  /** Of a packet: files that nothing vouches for, as in one from before its page was signed. */
+  unsigned?: string[];
 }
 
 export interface Trust {

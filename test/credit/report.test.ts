@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { newUser } from '../support/shadow.ts';
@@ -79,9 +79,10 @@ test('an examiner with only the key re-runs the packet, and catches a changed by
   expect(withKey().reason).toMatch(/removed after it was signed/);
 });
 
-test('a change to the spreadsheet, a policy or the notices is caught too', async () => {
+test('a change to the page, the spreadsheet, a policy or the notices is caught too', async () => {
   const { shadow, output, read, report } = await withPacket();
   const edits = [
+    ['report.html', 'Bravo', 'Alpha'],
     ['decisions.csv', 'block', 'approve'],
     ['decisions.csv', /.*,b2,.*\r\n/, ''],
     ['decisions.csv', /$/, '7-00000000,,d1\r\n'],
@@ -94,5 +95,7 @@ test('a change to the spreadsheet, a policy or the notices is caught too', async
     expect((await shadow.creditVerify({ path: output })).reason).toContain(join(output, name));
     writeFileSync(join(output, name), text);
   }
-  expect((await shadow.creditVerify({ path: output })).ok).toBe(true);
+  expect(await shadow.creditVerify({ path: output })).not.toHaveProperty('unsigned');
+  rmSync(join(output, 'evidence/report.json'));
+  expect(await shadow.creditVerify({ path: output })).toMatchObject({ ok: true, unsigned: ['report.html'] });
 });

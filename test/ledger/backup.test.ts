@@ -210,3 +210,21 @@ test("an edited backup, another file and another ledger's backup are refused, an
   expect(await shadow.checkpoint()).toEqual(before);
   expect([readdirSync(join(user.home, 'replaced')), existsSync(file('absent'))]).toEqual([[], false]);
 });
+
+test('what was kept out of the record stays out on a new machine', async () => {
+  const { user, shadow, path } = await backedUp();
+  writeFileSync(join(user.home, 'config.json'), '{"redact":["falcon"]}');
+  await shadow.pause();
+  const paused = claudeSession('paused', { start: Date.now() });
+  const transcripts = [paused, claudeSession('earlier')].map((session) =>
+    session.save(user.folder, [session.prompt(`Project falcon is ${session.id}.`)]),
+  );
+  await shadow.backup({ output: path });
+
+  const other = await openShadow({ home: newUser().home });
+  await other.restore({ path });
+  await other.import({ paths: transcripts });
+  const found = (query) => other.search({ query }).then(({ length }) => length);
+  expect([await found('earlier'), await found('falcon'), await found('project paused')]).toEqual([1, 0, 0]);
+  await Promise.all([shadow.close(), other.close()]);
+});

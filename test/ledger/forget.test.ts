@@ -104,3 +104,12 @@ test.each([
 ])('%j in %j is %s', (sought, said, isFound) => {
   expect(payloadHolds(entry({ said }).payload, patternFor(sought))).toBe(isFound);
 });
+
+test.each([
+  'ana.d%C3%ADaz%40example.com%20uk',
+  'ana.d%c3%adaz@example.com%20uk',
+  'ana.d%C3%ADaz%40example.com+uk',
+])('a text is found in a URL as %s', (query) => {
+  const payload = JSON.stringify({ data: { url: `https://crm.example/?q=${query}` }, salt: '' });
+  expect(payloadHolds(payload, patternFor('Ana.Díaz@example.com UK'))).toBe(true);
+});

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { isInstalled } from '../../src/record/setup/attach.ts';
 import { auditHost } from '../../src/record/setup/audit.ts';
 import { HOSTS } from '../../src/record/setup/hosts.ts';
+import { Launchers } from '../../src/record/setup/launchers.ts';
 import { scratch } from '../support/needs.ts';
 import { ROOT } from '../support/shadow.ts';
 import { attach, detach, newMachine, read, snapshot, write } from './support.ts';
@@ -92,3 +93,35 @@ function hookCommands(changes) {
   const hooks = entries.flatMap(({ value }) => value.hooks ?? value);
   return [...new Set(hooks.map(({ command, bash }) => bash ?? command))];
 }
+
+test('on Windows the MCP entry starts a program, and is still known as ours', () => {
+  const machine = { ...newMachine(), platform: 'win32' };
+  machine.launchers = new Launchers(machine.shadowHome, 'win32');
+  const desktop = HOSTS.find(({ name }) => name === 'claude-desktop');
+  attach(machine, desktop);
+  const [{ file }] = desktop.changes(machine);
+  expect(JSON.parse(read(file)).mcpServers.shadow).toEqual({
+    command: 'cmd',
+    args: ['/d', '/c', 'call', expect.stringMatching(/shadow\.cmd$/), 'mcp'],
+  });
+  expect(machine.launchers.areCalledBy(read(file))).toBe(true);
+});
+
+test("this machine's paths go in no file that Git tracks", () => {
+  const project = scratch();
+  write(`${project}/.cursor/mcp.json`, '{}');
+  for (const args of [
+    ['init', '-q'],
+    ['add', '.'],
+  ])
+    execFileSync('git', args, { cwd: project });
+  const { warnings } = attach(
+    newMachine(),
+    HOSTS.find(({ name }) => name === 'cursor'),
+    project,
+  );
+  expect([read(`${project}/.cursor/mcp.json`), ...warnings]).toEqual([
+    '{}',
+    expect.stringContaining('Git tracks .cursor/mcp.json'),
+  ]);
+});

@@ -29,6 +29,7 @@ function describe(audit: Audit, isPinned: boolean, absent: string): string {
       '  Policy',
       `${hash.slice(0, 12)} is erased, so its decisions were not re-run`,
     ]),
+    ...(audit.unsigned ?? []).map((name) => ['  Unchecked', `${name} is not signed: do not rely on it`]),
     ['  Head', head],
   ];
   const end = isPinned

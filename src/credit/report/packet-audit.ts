@@ -4,10 +4,11 @@ import { join } from 'node:path';
 import { sha256 } from '#crypto';
 import { ed25519Key } from '../../evidence/attestation-check.ts';
 import type { Bundle } from '../../evidence/format.ts';
+import { isStatement } from '../../evidence/key-chain.ts';
 import { isPublicKey, type PublicKey } from '../../evidence/public-key.ts';
 import { type Trust, verifyFile } from '../../evidence/verify.ts';
 import { readInput, readText } from '../../files.ts';
-import { asObject, asObjects } from '../../json.ts';
+import { asObject, asObjects, parseObject } from '../../json.ts';
 import { OWN_PREFIX } from '../../ledger/streams.ts';
 import { type Audit, Auditor, type Scope } from '../audit.ts';
 import { eventsIn } from '../bundles.ts';
@@ -15,7 +16,7 @@ import { Policies } from '../policies.ts';
 import { type Exhibit, type Facts, idOf } from '../record.ts';
 import { DECISIONS, NOTICES, POLICIES } from '../streams.ts';
 import { LISTING, ListingCheck } from './listing.ts';
-import { evidencePath, policyPath } from './packet.ts';
+import { evidencePath, PAGE, policyPath } from './packet.ts';
 
 /** The files beside the evidence are not signed, so each that is there must say what the evidence says. */
 export function auditPacket(folder: string, trust: Trust, { head, progress }: Omit<Scope, 'keys'>): Audit {
@@ -53,7 +54,19 @@ export function auditPacket(folder: string, trust: Trust, { head, progress }: Om
     progress?.(`Checking decision ${event.seq + 1}`);
   }
   const audit = auditor.result();
-  return audit.ok && listing?.isSame === false ? differs(listed) : audit;
+  if (!audit.ok) return audit;
+  if (listing?.isSame === false) return differs(listed);
+  const [page, signed] = [join(folder, PAGE), evidencePath(folder, 'report')];
+  if (!existsSync(page)) return audit;
+  if (!existsSync(signed)) return { ...audit, unsigned: [PAGE] };
+  const statement = parseObject(readText(signed));
+  const holds =
+    isStatement(statement) &&
+    statement.type === 'report' &&
+    statement.by === signersOf(decisions)[0] &&
+    statement.decisions === decisions.batch_root &&
+    statement.sha256 === sha256(readInput(page));
+  return holds ? audit : differs(page);
 }
 
 /** The bundle, or why it cannot be relied on. */

@@ -1,8 +1,9 @@
 // An examiner's packet is a folder: a page, a spreadsheet, the policies, and the signed evidence for them all.
 import { mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { sha256 } from '#crypto';
 import { ShadowError } from '../../error.ts';
-import { keysOf } from '../../evidence/key-chain.ts';
+import { keysOf, signStatement } from '../../evidence/key-chain.ts';
 import { toPem } from '../../evidence/public-key.ts';
 import { toRanges } from '../../evidence/ranges.ts';
 import { replaceFile, unwritable } from '../../files.ts';
@@ -16,6 +17,8 @@ import { Policies } from '../policies.ts';
 import { DECISIONS, NOTICES, POLICIES, streamOf } from '../streams.ts';
 import { HEADER, LISTING, lineOf } from './listing.ts';
 import { type Report, reportPage } from './page.ts';
+
+export const PAGE = 'report.html';
 
 export function evidencePath(folder: string, stream: string): string {
   return join(folder, 'evidence', `${stream.replace('credit/', '')}.json`);
@@ -35,12 +38,14 @@ interface Packet {
 /** Call it inside the `ledger.read` that made the report. No loan from outside the period is in the packet. */
 export function writePacket(ledger: Ledger, { folder, report, isWanted, warn }: Packet): void {
   makeFolders(folder);
+  let decisions = null;
   for (const name of [DECISIONS, POLICIES, NOTICES]) {
     const stream = streamOf(ledger, name);
     if (!stream) continue;
     const withheld = name === POLICIES ? [] : toRanges(outside(ledger, stream, isWanted));
     const { text, parts } = exportStream(ledger, stream, { payloads: true, withheld });
     replaceFile(evidencePath(folder, name), text);
+    if (name === DECISIONS) decisions = parts.sealed.batchRoot;
     const { length } = stream;
     noteCopy(
       ledger.home,
@@ -57,7 +62,11 @@ export function writePacket(ledger: Ledger, { folder, report, isWanted, warn }: 
   replaceFile(join(folder, LISTING), sheetOf(ledger, isWanted));
   // The first key leads to every later one.
   replaceFile(join(folder, 'signer.pem'), toPem(keysOf(ledger.signer)[0] ?? ledger.signer.publicKey));
-  replaceFile(join(folder, 'report.html'), reportPage(report));
+  // Its figures for groups come from a file that is not evidence, so the page cannot be checked by making it again.
+  const page = reportPage(report);
+  replaceFile(join(folder, PAGE), page);
+  const statement = signStatement({ type: 'report', sha256: sha256(page), decisions }, ledger.signer);
+  replaceFile(evidencePath(folder, 'report'), `${JSON.stringify(statement)}\n`);
 }
 
 function* outside(ledger: Ledger, stream: Stream, isWanted: Packet['isWanted']): Generator<number> {

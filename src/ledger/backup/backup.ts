@@ -26,6 +26,9 @@ import { Tampering } from '../tampering.ts';
 /** All but the indexes, which a restore builds anew. So damage to those does not stop a backup. */
 export const TABLES = ['log', 'streams', 'events', 'payloads', 'nodes', 'cursors'];
 
+/** The files that say what must not be recorded. Without them, a new machine would import all of that. */
+export const CHOICES = ['config.json', 'pauses.json'];
+
 export interface BackupTerms {
   at: string;
   publicKey: PublicKey;
@@ -34,6 +37,8 @@ export interface BackupTerms {
   digestKey: string;
   /** Only if asked for. */
   privateKey?: string;
+  /** The text of each of `CHOICES` that there was. */
+  choices?: Record<string, string>;
 }
 
 /** Takes no lock, so writers go on. The file appears whole or not at all. */
@@ -59,6 +64,12 @@ export function writeBackup(ledger: Ledger, path: string, withKey = false): void
       chain,
       digestKey: readText(digestKeyPath(ledger.home)).trim(),
       privateKey: withKey ? readText(signingKeyPath(ledger.home)) : undefined,
+      choices: Object.fromEntries(
+        CHOICES.filter((name) => existsSync(join(ledger.home, name))).map((name) => [
+          name,
+          readText(join(ledger.home, name)),
+        ]),
+      ),
     };
     using(draft, (db) => db.exec(`CREATE TABLE backup AS SELECT ${quoted(JSON.stringify(terms))} AS terms`));
     sync(draft);

@@ -5,6 +5,7 @@ import { ShadowError } from '../../error.ts';
 import { type Checkpoint, signCheckpoint } from '../../evidence/checkpoint.ts';
 import { fingerprint, type PublicKey } from '../../evidence/public-key.ts';
 import { type Ranges, toRanges } from '../../evidence/ranges.ts';
+import { replaceFile } from '../../files.ts';
 import { type ErasureNote, erasuresPath, recordErasure } from '../erasure/erase.ts';
 import { heldWithKeys, keysAt, markErased } from '../erasure/erased-keys.ts';
 import type { Index, Progress } from '../indexes.ts';
@@ -14,7 +15,7 @@ import { readNotes } from '../notes.ts';
 import { eventsOfKind } from '../own-streams.ts';
 import { listTokens, revokeToken } from '../tokens.ts';
 import { verifyLedger } from '../verify-ledger.ts';
-import { notABackup, readBackup } from './backup.ts';
+import { CHOICES, notABackup, readBackup } from './backup.ts';
 import { citeRestored, lineageOf, sharedSize } from './lineage.ts';
 import { copyRows, FILES, putInPlace, unlessBroken, withSource } from './replace.ts';
 import { keysFor, type RestoreKeys } from './restore-keys.ts';
@@ -85,6 +86,11 @@ export function restore(home: string, path: string, options: RestoreOptions): Re
 
     const keeps = hasRecord && !(present && unlessBroken(() => stillHeld(present.ledger, known).length > 0));
     if (!dryRun) {
+      for (const name of CHOICES) {
+        const text = backup.choices?.[name];
+        if (typeof text === 'string' && !hasRecord && !existsSync(join(home, name)))
+          replaceFile(join(home, name), text);
+      }
       const live = keys.isSameLedger && keys.key === 'same' ? present?.ledger : undefined;
       putInPlace(draft, keys, { live, keptPath: keeps ? keptPath : undefined, indexes, progress });
     }

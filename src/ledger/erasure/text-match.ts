@@ -1,4 +1,4 @@
-// Finds a text in stored JSON, in any letter case, however it is escaped, and also in JSON within JSON.
+// Finds a text in stored JSON, in any letter case, however it is escaped, in a URL, and also in JSON within JSON.
 
 /** After a backslash, what else stands for the character. */
 const SHORT: Record<string, string> = {
@@ -17,7 +17,13 @@ const ESCAPE = '\\\\{1,64}';
 const OUTSIDE_ESCAPE = '(?<!(?<!\\\\)(?:\\\\\\\\){0,32}\\\\)';
 
 export function patternFor(text: string): RegExp {
-  const forms = new Set([text, text.normalize('NFC'), text.normalize('NFD')]);
+  const whole = text.toWellFormed();
+  const inUrls = [
+    encodeURI(whole),
+    encodeURIComponent(whole),
+    String(new URLSearchParams({ '': text })).slice(1),
+  ];
+  const forms = new Set([text, text.normalize('NFC'), text.normalize('NFD'), ...inUrls]);
   const source = [...forms].map((form) => form.replace(/\\+|\r?\n|[\s\S]/g, spellings)).join('|');
   return new RegExp(/^[nrtbfu]/i.test(text) ? `${OUTSIDE_ESCAPE}(?:${source})` : source, 'i');
 }

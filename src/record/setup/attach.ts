@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { followLinks } from '../../files.ts';
 import { type Attachment, isSameScope } from './attachments.ts';
+import { trackedAmong } from './common-changes.ts';
 import type { Change, HostSetup, Machine } from './contract.ts';
 import { placeOf, SettingsPlan } from './plan.ts';
 import { SettingsFile } from './settings-file.ts';
@@ -16,7 +17,12 @@ export function planAttach(machine: Machine, hosts: HostSetup[], project?: strin
     const rivals = host.mergesScopes
       ? []
       : plan.attached.filter((other) => other.host === host.name && !other.project !== !project);
-    if (changes.length === 0) {
+    const tracked = project && trackedAmong(changes, project);
+    if (tracked) {
+      plan.warnings.push(
+        `${host.title} is not attached: Git tracks ${tracked}, which would get this machine's paths. Attach without --project, or stop tracking it`,
+      );
+    } else if (changes.length === 0) {
       plan.warnings.push(
         `${host.title} has no settings for ${project ? 'one project' : 'the user'} that Shadow can change`,
       );

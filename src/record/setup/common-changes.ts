@@ -2,7 +2,7 @@
 import { join, resolve } from 'node:path';
 import { tryGit } from '../../git.ts';
 import type { JsonObject } from '../../json.ts';
-import type { BlockChange, JsonChange, Machine } from './contract.ts';
+import type { BlockChange, Change, JsonChange, Machine } from './contract.ts';
 
 /**
  * The hooks shape of Claude Code, Codex and Gemini CLI. `events` gives each event's own members, such as
@@ -41,4 +41,14 @@ export function keptOutOfGit(project: string | undefined, ...files: string[]): B
   if (!exclude) return [];
   const file = resolve(project, exclude);
   return files.map((name) => ({ kind: 'block', purpose: 'git ignore', file, lines: [`/${name}`] }));
+}
+
+/** The first of those files that Git tracks already, and so cannot be told to ignore. */
+export function trackedAmong(changes: Change[], project: string): string | undefined {
+  const names = changes.flatMap((change) =>
+    change.kind === 'block' && change.purpose === 'git ignore'
+      ? change.lines.map((line) => line.slice(1))
+      : [],
+  );
+  return names.length > 0 ? tryGit(project, ['ls-files', '--', ...names])?.split('\n')[0] : undefined;
 }

@@ -21,7 +21,10 @@ export class Launchers {
   }
 
   get mcp(): { command: string; args: string[] } {
-    return { command: this.shadow, args: ['mcp'] };
+    // Only cmd can start a `.cmd`. With `call` in front, it leaves the quotes around a path as they are.
+    return this.shell === 'sh'
+      ? { command: this.shadow, args: ['mcp'] }
+      : { command: 'cmd', args: ['/d', '/c', 'call', this.shadow, 'mcp'] };
   }
 
   /** One shell string. It succeeds silently once SHADOW_HOME is gone: some hosts block a tool on any failure. */
