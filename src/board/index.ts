@@ -4,5 +4,5 @@ export { boardBriefing, type HeldRow } from './briefing.ts';
 
 export { landedOf } from './landed.ts';
 export { findPlace } from './place.ts';
-export { receiptPath } from './receipts.ts';
+export { nestedReceiptPaths, receiptPath } from './receipts.ts';
 export type { BoardView } from './view.ts';

@@ -7,8 +7,6 @@ import { findPlace, isNested, nestedPlace, PLAN_FILE, placeOf } from './place.ts
 import { globsIn } from './plan/globs.ts';
 import type { Plan } from './plan/plan.ts';
 
-export const MAX_SCANNED = 250;
-
 /** Only a top plan's `Plans:` counts. Git matches the globs, so links, submodules and what it ignores are left out. */
 export function declaredBoards({ ledger, place }: Board, plan: Plan): Board[] {
   const globs = globsIn(plan.brief.Plans ?? '')?.map((glob) => `:(glob)${glob}`);
@@ -18,7 +16,6 @@ export function declaredBoards({ ledger, place }: Board, plan: Plan): Board[] {
   return [...new Set(listed.split('\0'))]
     .filter((relative) => relative.endsWith(`/${PLAN_FILE}`))
     .sort()
-    .slice(0, MAX_SCANNED)
     .map((relative) => new Board(ledger, nestedPlace(place, relative)));
 }
 

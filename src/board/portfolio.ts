@@ -6,7 +6,7 @@ import { ShadowError } from '../error.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { isWithin } from '../paths.ts';
 import { Board } from './board.ts';
-import { declaredBoards, MAX_SCANNED } from './nested.ts';
+import { declaredBoards } from './nested.ts';
 import { findPlace, PLAN_FILE, placeOf, requirePlace } from './place.ts';
 import type { Plan } from './plan/plan.ts';
 
@@ -44,7 +44,6 @@ export function scannedBoards(ledger: Ledger, given: string | undefined, here: s
   );
   return (isFolder(root) ? [root, ...readdirSync(root).map((name) => join(root, name))] : [])
     .filter((folder) => existsSync(join(folder, PLAN_FILE)) && existsSync(join(folder, '.git')))
-    .slice(0, MAX_SCANNED)
     .flatMap((folder) => findPlace(folder, ledger.home) ?? [])
     .map((place) => new Board(ledger, place));
 }

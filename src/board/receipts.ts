@@ -1,4 +1,5 @@
 // The signed receipts of a board's rows: those in this ledger, and those that were committed beside the plan.
+
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ShadowError } from '../error.ts';
@@ -22,6 +23,13 @@ const RECEIPTS_FOLDER = 'PLAN.receipts';
 
 export function receiptPath({ path }: Place, id: string): string {
   return join(dirname(path), RECEIPTS_FOLDER, `${id.slice(1)}.json`);
+}
+
+/** The row's receipts beside the nested plans, of which each may have a row with that id. */
+export function nestedReceiptPaths({ path }: Place, id: string): string[] {
+  const glob = `:(glob)*/**/${RECEIPTS_FOLDER}/${id.slice(1)}.json`;
+  const listed = tryGit(dirname(path), ['ls-files', '-zco', '--exclude-standard', '--', glob]) ?? '';
+  return [...new Set(listed.split('\0'))].filter(Boolean).map((relative) => join(dirname(path), relative));
 }
 
 export interface ReceiptSummary

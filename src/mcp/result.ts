@@ -14,7 +14,19 @@ const CUTS = [
   [120, 10],
 ] as const;
 
-export type Result = { content: [{ type: 'text'; text: string }]; isError?: true };
+export type Result = {
+  content: [{ type: 'text'; text: string }];
+  structuredContent?: object;
+  isError?: true;
+};
+
+/** An answer for a client that reads `structuredContent`, with a line for one that does not. */
+export class Typed {
+  constructor(
+    readonly summary: string,
+    readonly data: object,
+  ) {}
+}
 
 /** For an answer that holds recorded text, which may once have come from a web page or a stranger's file. */
 export function quoted(data: object): object {
@@ -22,6 +34,8 @@ export function quoted(data: object): object {
 }
 
 export function success(data: object): Result {
+  if (data instanceof Typed)
+    return { content: [{ type: 'text', text: data.summary }], structuredContent: data.data };
   for (const [characters, items] of CUTS) {
     const text = JSON.stringify(data, (_, value) => shorten(value, characters, items));
     if (text.length <= MAX_RESULT) return { content: [{ type: 'text', text }] };

@@ -1,5 +1,6 @@
 // Reads Agent Shadow Brain's store, global.json (schema version 1). A bad row is reported, and the rest are kept.
 import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
 import { ShadowError } from '../error.ts';
 import { readHead, readUtf8, statInput } from '../files.ts';
 import {
@@ -38,9 +39,19 @@ export interface Problem {
 /** By how it begins, in whatever order its members come. */
 export function isGlobalJson(path: string): boolean {
   if (!existsSync(path) || !statInput(path).isFile()) return false;
-  const text = readHead(path, 16_384).toString();
+  // One in UTF-16 is still known, so that its refusal names the cause.
+  const text = readHead(path, 16_384)
+    .toString()
+    .replace(/[\0\ufffd]/g, '');
   // One that begins with a comment or a fence is still known, so that its refusal names the cause.
   const opens = /^\ufeff?(?:[/`#].*)?\s*\{\s*"(schemaVersion|entries|projects|agents)"\s*:/.test(text);
+  // Its own name is enough, since the members that tell it may come after a long one.
+  if (
+    basename(path) === 'global.json' &&
+    /^\s*\{/.test(text) &&
+    readHead(path, 4 * 2 ** 20).includes('"agentTool"')
+  )
+    return true;
   return opens && /"(entries|rootDir|sessionCount)"\s*:/.test(text);
 }
 

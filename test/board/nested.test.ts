@@ -37,6 +37,31 @@ test.each(['../*/PLAN.md', '/apps/PLAN.md', 'apps/*', '{.,a}./PLAN.md'])('%s is 
   expect(globsIn(glob)).toBeUndefined();
 });
 
+test("a lesson cites the nearest plan's receipt, or the only one", async () => {
+  const project = newMonorepo();
+  const { root, shadow } = project;
+  const finish = async (plan) => {
+    await project.throw('a001', 'dev', { repo: join(root, plan) });
+    await project.accept('a001', 'dev', { repo: join(root, plan) });
+  };
+  const cite = (content, folder) =>
+    shadow.remember({ content, projectDir: join(root, folder), sources: ['receipt:a001'] });
+  await finish('apps/api');
+  await cite('Prices are in cents', '.');
+  await finish('libs/money');
+  await expect(cite('Prices are rounded', '.')).rejects.toMatchObject({ code: 'AMBIGUOUS' });
+  await cite('Prices hold tax', 'libs/money/deeper');
+  project.write({ 'apps/api/PLAN.receipts/a001.json': '{}' });
+  const { lessons } = await shadow.lessons({ projectDir: root });
+  expect(lessons.map(({ stale }) => stale)).toEqual([false, true]);
+});
+
+test('no declared plan is left out, however many there are', async () => {
+  const plans = Array.from({ length: 251 }, (_, at) => [`apps/${at}/PLAN.md`, planOf(row('a001'))]);
+  const project = newProject({ 'PLAN.md': declaring('apps/*/PLAN.md'), ...Object.fromEntries(plans) });
+  expect(await plansOf(project)).toHaveLength(252);
+});
+
 test('status names a Plans line that it cannot follow', () => {
   expect(newMonorepo('../PLAN.md').run('status').stdout).toContain('line 6: PLANS-ILLEGAL');
 });

@@ -73,7 +73,7 @@ test('the command, HTTP and MCP give the same decision, with the gate, in one ch
   }
 });
 
-test('the nine tools answer from what was recorded', async () => {
+test('the ten tools answer from what was recorded', async () => {
   const lender = await newLender();
   await lender.shadow.creditSignPolicy({
     path: lender.policy(({ thresholds }) => Object.assign(thresholds, { fico_floor: 680 })),
@@ -81,7 +81,7 @@ test('the nine tools answer from what was recorded', async () => {
   await lender.decide({ loan_id: 'a' });
   await lender.decide({ loan_id: 'b', credit_score: 600 });
   const { client, call } = await connect(lender, { args: ['--tools', 'credit'] });
-  expect((await client.listTools()).tools).toHaveLength(9);
+  expect((await client.listTools()).tools).toHaveLength(10);
 
   const recalled = await call('shadow_recall', { persona: 'credit', max_results: 1 });
   expect(recalled.entries).toMatchObject([{ loanId: 'b', voices: [{ verdict: 'block' }] }]);
@@ -146,6 +146,12 @@ test('the nine tools answer from what was recorded', async () => {
     beta: 2,
     alpha: 1,
     residual_std: 0,
+  });
+
+  const typed = { name: 'shadow_loan_council_typed', arguments: { loan: loan({ credit_score: 600 }) } };
+  expect(await client.callTool(typed)).toMatchObject({
+    content: [{ text: expect.stringMatching(/^Verdict: block\. AA01: \w/) }],
+    structuredContent: { final_verdict: 'block', attestation: expect.any(Object) },
   });
 });
 

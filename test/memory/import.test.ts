@@ -25,6 +25,20 @@ function save(text) {
 const storeOf = (rootDir, entries) =>
   JSON.stringify({ schemaVersion: 1, entries, projects: [{ id: 'p1', rootDir }] }, null, 2);
 
+test('the store is known however it was saved, and one in UTF-16 is refused by name', async () => {
+  const { root, shadow } = newMemory();
+  const store = JSON.parse(storeOf(root, [entry('a1', 'Prices are cents')]));
+  const sorted = { _note: 'x', agents: Array(900).fill({ tool: 'codex', writes: 1 }), ...store };
+  for (const text of [
+    `\ufeff${JSON.stringify(store, null, 2).replaceAll('\n', '\r\n')}`,
+    JSON.stringify(sorted),
+  ])
+    expect(await shadow.import({ paths: [save(text)] })).toHaveProperty('lessons');
+  const wide = save(Buffer.from(`\ufeff${JSON.stringify(store)}`, 'utf16le'));
+  for (const path of [wide, join(wide, '..')])
+    await expect(shadow.import({ paths: [path] })).rejects.toThrow(/UTF-8/);
+});
+
 test('good rows are kept as they were, bad ones are reported, and a second import adds nothing', async () => {
   const { root, shadow, recall, user } = newMemory();
   const store = storeOf(root, [

@@ -55,6 +55,11 @@ test('an MCP call is signed with its recorded session, and a recall counts as on
     state: 'draft',
     agent: 'claude-code',
   });
+  expect((await call('attach_status')).tools).toEqual([]);
+  user.runIn(cwd, 'attach', 'zed', '--project');
+  expect((await call('attach_status', { projectDir: cwd })).tools).toMatchObject([
+    { name: 'zed', attached: { length: 1 } },
+  ]);
   await call('retract', { id });
   for (const tool of ['global_stats', 'live_brain_status'])
     expect(await call(tool)).toMatchObject({ lessons: 0, drafts: 1 });

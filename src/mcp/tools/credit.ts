@@ -9,7 +9,7 @@ import { OUTCOMES, RISK_INPUT } from '../../operations/credit/analysis.ts';
 import { CALIBRATED, RECALLED } from '../../operations/credit/history.ts';
 import { PROFILED } from '../../operations/credit/profile.ts';
 import { ATTESTED } from '../../operations/credit/verify.ts';
-import { quoted } from '../result.ts';
+import { quoted, Typed } from '../result.ts';
 import { type Tools, tool } from '../tool.ts';
 
 export const CREDIT_TOOLS: Tools = {
@@ -18,6 +18,16 @@ export const CREDIT_TOOLS: Tools = {
     'Decide a loan, and sign and record the decision. It needs credit_score, amount, and debt_to_income and loan_to_value as fractions.',
     { loan: z.record(z.string(), z.unknown()) },
     async (input, shadow) => (await shadow.creditDecide(input)).body,
+  ),
+  shadow_loan_council_typed: tool(
+    'writes',
+    'As shadow_loan_council, with the decision in structuredContent.',
+    { loan: z.record(z.string(), z.unknown()) },
+    async (input, shadow) => {
+      const { body } = await shadow.creditDecide(input);
+      const reasons = body.adverse_action_codes.map(({ code, label }) => ` ${code}: ${label}.`);
+      return new Typed(`Verdict: ${body.final_verdict}.${reasons.join('')}`, body);
+    },
   ),
   shadow_risk_tools: tool(
     'reads',

@@ -104,6 +104,16 @@ export const BRAIN_TOOLS: Tools = {
     { ...SCOPE, minQuality: number, limit: number },
     async (input, shadow) => quoted(await shadow.trainPack(input)),
   ),
+  attach_status: tool(
+    'reads',
+    'List the AI tools that are installed, and whether Shadow is attached to each.',
+    { projectDir: text },
+    async (input, shadow) => ({
+      tools: (await shadow.audit(input)).filter(
+        ({ installed, attached }) => installed || attached.length > 0,
+      ),
+    }),
+  ),
   seed_draft: tool(
     'writes',
     'Draft a lesson, which stays out of recall until someone else approves it.',

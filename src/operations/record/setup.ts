@@ -60,9 +60,9 @@ export const detach = operation(
 
 export const audit = operation(
   'List the hosts that are installed, and where each is attached.',
-  z.strictObject({}),
-  (_, { home }) => {
-    const [machine, nearby] = [thisMachine(home), projectRoot('.')];
+  z.strictObject({ projectDir: z.optional(z.string()) }),
+  ({ projectDir = '.' }, { home }) => {
+    const [machine, nearby] = [thisMachine(home), projectRoot(projectDir)];
     return HOSTS.map((host) => auditHost(machine, host, nearby));
   },
 );
