@@ -66,10 +66,16 @@ function leafOf(ledger: Ledger, { kind }: Index, which: 'min' | 'max', from: num
 /** One step, in the writer's own transaction. Returns how many events the index now covers. */
 export function advance({ ledger, size }: Writer, index: Index): number {
   const from = coverageOf(ledger, index) ?? reset(ledger, index);
-  const to = Math.min(size, (leafOf(ledger, index, 'min', from) ?? size) + STEP);
-  if (to <= from) return from;
-  index.add(ledger, from, to);
+  if (size <= from) return from;
+  const to = addSome(ledger, index, from, size);
   ledger.sql('UPDATE indexes SET size = ? WHERE name = ?').run(to, index.name);
+  return to;
+}
+
+/** Adds some of the events below `end`, and returns where it stopped. */
+function addSome(ledger: Ledger, index: Index, from: number, end: number): number {
+  const to = Math.min(end, (leafOf(ledger, index, 'min', from) ?? end) + STEP);
+  index.add(ledger, from, to);
   return to;
 }
 
@@ -87,7 +93,7 @@ export function audit(ledger: Ledger, index: Index, size: number): void {
   const names = Object.keys(index.tables);
   create(ledger, index, 'temp');
   try {
-    for (let from = 0; from < covered; from += STEP) index.add(ledger, from, Math.min(covered, from + STEP));
+    for (let from = 0; from < covered; ) from = addSome(ledger, index, from, covered);
     const exceeds = (one: string, other: string): boolean =>
       ledger.sql(`SELECT * FROM ${one} EXCEPT SELECT * FROM ${other}`).get() !== undefined;
     if (

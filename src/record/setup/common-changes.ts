@@ -2,6 +2,7 @@
 import { join, resolve } from 'node:path';
 import { tryGit } from '../../git.ts';
 import type { JsonObject } from '../../json.ts';
+import { findCheckout } from '../../ledger/project.ts';
 import type { BlockChange, Change, JsonChange, Machine } from './contract.ts';
 
 /**
@@ -37,9 +38,9 @@ export function mcpServer({ launchers }: Machine, file: string, more: JsonObject
 
 /** Hides a project's files that hold this machine's paths from `git add`, in this clone only. */
 export function keptOutOfGit(project: string | undefined, ...files: string[]): BlockChange[] {
-  const exclude = project && tryGit(project, ['rev-parse', '--git-path', 'info/exclude']);
-  if (!exclude) return [];
-  const file = resolve(project, exclude);
+  const gitFolder = project && findCheckout(project).gitFolder;
+  if (!gitFolder) return [];
+  const file = join(gitFolder, 'info', 'exclude');
   return files.map((name) => ({ kind: 'block', purpose: 'git ignore', file, lines: [`/${name}`] }));
 }
 
