@@ -1,66 +1,81 @@
-// Everyday operations through each way in, on a ledger of one session, of 100,000 events and of a million.
+// Each operation through each way in, on a ledger of one session, of 100,000 events and of a million.
+// Teach and the team server have suites of their own.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Shadow } from '../../src/index.ts';
 import { inDashboard, openEachView } from '../dashboard.ts';
-import { type Bench, median, type Row, runNode } from '../measure.ts';
+import { type Bench, format, median, type Row, runNode } from '../measure.ts';
 import { importLessons } from '../memory.ts';
 import { record } from '../queries.ts';
+import { startAuthority } from './authority.ts';
+import { ACCEPTED, BOARD, HELD, OTHER, ROWS, rowId } from './board.ts';
+import { CREDIT, LOAN } from './credit.ts';
+import { EVIDENCE } from './evidence.ts';
+import { MEMORY } from './memory.ts';
+import { RECORD } from './record.ts';
+import { Table } from './table.ts';
 import { throughEachWay, type Ways } from './ways.ts';
-import { type Call, LOAN, type Place, WORKS } from './works.ts';
+import type { Call, Place } from './work.ts';
 
 /** Each session has 201 events, and brings ten lessons and ten decisions. */
 const SESSIONS = [1, 453, 4530];
-const [ROUNDS, ROWS, PROJECT] = [5, 100, 'project0'];
+const PROJECT = 'project0';
+/** Work is repeated this often, or until it has taken this long. */
+const [ROUNDS, ENOUGH_MS] = [5, 600];
 
+const COLUMNS: Record<keyof Call, string> = {
+  cli: 'Command or hook',
+  hook: 'Command or hook',
+  library: 'Library',
+  http: 'HTTP',
+  mcp: 'MCP',
+};
+
+/** Prints its times as Markdown. */
 export async function run(bench: Bench): Promise<Row[]> {
-  const cells = new Map<string, number[]>();
-  const note = (work: string, value: number): void =>
-    void cells.set(work, [...(cells.get(work) ?? []), value]);
+  const rows: Row[] = [];
+  const [works, views] = [new Table('Work', Object.values(COLUMNS)), new Table('View', ['Page'])];
+  const tsa = await startAuthority(join(bench.home, 'authority'));
   for (const sessions of SESSIONS) {
     const home = join(bench.home, String(sessions));
     mkdirSync(home);
     Object.assign(process.env, { HOME: home, USERPROFILE: home });
-    const own = { ...bench, home };
+    const [own, dir] = [{ ...bench, home }, join(home, PROJECT)];
     const entity = await fill(own, sessions);
-    note('Events', JSON.parse(shadow(own, 'checkpoint', '--json')).size);
-    note(
-      'Bytes on disk for each',
-      statSync(join(home, '.shadow/ledger.db')).size / Number(cells.get('Events')?.at(-1)),
+    const events = JSON.parse(shadow(own, 'checkpoint', '--json')).size;
+    const bytes = statSync(join(home, '.shadow/ledger.db')).size;
+    rows.push({
+      work: `On disk, for each of ${format(events, 'events')}`,
+      ours: format(bytes / events, 'B'),
+    });
+
+    for (const [title, ms] of await inDashboard(own, openEachView)) views.add(title, 'Page', ms);
+    let taken = 1;
+    const place = { dir, entity, tsa, freeRow: () => rowId(taken++) };
+    await throughEachWay(own, dir, (ways, library) =>
+      timeWorks(ways, library, { ...place, http: ways.http }, works),
     );
-    await throughEachWay(own, join(home, PROJECT), (ways) =>
-      timeWorks(ways, { dir: join(home, PROJECT), entity }, note),
-    );
-    for (const [title, ms] of await inDashboard(own, openEachView)) note(`${title}: page, ms`, ms);
     rmSync(home, { recursive: true });
   }
-  const spelt = (value: number): string => value.toFixed(value < 10 ? 1 : 0).padStart(7);
-  return [...cells].map(([work, values]) => ({ work, ours: values.map(spelt).join(' ') }));
+  console.log(`\n${works}\n\n${views}`);
+  return rows;
 }
 
-async function timeWorks(
-  ways: Ways,
-  place: Omit<Place, 'row'>,
-  note: (work: string, ms: number) => void,
-): Promise<void> {
-  let rows = 0;
-  for (const { name, isWhole, before, call } of WORKS) {
-    for (const way of Object.keys(call({ ...place, row: '' })) as (keyof Call)[]) {
+async function timeWorks(ways: Ways, library: Shadow, place: Place, table: Table): Promise<void> {
+  for (const { name, prepare, call } of [...RECORD, ...BOARD, ...MEMORY, ...CREDIT, ...EVIDENCE]) {
+    for (const way of Object.keys(call(place, '')) as (keyof Call)[]) {
       const samples: number[] = [];
-      while (samples.length < (isWhole ? 1 : ROUNDS)) {
-        const here = { ...place, row: rowId(before || name === 'throw' ? rows++ : 0) };
-        const first = before?.(here);
-        if (first) await ways.library(first);
-        const [input, started] = [call(here)[way], performance.now()];
+      while (samples.length < ROUNDS && samples.reduce((sum, ms) => sum + ms, 0) < ENOUGH_MS) {
+        const input = call(place, (await prepare?.(place, library)) ?? '')[way];
+        const started = performance.now();
         await ways[way](input as never);
         samples.push(performance.now() - started);
       }
-      note(`${name}: ${way}, ms`, median(samples));
+      table.add(name, COLUMNS[way], median(samples));
     }
   }
 }
-
-const rowId = (number: number): string => `~r${String(number).padStart(3, '0')}`;
 
 function shadow({ home, dist }: Bench, ...args: string[]): string {
   return runNode([join(dist, 'cli.cjs'), ...args], { cwd: join(home, PROJECT) }).stdout;
@@ -98,5 +113,6 @@ async function fill(bench: Bench, sessions: number): Promise<string> {
     execFileSync('git', args.split(' '), { cwd: join(home, PROJECT) });
   }
   shadow(bench, 'attach', 'claude-code', '--yes');
-  return JSON.parse(shadow(bench, 'throw', rowId(ROWS - 1), '--by', 'other', '--json')).entity;
+  for (const act of ['throw', 'accept']) shadow(bench, act, ACCEPTED, '--by', OTHER);
+  return JSON.parse(shadow(bench, 'throw', HELD, '--by', OTHER, '--json')).entity;
 }
