@@ -1,6 +1,7 @@
 import { renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { toolCall, toolResult } from '../../src/record/drafts.ts';
 import { newLedger, newRepository, projectIn } from './queries.ts';
 
 const TOTAL = 'const subtotal = sum(items.map(priceOf));\nconst total = Math.floor(subtotal * TAX_RATE);\n';
@@ -108,4 +109,30 @@ test('an old line is found behind many later edits of its file', async () => {
   for (let n = 0; n < 30; n++) await shop.edit('B', 'a.js', '// End.', `step(${n});\n// End.`);
   for (let n = 0; n < 30; n++) await shop.write('C', 'a.js', `${shop.read('a.js')}again(${n});\n`);
   expect((await shop.why('a.js', 1)).prompt).toBe('A');
+});
+
+const KEPT = 'const total = Math.floor(subtotal * TAX_RATE);';
+
+test.each([
+  ['another line was edited', 'shipping', 'postage', 'first'],
+  ['a line was put below it', KEPT, `${KEPT}\nlog(total);`, 'first'],
+  ['it was removed', `// Sums.\n${KEPT}\n`, '// Sums.\n', 'again'],
+  ['a word of it was changed', 'floor', 'round', 'again'],
+  ['a part of a word was changed', 'btotal * TAX_R', 'm * R', 'again'],
+  ['it was split', '= Math', '=\nMath', 'again'],
+  ['the next line was joined to it', '\nconst shipping', ' const shipping', 'again'],
+  ['a rewrite left it out', null, OTHER, 'again'],
+])('many rewrites ago, %s', async (_, old, text, writer) => {
+  const shop = newRepository();
+  const content = `// Sums.\n${KEPT}\n${OTHER}`;
+  await shop.write('first', 'a.js', content);
+  await shop.edit('between', 'a.js', old, text);
+  await shop.write('again', 'a.js', content);
+  const edits = [{ path: join(shop.root, 'a.js'), old: null, new: content }];
+  const rewrites = Array.from({ length: 110 }, (_, n) => [
+    toolCall(`rewrite${n}`, { tool: 'Write', input: {}, edits }),
+    toolResult(`rewrite${n}`, 'done'),
+  ]);
+  await shop.ledger.record({ session: 'later', cwd: shop.root }, ...rewrites.flat());
+  expect((await shop.why('a.js', 2)).prompt).toBe(writer);
 });

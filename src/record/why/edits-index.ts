@@ -1,9 +1,9 @@
 // Leads from a line, a file or a project to the edits that may concern it. What it finds is then read from events.
 import { asObject, asString } from '../../json.ts';
-import type { Edit } from '../drafts.ts';
 import { tag, termIndex } from '../term-index.ts';
 import { fingerprintsIn, type Written, writtenIn } from './fingerprints.ts';
-import { normal, normalLines } from './lines.ts';
+import { normal, normalLines, surplus } from './lines.ts';
+import { breakingTerms } from './sparing.ts';
 
 export const TAGS = {
   line: (text: string): string => tag('l', text),
@@ -17,7 +17,7 @@ export const TAGS = {
 
 export const editsIndex = termIndex({
   name: 'edited_lines',
-  version: 2,
+  version: 3,
   where: `
     type = 'tool_call' AND instr(text, '"edits":[') OR
     type = 'tool_result' AND (instr(text, '"structuredPatch":[{') OR instr(text, '"fingerprints":{'))`,
@@ -27,6 +27,7 @@ export const editsIndex = termIndex({
     const written = prints ?? writtenIn(data);
     const terms = newLines(written).map(prints ? TAGS.fingerprint : TAGS.line);
     for (const { path } of written.edits) terms.push(...foldersOf(path), ...endsOf(path));
+    if (!prints && written.edits.length === 1) terms.push(written.edits.flatMap(breakingTerms).join(' '));
     terms.push(...foldersOf(asString(asObject(asObject(data).output).filePath) ?? ''));
     return terms.join(' ');
   },
@@ -35,19 +36,10 @@ export const editsIndex = termIndex({
 /** Those that were not merely repeated as context. */
 export function newLines({ edits, patch }: Written): string[] {
   const added = patch.filter((line) => line.startsWith('+')).map((line) => normal(line.slice(1)));
-  return [...edits.flatMap(surplusOf), ...added].filter(Boolean);
-}
-
-function surplusOf(edit: Edit): string[] {
-  const lines = normalLines(edit.new ?? '');
-  if (!edit.old) return lines;
-  const old = new Map<string, number>();
-  for (const line of normalLines(edit.old)) old.set(line, (old.get(line) ?? 0) + 1);
-  return lines.filter((line) => {
-    const left = old.get(line);
-    if (left) old.set(line, left - 1);
-    return !left;
-  });
+  return [
+    ...edits.flatMap((edit) => surplus(normalLines(edit.new ?? ''), normalLines(edit.old ?? ''))),
+    ...added,
+  ].filter(Boolean);
 }
 
 /** One spelling for every system. */

@@ -1,6 +1,6 @@
 // Reads the edits that were really made in the target's project, and works out what each changed.
-import { asCount, asObject, asObjects, asString, type Json, parseObject } from '../../json.ts';
-import { dataOf, eventAt, type StoredEvent, selectEvents } from '../../ledger/events.ts';
+import { asCount, asObject, asObjects, type Json } from '../../json.ts';
+import { dataOf, type StoredEvent } from '../../ledger/events.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { compareText } from '../../order.ts';
 import type { Edit } from '../drafts.ts';
@@ -14,8 +14,9 @@ import type { Target } from './target.ts';
 
 /** One call's edits to one file. */
 export interface Revision {
-  call: StoredEvent;
-  result: StoredEvent;
+  call: Pick<StoredEvent, 'leaf' | 'stream' | 'at'>;
+  /** The leaf of its result. */
+  result: number;
   /** As recorded, and within the project. */
   path: string;
   file: string;
@@ -29,6 +30,30 @@ export interface Revision {
 
 /** How far back a file's earlier content is pieced together. */
 const MOST_REPLAYED = 128;
+
+/** The calls that succeeded, among some calls and results. The recorder gives an outcome its call's key, and a `>`. */
+const MADE = `
+  SELECT call.leaf, call.stream, call.at, result.leaf, project_id, session.root, asked.text, answered.text
+  FROM json_each(?) AS found CROSS JOIN events AS event ON event.leaf = found.value
+  CROSS JOIN events AS call ON call.leaf = iif(event.type = 'tool_call', event.leaf, (
+    SELECT leaf FROM events WHERE stream = event.stream
+      AND extensions ->> 'key' = substr(event.extensions ->> 'key', 1, length(event.extensions ->> 'key') - 1)))
+  CROSS JOIN events AS result
+    ON result.stream = call.stream AND result.extensions ->> 'key' = (call.extensions ->> 'key') || '>'
+  LEFT JOIN payloads AS asked ON asked.leaf = call.leaf LEFT JOIN payloads AS answered ON answered.leaf = result.leaf
+  LEFT JOIN session_streams AS session ON session.stream = call.stream
+  WHERE result.type = 'tool_result'`;
+
+type Made = [
+  call: number,
+  stream: number,
+  at: string,
+  result: number,
+  projectId: string | null,
+  root: string | null,
+  asked: string | null,
+  answered: string | null,
+];
 
 export class History {
   readonly #revisions = new Map<number, Revision[]>();
@@ -45,7 +70,8 @@ export class History {
   /** Among the newest `limit` events that match, newest first. */
   find(expression: string, limit: number, until?: string): Revision[] {
     const leaves = editsIndex.find(this.ledger, `${expression} AND ${this.scope.expression}`, limit, until);
-    return [...new Set(leaves.flatMap((leaf) => this.#at(leaf)))].sort(newestFirst);
+    this.#load(leaves.filter((leaf) => !this.#revisions.has(leaf)));
+    return [...new Set(leaves.flatMap((leaf) => this.#revisions.get(leaf) ?? []))].sort(newestFirst);
   }
 
   changesOf(revision: Revision): Change[] {
@@ -99,31 +125,18 @@ export class History {
     return content;
   }
 
-  /** `leaf` is a call or its result. */
-  #at(leaf: number): Revision[] {
-    const known = this.#revisions.get(leaf);
-    if (known) return known;
-    const event = eventAt(this.ledger, leaf);
-    const other = event && this.#partnerOf(event);
-    if (!other) return [];
-    const [call, result] = event.type === 'tool_call' ? [event, other] : [other, event];
-    const revisions = result.type === 'tool_result' ? this.#read(call, result) : [];
-    this.#revisions.set(call.leaf, revisions).set(result.leaf, revisions);
-    return revisions;
+  #load(leaves: number[]): void {
+    if (leaves.length === 0) return;
+    for (const made of this.ledger.rows<Made>(MADE, JSON.stringify(leaves))) {
+      const revisions = this.#revisions.get(made[0]) ?? this.#read(made);
+      this.#revisions.set(made[0], revisions).set(made[3], revisions);
+    }
   }
 
-  /** The recorder gives an outcome the key of its call, and a `>`. */
-  #partnerOf({ stream, extensions, type }: StoredEvent): StoredEvent | undefined {
-    const key = asString(parseObject(extensions)?.key) ?? '';
-    const partner = type === 'tool_call' ? `${key}>` : key.slice(0, -1);
-    return [
-      ...selectEvents(this.ledger, "WHERE stream = ? AND extensions ->> 'key' = ?", stream, partner),
-    ][0];
-  }
-
-  #read(call: StoredEvent, result: StoredEvent): Revision[] {
-    const asked = asObject(dataOf(call));
-    const answered = asObject(dataOf(result));
+  #read([leaf, stream, at, result, projectId, root, ...payloads]: Made): Revision[] {
+    const call = { leaf, stream, at };
+    const asked = asObject(dataOf({ payload: payloads[0] }));
+    const answered = asObject(dataOf({ payload: payloads[1] }));
     const input = asObject(asked.input);
     const output = asObject(answered.output);
     const { edits } = this.#restored(fingerprintsIn(asked)) ?? writtenIn(asked);
@@ -136,7 +149,7 @@ export class History {
     const kept = outcome === 'created' ? [] : asObjects(asked.edits).map((edit) => stretchesIn(edit.kept));
     const paths = [...new Set(edits.map(({ path }) => path))];
     return paths.flatMap((path) => {
-      const file = this.scope.placeOf(call.stream, path);
+      const file = this.scope.placeOf(projectId, root, path);
       if (file === undefined) return [];
       const own = edits.flatMap((edit, at) =>
         edit.path === path

@@ -17,6 +17,18 @@ export function normalLines(text: string): string[] {
   return lines.at(-1) === '' ? lines.slice(0, -1) : lines;
 }
 
+/** The lines that are left when one is taken away for each of `others`. */
+export function surplus(lines: string[], others: string[]): string[] {
+  if (others.length === 0) return lines;
+  const counts = new Map<string, number>();
+  for (const line of others) counts.set(line, (counts.get(line) ?? 0) + 1);
+  return lines.filter((line) => {
+    const left = counts.get(line);
+    if (left) counts.set(line, left - 1);
+    return !left;
+  });
+}
+
 export function seenPart(line: string): string {
   return line.includes(UNSEEN) ? line.replaceAll(UNSEEN, '').trim() : line;
 }

@@ -48,26 +48,21 @@ export class Scope {
     return this.#ids.some((id) => find.get(id) !== undefined);
   }
 
-  /** The path within the project of a file that a stream edited. Undefined if it is another project's. */
-  placeOf(stream: number, recorded: string): string | undefined {
-    const key = `${stream} ${recorded}`;
-    if (!this.#places.has(key)) this.#places.set(key, this.#locate(stream, slashed(recorded)));
+  /** The path within the project of a file that a session edited, given that session's project. Undefined if it is another's. */
+  placeOf(id: string | null, root: string | null, recorded: string): string | undefined {
+    const key = `${id}\n${root}\n${recorded}`;
+    if (!this.#places.has(key))
+      this.#places.set(key, this.#locate(id ?? '', slashed(root ?? ''), slashed(recorded)));
     return this.#places.get(key);
   }
 
-  #locate(stream: number, path: string): string | undefined {
-    const session = this.ledger
-      .sql<{ id: string | null; root: string | null }>(
-        'SELECT project_id AS id, root FROM session_streams WHERE stream = ?',
-      )
-      .get(stream);
-    const started = slashed(session?.root ?? '');
-    const isOurs = this.#ids.includes(session?.id ?? '');
+  #locate(id: string, started: string, path: string): string | undefined {
+    const isOurs = this.#ids.includes(id);
     const [folder] = [...this.#folders, ...(isOurs && started ? [started] : [])]
       .filter((each) => path.startsWith(`${each}/`))
       .sort((one, other) => other.length - one.length);
     // Another repository that once stood in this folder, or stands within it.
-    const isNamesake = session?.id?.startsWith('git:') && `${started}/`.startsWith(`${folder}/`);
+    const isNamesake = id.startsWith('git:') && `${started}/`.startsWith(`${folder}/`);
     if (!isOurs && (!folder || isNamesake)) return undefined;
     if (!isAbsolute(path)) return folder ? path.slice(folder.length + 1) : path;
 

@@ -1,7 +1,7 @@
 // Answers "why is this line here?". Call `refresh` with the sessions and edits indexes first.
 import { ShadowError } from '../../error.ts';
 import { asObject, asString } from '../../json.ts';
-import { dataOf } from '../../ledger/events.ts';
+import { dataOf, eventAt, type StoredEvent } from '../../ledger/events.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { extensionOf, modelBehind, promptBehind } from './cause.ts';
 import { History } from './history.ts';
@@ -36,7 +36,8 @@ export function explainLine(ledger: Ledger, target: Target): Explanation {
   const writer = findWriter(new History(ledger, scope, target));
   if (!writer) throw notRecorded(target, scope);
 
-  const { call, result, path } = writer;
+  const { path } = writer;
+  const [call, result] = [eventAt(ledger, writer.call.leaf) as StoredEvent, eventAt(ledger, writer.result)];
   const prompt = promptBehind(ledger, call);
   const model = modelBehind(ledger, call, prompt);
   const problem = problemWith(ledger, call, prompt, [result, model]);

@@ -6,8 +6,9 @@ import { anyOf } from '../term-index.ts';
 import { newLines, TAGS } from './edits-index.ts';
 import { fingerprint } from './fingerprints.ts';
 import { type History, newestFirst, type Revision } from './history.ts';
-import { isBare, stretchesOf } from './lines.ts';
+import { isBare, normalLines, stretchesOf } from './lines.ts';
 import { type Match, matchChange, nearest } from './match.ts';
+import { mayBreak } from './sparing.ts';
 import { readLines } from './target.ts';
 
 /** How many of the newest edits each way of looking brings up. */
@@ -22,14 +23,29 @@ const SAME_FILE = 0.25;
 const MARGIN = 1 / 3;
 
 export function findWriter(history: History): Revision | undefined {
-  const { target, scope } = history;
-  // Any number of rewrites may have kept the line since it was written.
-  const inAnyRewrite = (): Revision[] =>
-    history.find(`${holding(history, [target.text])} AND ${inFile(scope.file)}`, -1);
   return (
     choose(history, candidates(history)) ??
-    (isBare(target.text) ? undefined : choose(history, inAnyRewrite()))
+    (isBare(history.target.text) ? undefined : choose(history, inAnyRewrite(history)))
   );
+}
+
+/** Any number of rewrites may have kept the line since it was written. Those that plainly did are left out. */
+function inAnyRewrite(history: History): Revision[] {
+  const { target, scope } = history;
+  const holders = history.find(`${holding(history, [target.text])} AND ${inFile(scope.file)}`, -1);
+  if (holders.length <= MOST_FOUND) return holders;
+  const keeping = new Set<Revision>();
+  let copies = 0;
+  for (const revision of history.find(mayBreak(inFile(scope.file), target.text), -1).reverse()) {
+    if (revision.file !== scope.file) continue;
+    const { edits, patch, outcome } = revision;
+    const { old, new: text, kept } = edits.at(-1) ?? {};
+    const before = copies;
+    copies = old === null ? normalLines(text ?? '').filter((line) => line === target.text).length : 0;
+    const isReplayed = edits.length === 1 && !kept && patch.length === 0 && outcome !== 'created';
+    if (isReplayed && copies > 0 && copies <= before) keeping.add(revision);
+  }
+  return holders.filter((revision) => !keeping.has(revision));
 }
 
 function choose(history: History, revisions: Revision[]): Revision | undefined {
