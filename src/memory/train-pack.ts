@@ -1,10 +1,9 @@
 // Lessons as chat examples, for evals and fine-tuning.
 import { basename } from 'node:path';
 import type { Ledger } from '../ledger/ledger.ts';
-import { type Filter, selectLessons, whereOf } from './lesson.ts';
-import { qualityOf } from './quality.ts';
+import { type Filter, type Lesson, selectLessons } from './lesson.ts';
+import { assess } from './quality.ts';
 import type { SourceChecker } from './sources/check.ts';
-import { type LessonView, viewOf } from './view.ts';
 
 const SYSTEM = 'You recall lessons about software projects, and cite their sources.';
 
@@ -23,25 +22,33 @@ export interface Example {
   };
 }
 
-/** Every current lesson, best first, but for the stale: those are counted. */
+/** The current lessons, best first, but for the stale: those are counted. Only the first `limit` are read. */
 export function trainPack(
   ledger: Ledger,
   checker: SourceChecker,
   filter: Filter,
-): { rows: Example[]; stale: number } {
-  const rows: Example[] = [];
+  { minQuality = 0, limit }: { minQuality?: number; limit?: number },
+): { total: number; stale: number; rows: Example[] } {
+  const ranked: [no: number, quality: number][] = [];
   let stale = 0;
-  for (const lesson of selectLessons(ledger, ...whereOf(filter))) {
-    const view = viewOf(lesson, checker);
-    if (view.stale) stale++;
-    else rows.push(exampleOf(view));
+  for (const { no, quality, staleReason } of assess(ledger, checker, filter)) {
+    if (staleReason) stale++;
+    else if (quality >= minQuality) ranked.push([no, quality]);
   }
-  return { rows: rows.sort((one, other) => other.metadata.qualityScore - one.metadata.qualityScore), stale };
+  const best = new Map(ranked.sort((one, other) => other[1] - one[1]).slice(0, limit));
+  const lessons = selectLessons(
+    ledger,
+    'no IN (SELECT value FROM json_each(?)) ORDER BY no',
+    JSON.stringify([...best.keys()]),
+  );
+  const rows = Array.from(lessons, (lesson) => exampleOf(lesson, best.get(lesson.no) ?? 0));
+  rows.sort((one, other) => other.metadata.qualityScore - one.metadata.qualityScore);
+  return { total: ranked.length, stale, rows };
 }
 
-function exampleOf(lesson: LessonView): Example {
+function exampleOf(lesson: Lesson, qualityScore: number): Example {
   const { id: memoryId, projectId, agent: agentTool, category, importance, tags, content } = lesson;
-  const projectName = basename(lesson.project);
+  const projectName = basename(lesson.folder);
   const sources = lesson.sources.map(({ ref }) => ref);
   const subject = [category ?? [], tags].flat().join(', ');
   return {
@@ -62,12 +69,7 @@ function exampleOf(lesson: LessonView): Example {
       importance,
       sources,
       tags,
-      qualityScore: qualityOf({
-        ...lesson,
-        bytes: Buffer.byteLength(content),
-        isTagged: tags.length > 0,
-        isCorroborated: lesson.corroboratedBy.length > 0,
-      }),
+      qualityScore,
     },
   };
 }

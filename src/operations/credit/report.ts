@@ -9,7 +9,7 @@ import { fingerprint } from '../../evidence/public-key.ts';
 import { localDay } from '../../record/cost/cost.ts';
 import { parsePeriod } from '../days.ts';
 import { operation } from '../operation.ts';
-import { ownKeys } from './shared.ts';
+import { keysForAudit } from './shared.ts';
 
 export const creditReport = operation(
   "Write an examiner's packet for a period.",
@@ -33,7 +33,7 @@ export const creditReport = operation(
     return ledger.read(() => {
       const figures = figuresOf(
         ledger,
-        { keys: ownKeys(context), isWanted, progress: context.progress },
+        { keys: keysForAudit(context, ledger), isWanted, progress: context.progress },
         groups,
       );
       const { ok, brokenAt, reason } = figures.audit;

@@ -1,5 +1,6 @@
 // What credit's operations have in common.
 import * as z from 'zod/mini';
+import { keyOfSigner } from '../../credit/attestations.ts';
 import type { Policy } from '../../credit/engine/policy.ts';
 import { Policies } from '../../credit/policies.ts';
 import { readPolicy } from '../../credit/policy-file.ts';
@@ -7,6 +8,7 @@ import { type AttestationKey, ed25519Key } from '../../evidence/attestation-chec
 import { keysOf } from '../../evidence/key-chain.ts';
 import type { PublicKey } from '../../evidence/public-key.ts';
 import { ownSigner } from '../../ledger/keys/files.ts';
+import type { Ledger } from '../../ledger/ledger.ts';
 import type { Context } from '../context.ts';
 
 export const pinnedHead = z.optional(
@@ -33,4 +35,9 @@ export function ownPublicKeys({ home, team }: Context): PublicKey[] {
 
 export function ownKeys(context: Context): AttestationKey[] {
   return ownPublicKeys(context).reverse().map(ed25519Key);
+}
+
+/** The same keys, for checking many of the ledger's own decisions. */
+export function keysForAudit(context: Context, { signer }: Ledger): AttestationKey[] {
+  return ownKeys(context).map((key) => (key.publicKey === signer.publicKey ? keyOfSigner(signer) : key));
 }

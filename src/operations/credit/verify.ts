@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { keyOfSigner, keysOf } from '../../credit/attestations.ts';
+import { keysOf } from '../../credit/attestations.ts';
 import { auditLedger } from '../../credit/audit.ts';
 import { auditPacket } from '../../credit/report/packet-audit.ts';
 import { ShadowError } from '../../error.ts';
@@ -16,7 +16,7 @@ import { toPlainJson } from '../../ledger/capture.ts';
 import { readersTrust } from '../../ledger/keys/trusted.ts';
 import type { Context } from '../context.ts';
 import { operation } from '../operation.ts';
-import { pinnedHead as head, ownKeys, ownPublicKeys } from './shared.ts';
+import { pinnedHead as head, keysForAudit, ownKeys, ownPublicKeys } from './shared.ts';
 
 const present = z
   .unknown()
@@ -73,11 +73,8 @@ export const creditVerify = operation(
     const scope = { head, progress: context.progress };
     if (path !== undefined) return auditPacket(path, { ...readersTrust(context.home), key }, scope);
     const ledger = await context.open();
-    const { signer } = ledger;
-    const own = ownKeys(context).map((one) =>
-      one.publicKey === signer.publicKey ? keyOfSigner(signer) : one,
-    );
-    const keys = !key || ownPublicKeys(context).includes(key) ? own : [ed25519Key(key)];
+    const keys =
+      !key || ownPublicKeys(context).includes(key) ? keysForAudit(context, ledger) : [ed25519Key(key)];
     return ledger.read(() => auditLedger(ledger, { ...scope, keys }));
   },
 );

@@ -79,11 +79,9 @@ export const trainPack = operation(
     minQuality: z.optional(z.number().check(z.minimum(0), z.maximum(100))),
     limit,
   }),
-  async ({ minQuality = 0, limit, ...asked }, context) => {
+  async ({ minQuality, limit, ...asked }, context) => {
     const { ledger, checker, filter } = await openMemory(context, asked);
-    const { rows, stale } = ledger.read(() => pack(ledger, checker, filter));
-    const kept = rows.filter(({ metadata }) => metadata.qualityScore >= minQuality);
-    return { total: kept.length, stale, rows: kept.slice(0, limit) };
+    return ledger.read(() => pack(ledger, checker, filter, { minQuality, limit }));
   },
 );
 
