@@ -5,6 +5,8 @@ import { members, type Recorded, toRecorded } from '../../src/record/replay/reco
 import { type Step, toSteps } from '../../src/record/replay/steps.ts';
 
 const EVENTS_BETWEEN_PAUSES = 2000;
+/** Showing a file takes three times its size. A larger one is only verified. */
+const MAX_SHOWN_BYTES = 256 * 2 ** 20;
 
 export interface Contents {
   bundle: JsonObject;
@@ -14,6 +16,7 @@ export interface Contents {
 
 /** Absent when the file holds no events that can be read.  */
 export async function readContents(bytes: Uint8Array, signal: AbortSignal): Promise<Contents | undefined> {
+  if (bytes.length > MAX_SHOWN_BYTES) return undefined;
   try {
     const bundle = members(readBundle(bytes));
     if (!isSequence(bundle.events) || bundle.events.length === 0) return undefined;
