@@ -18,6 +18,7 @@ export interface Repository {
   gitFolder: string;
   /** As `host/path`, so that every way to spell it gives one name. */
   origin?: string;
+  mayBeSparse: boolean;
 }
 
 export interface Place {
@@ -40,9 +41,11 @@ export function repositoryAt(folder: string): Repository | undefined {
   const { root, main, gitFolder } = findCheckout(realpathSync(folder));
   if (!gitFolder) return undefined;
   // Most of the cost of `status` in a repository with no remote would be starting Git to hear that.
-  const mayHaveOrigin = /origin|include/i.test(readFileSync(join(gitFolder, 'config'), 'utf8'));
+  const config = readFileSync(join(gitFolder, 'config'), 'utf8');
+  const mayHaveOrigin = /origin|include/i.test(config);
+  const mayBeSparse = /sparse|worktreeConfig/i.test(config);
   const url = mayHaveOrigin ? tryGit(root, ['config', '--get', 'remote.origin.url']) : undefined;
-  return { root, main, gitFolder, origin: url ? originName(url, main) : undefined };
+  return { root, main, gitFolder, origin: url ? originName(url, main) : undefined, mayBeSparse };
 }
 
 /** The repository's own plan comes before a private one. A worktree that lacks it uses the main worktree's. */

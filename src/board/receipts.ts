@@ -1,7 +1,7 @@
 // The signed receipts of a board's rows: those in this ledger, and those that were committed beside the plan.
 
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { ShadowError } from '../error.ts';
 import { fingerprint } from '../evidence/public-key.ts';
 import { type Envelope, envelopeIn, type Receipt, signReceipt, verifyReceipt } from '../evidence/receipt.ts';
@@ -32,6 +32,19 @@ export function nestedReceiptPaths({ path }: Place, id: string): string[] {
   return [...new Set(listed.split('\0'))].filter(Boolean).map((relative) => join(dirname(path), relative));
 }
 
+/** A reader for each, by name. Those that a sparse checkout leaves off the disk come from Git. */
+function receiptFiles({ path, isPrivate, repository }: Place): Map<string, () => Buffer> {
+  const files = new Map<string, () => Buffer>();
+  const ask = (...args: string[]): string => tryGit(dirname(path), args) ?? '';
+  const indexed = repository?.mayBeSparse && !isPrivate ? ask('ls-files', '-t', '--', RECEIPTS_FOLDER) : '';
+  for (const [, file = ''] of indexed.matchAll(/^S (.+)/gm))
+    files.set(basename(file), () => Buffer.from(ask('cat-file', 'blob', `:./${file}`)));
+  const folder = join(dirname(path), RECEIPTS_FOLDER);
+  for (const entry of existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [])
+    if (entry.isFile()) files.set(entry.name, () => readFileSync(join(folder, entry.name)));
+  return files;
+}
+
 export interface ReceiptSummary
   extends Pick<Receipt, 'kind' | 'seat' | 'session' | 'commit' | 'tree' | 'at'> {
   signer: string;
@@ -45,7 +58,7 @@ type Stored = Omit<ReceiptSummary, 'signer' | 'isTrusted'> & { row: string; iden
 
 export class Receipts {
   readonly #own = new Map<string, Stored[]>();
-  readonly #files: Set<string>;
+  readonly #files: ReturnType<typeof receiptFiles>;
   /** The names that this plan is known to have had. */
   readonly #entities: Set<string>;
   readonly #signer: string;
@@ -55,11 +68,7 @@ export class Receipts {
     for (const stored of board.select<Stored>('board_receipts', 'ORDER BY row, leaf')) {
       this.#own.set(stored.row, [stored, ...(this.#own.get(stored.row) ?? [])]);
     }
-    const folder = join(dirname(board.place.path), RECEIPTS_FOLDER);
-    const entries = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
-    this.#files = new Set(
-      entries.filter((entry) => entry.isFile()).map(({ name }) => `~${name.replace(/\.json$/, '')}`),
-    );
+    this.#files = receiptFiles(board.place);
     this.#entities = new Set([board.place.entity]);
     this.#signer = fingerprint(board.ledger.signer.publicKey);
   }
@@ -86,9 +95,15 @@ export class Receipts {
     return this.#own.get(id)?.[0]?.leaf ?? undefined;
   }
 
+  /** What the committed file holds, unchecked. */
+  envelopeOf(id: string): unknown {
+    const read = this.#files.get(`${id.slice(1)}.json`);
+    return read && envelopeIn(read());
+  }
+
   #committed(id: string): ReturnType<typeof verifyReceipt> | undefined {
-    if (!this.#files.has(id)) return undefined;
-    const envelope = envelopeIn(readFileSync(receiptPath(this.board.place, id)));
+    const envelope = this.envelopeOf(id);
+    if (!envelope) return undefined;
     this.#trust ??= readersTrust(this.board.ledger.home);
     const checked = verifyReceipt(envelope, this.#trust);
     return checked.receipt && this.#isOfThisProject(checked.receipt) ? checked : undefined;
@@ -149,7 +164,7 @@ export function exportReceipt(
   const receipts = new Receipts(board);
   const leaf = row ? receipts.of(row)?.leaf : receipts.latestLeaf(id);
   if (typeof leaf === 'number') return storedReceipt(board, leaf);
-  const envelope = leaf === null ? envelopeIn(readFileSync(receiptPath(board.place, id))) : undefined;
+  const envelope = leaf === null ? receipts.envelopeOf(id) : undefined;
   const { receipt } = verifyReceipt(envelope, {});
   if (receipt) return { receipt, envelope: envelope as Envelope, output: null };
   throw new ShadowError(

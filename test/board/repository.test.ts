@@ -138,5 +138,9 @@ test('a partial, sparse clone is told how to fetch what it lacks, and then commi
   project.git(.../`git (.*)`/.exec(hint)[1].split(' '));
   await project.accept('a001');
   expect(lastFiles(project)).toEqual(['PLAN.md', 'PLAN.receipts/a001.json']);
-  expect((await project.row('a001')).evidence).toBe('proven');
+
+  const other = checkout(join(scratch(), 'other'));
+  project.git('clone', '-q', '--sparse', '.', other.root);
+  expect((await other.row('a001')).evidence).toBe('proven');
+  expect((await other.shadow.receipt({ repo: other.root, row: 'a001' })).receipt.seat).toBe('dev');
 });
