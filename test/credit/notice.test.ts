@@ -21,7 +21,7 @@ test('a notice has all that the regulation lists, and the hash of what was print
     bureau: 'Example Bureau',
     bureauAddress: '3 Example Road',
     bureauPhone: '555-0101',
-    scoreDate: '2027/1/2',
+    scoreDate: '2026/1/2',
   };
   const { stdout, stderr } = run(
     'credit',
@@ -29,11 +29,15 @@ test('a notice has all that the regulation lists, and the hash of what was print
     'L-1',
     ...flags({ ...PARTIES, ...bureau, applicant: 'The Applicant' }),
   );
+  const refusal = (more) =>
+    run('credit', 'notice', 'L-1', ...flags({ ...PARTIES, ...bureau, ...more })).stderr;
+  expect(refusal({ scoreDate: '2999-01-02' })).toContain('is yet to come');
+  expect(refusal({ output: 'notice.pdf' })).toContain('would hold text');
   const needed = [
     'unable to approve',
     'debts are too high',
     'Short history',
-    'score: 640, as of 2027-01-02',
+    'score: 640, as of 2026-01-02',
     'Equal Credit Opportunity Act prohibits',
     'free copy',
     'Example Bureau',

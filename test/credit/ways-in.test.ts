@@ -83,7 +83,7 @@ test('the ten tools answer from what was recorded', async () => {
   const { client, call } = await connect(lender, { args: ['--tools', 'credit'] });
   expect((await client.listTools()).tools).toHaveLength(10);
 
-  const recalled = await call('shadow_recall', { persona: 'credit', max_results: 1 });
+  const recalled = await call('shadow_recall', { persona: 'credit', scenario: 'lbo', max_results: 1 });
   expect(recalled.entries).toMatchObject([{ loanId: 'b', voices: [{ verdict: 'block' }] }]);
   expect(await call('shadow_calibration', { persona: 'credit' })).toMatchObject({
     n: 0,

@@ -70,7 +70,7 @@ export const CREDIT_COMMANDS: Command[] = [
       '--bureau <name>': 'the credit bureau, if its report was used; it needs the next three',
       '--bureau-address <address>': 'its address',
       '--bureau-phone <number>': 'its telephone number',
-      '--score-date <day>': 'when the score was made, as in 2027-01-31',
+      '--score-date <day>': 'when the score was made, as in 2026-11-30',
       '--key-factors <texts>': 'what lowered the score, separated by semicolons',
       '--language <code>': 'en (default) or es',
       '--declined': 'a reviewer has declined this escalated loan',

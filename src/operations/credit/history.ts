@@ -12,6 +12,8 @@ const persona = z.optional(z.enum(Object.keys(VOICES) as Persona[]));
 
 export const RECALLED = {
   persona,
+  /** The reference's name for deciding a loan. Shadow has no other. */
+  scenario: z.optional(z.literal('lbo')),
   loan_id: z.optional(z.string()),
   verdict: z.optional(z.enum(VERDICTS)),
   max_results: z._default(z.int().check(z.minimum(1), z.maximum(50)), 5),

@@ -53,7 +53,16 @@ export const creditNotice = operation(
         'give all four',
       );
     }
+    const date = localDay(new Date());
     parties.scoreDate &&= parseDay(parties.scoreDate);
+    if (parties.scoreDate && parties.scoreDate > date)
+      throw new ShadowError('USAGE', `the score's date, ${parties.scoreDate}, is yet to come`, 'correct it');
+    if (/\.(?:pdf|docx?)$/i.test(output ?? ''))
+      throw new ShadowError(
+        'USAGE',
+        `${output} would hold text, not a document`,
+        'use --html, and print that',
+      );
 
     const ledger = await context.ledger(loansIndex);
     // One transaction: the loan cannot be erased meanwhile, and a file that fails to be written is not recorded.
@@ -78,7 +87,7 @@ export const creditNotice = operation(
       }
       const loan = { ...exhibit.request.loan, ...(keyFactors && { credit_score_factors: keyFactors }) };
       const reasons = reasonsOf(loan, decisionIn(exhibit.response), rules, language);
-      const { text, html } = writeNotice({ loan, reasons, parties, language, date: localDay(new Date()) });
+      const { text, html } = writeNotice({ loan, reasons, parties, language, date });
       if (output !== undefined) replaceFile(output, isPage ? html : text);
 
       // A notice's hash could be guessed from its few blanks, so it is erased with the loan.
