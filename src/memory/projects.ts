@@ -1,4 +1,6 @@
 // The projects that a person might mean. Call `refresh` with the lessons and sessions indexes first.
+import { hash } from 'node:crypto';
+import { ShadowError } from '../error.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { PROJECT_SPAN } from './lessons-index.ts';
 import type { Project } from './project.ts';
@@ -24,6 +26,13 @@ export function foldersOf(ledger: Ledger): Map<string, string> {
   const folders = new Map<string, string>();
   for (const { id, folder } of rows) if (folder && !folders.has(id)) folders.set(id, folder);
   return folders;
+}
+
+/** Takes Shadow's id, or Agent Shadow Brain's, which is the start of the SHA-1 of the folder's path. */
+export function folderOfProject(ledger: Ledger, given: string): string {
+  for (const [id, folder] of foldersOf(ledger))
+    if (given === id || given === hash('sha1', folder).slice(0, 16)) return folder;
+  throw new ShadowError('NOT_FOUND', `no project has the id ${given}`, 'give its folder as projectDir');
 }
 
 /** Those with most lessons first, then those with only sessions. `here` leads if it is one of them, and is last if not. */

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { hash } from 'node:crypto';
 import { expect, onTestFinished, test } from 'vitest';
 import { bearer, startServer } from '../http/support.ts';
 import { connect } from '../mcp/support.ts';
@@ -35,7 +36,7 @@ test('an MCP call is signed with its recorded session, and a recall counts as on
   const search = { keywords: ['port'], agentTool: 'claude-code' };
   for (const [tool, input] of Object.entries({
     global_recall: search,
-    global_recall_scored: search,
+    global_recall_scored: { ...search, projectDir: '/', projectId: hash('sha1', cwd).slice(0, 16) },
     global_timeline: {},
   })) {
     expect((await call(tool, input)).memories).toMatchObject([{ id, stale: false }]);
@@ -51,6 +52,9 @@ test('an MCP call is signed with its recorded session, and a recall counts as on
   };
   for (const [tool, input] of Object.entries(reports))
     expect(JSON.stringify(await call(tool, input))).toContain('Use port 4000');
+  const other = await call('remember', { content: 'Use port 5000 in tests' });
+  expect((await call('agent_handoff', { fromAgent: 'a', toAgent: 'b', limit: 1 })).lessons).toHaveLength(1);
+  await call('retract', { id: other.id });
   expect(await call('seed_draft', { content: 'Later' })).toMatchObject({
     state: 'draft',
     agent: 'claude-code',

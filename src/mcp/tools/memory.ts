@@ -12,7 +12,7 @@ const texts = z.optional(z.array(z.string()));
 
 const LESSON = { content: z.string(), sources: texts, category: text, tags: texts, importance: number };
 const SCOPE = { projectDir: text, allProjects: flag };
-const FILTERS = { ...SCOPE, agentTool: text, category: text, tag: text, limit: number };
+const FILTERS = { ...SCOPE, projectId: text, agentTool: text, category: text, tag: text, limit: number };
 const SEARCH = { query: text, keywords: texts, ...FILTERS, minImportance: number };
 
 type Search = z.output<z.ZodMiniObject<typeof SEARCH>> & { minConfidence?: number };
@@ -92,7 +92,7 @@ export const BRAIN_TOOLS: Tools = {
   agent_handoff: tool(
     'reads',
     'Get what one agent needs to take over from another.',
-    { fromAgent: z.string(), toAgent: z.string(), projectDir: text, task: text },
+    { fromAgent: z.string(), toAgent: z.string(), projectDir: text, task: text, limit: number },
     ({ fromAgent, toAgent, ...rest }, shadow) => shadow.handoff({ ...rest, from: fromAgent, to: toAgent }),
   ),
   live_brain_status: tool('reads', 'Say how healthy the lessons are.', SCOPE, (input, shadow) =>

@@ -35,13 +35,15 @@ export interface Occasion {
   task?: string;
   /** Adds the working tree and more sessions. */
   resume?: boolean;
+  /** The most lessons to show. */
+  limit?: number;
   handoff?: { from: string; to: string };
 }
 
 export function brief(
   ledger: Ledger,
   project: Project,
-  { sessions = [], isSequel, task, resume, handoff }: Occasion,
+  { sessions = [], isSequel, task, limit, resume, handoff }: Occasion,
 ): Briefing {
   const kind = handoff
     ? `handoff from ${handoff.from} to ${handoff.to}`
@@ -67,7 +69,7 @@ export function brief(
         claimSection(ledger, project),
         sessionSection(ledger, project, { count, host: handoff?.from, except: sessions }),
         ...checkout,
-        ...lessonSections(ledger, project, task),
+        ...lessonSections(ledger, project, task, limit),
       ],
       FOOT,
     ),

@@ -13,10 +13,15 @@ const WARNINGS = 8;
 const LESSONS = 20;
 const OF_KIND = "state = 'current' AND project = ? AND is_warning = ?";
 
-export function lessonSections(ledger: Ledger, project: Project, task?: string): Section[] {
+export function lessonSections(
+  ledger: Ledger,
+  project: Project,
+  task?: string,
+  limit = FOR_TASK + WARNINGS + LESSONS,
+): Section[] {
   const checker = new SourceChecker(ledger, project);
   const forTask = task
-    ? recall(ledger, checker, { query: task, projects: project.ids, limit: FOR_TASK })
+    ? recall(ledger, checker, { query: task, projects: project.ids, limit: Math.min(FOR_TASK, limit) })
     : [];
   const best = (isWarning: boolean, count: number): LessonView[] =>
     checker
@@ -25,8 +30,8 @@ export function lessonSections(ledger: Ledger, project: Project, task?: string):
       .map((lesson) => viewOf(lesson, checker))
       .sort(byTrust)
       .slice(0, count);
-  const warnings = best(true, WARNINGS);
-  const lessons = best(false, LESSONS);
+  const warnings = best(true, Math.min(WARNINGS, limit - forTask.length));
+  const lessons = best(false, Math.min(LESSONS, limit - forTask.length - warnings.length));
   const counts = ledger.sql<{ current: number }>('SELECT current FROM lesson_projects WHERE id = ?');
   const total = project.ids.reduce((sum, id) => sum + (counts.get(id)?.current ?? 0), 0);
   return [

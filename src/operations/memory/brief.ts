@@ -13,7 +13,7 @@ import { noteShown } from '../../memory/recall.ts';
 import type { Context } from '../context.ts';
 import { operation } from '../operation.ts';
 import { renewBriefingFiles } from './briefing-files.ts';
-import { callerOf, id, openMemory, projectDir } from './context.ts';
+import { callerOf, id, limit, openMemory, projectDir } from './context.ts';
 
 /** The lessons that bear on it come first. */
 const task = z.optional(z.string().check(z.maxLength(LIMITS.content)));
@@ -26,7 +26,7 @@ export const brief = operation(
 
 export const handoff = operation(
   'Give what one agent needs to take over from another.',
-  z.strictObject({ from: id, to: id, projectDir, task }),
+  z.strictObject({ from: id, to: id, projectDir, task, limit }),
   ({ from, to, ...input }, context) =>
     give(context, { ...input, handoff: { from: agentName(from), to: agentName(to) } }),
 );

@@ -10,6 +10,7 @@ import { LIMITS } from '../../memory/compose.ts';
 import { MEMORY_INDEXES, writeMemory } from '../../memory/indexes.ts';
 import type { Filter } from '../../memory/lesson.ts';
 import { type Project, projectAt } from '../../memory/project.ts';
+import { folderOfProject } from '../../memory/projects.ts';
 import { shareDue } from '../../memory/sharing/offer.ts';
 import { SourceChecker } from '../../memory/sources/check.ts';
 import { currentSession } from '../../record/current-session.ts';
@@ -26,7 +27,14 @@ export const limit = z.optional(z.int().check(z.positive()));
 export const projectDir = z.optional(z.string());
 
 export const SCOPE = { projectDir, allProjects: z.optional(z.boolean()) };
-export const FILTERS = { ...SCOPE, agent: label, category: label, tag: label, minImportance: share };
+export const FILTERS = {
+  ...SCOPE,
+  projectId: label,
+  agent: label,
+  category: label,
+  tag: label,
+  minImportance: share,
+};
 
 export const LESSON = {
   content: z.string().check(z.maxLength(LIMITS.content)),
@@ -45,12 +53,13 @@ export interface Memory {
   filter: Filter;
 }
 
-type Asked = Omit<Filter, 'projects'> & { projectDir?: string; allProjects?: boolean };
+type Asked = Omit<Filter, 'projects'> & { projectDir?: string; projectId?: string; allProjects?: boolean };
 
 export async function openMemory(context: Context, asked: Asked = {}): Promise<Memory> {
-  const { projectDir = process.cwd(), allProjects, agent, category, tag, minImportance } = asked;
-  const ledger = await context.ledger(...MEMORY_INDEXES);
-  const project = projectAt(projectDir, context.home);
+  const { projectDir = process.cwd(), projectId, allProjects, agent, category, tag, minImportance } = asked;
+  const ledger = await context.ledger(...MEMORY_INDEXES, ...(projectId ? [sessionsIndex] : []));
+  const folder = projectId ? ledger.read(() => folderOfProject(ledger, projectId)) : projectDir;
+  const project = projectAt(folder, context.home);
   // A folder that is gone may still have lessons. Otherwise it is a slip, which must not read as "nothing found".
   if (!existsSync(project.folder) && !hasLessons(ledger, project)) {
     throw new ShadowError(
