@@ -14,7 +14,8 @@ import { ANYTHING, lexemeOf, meets, sieveOf } from './terms.ts';
 const MOST_HITS = 1000;
 /** Passages. A common word has its hits in the first few. */
 const [FIRST_PAGE, LARGEST_PAGE] = [8, 1024];
-const PATIENCE_MS = 10_000;
+/** Half of what proxies commonly wait. */
+const PATIENCE_MS = 30_000;
 
 // GIN finds the passages that have the words ($1). Only the newest of those are opened, to see whether one
 // event has them all ($2). `OFFSET 0` keeps the steps in that order.
