@@ -1,30 +1,67 @@
 // Notices that the clock was set back during a session, and marks its events as evidence/clock.ts reads them.
 import type { Appender } from '../ledger/appender.ts';
+import type { Sighting } from './drafts.ts';
 import type { Item } from './policy.ts';
 
-/** `isLive` is for items that a hook has just dated. `append` may find that an item is a repeat. */
+/**
+ * What a batch shows of the clock. A hook's is `live`. In a session's own transcript, the first line since a jump is
+ * `back` and the next are `since`. A subagent's transcript is read afterwards, and lies `beside` those.
+ */
+export type Dating = 'live' | 'back' | 'since' | 'beside';
+
+export interface TranscriptClock {
+  promptAt?: string;
+  hasJumped?: boolean;
+}
+
+/** Queued prompts and parallel calls are written out of order, but none is dated well before the last prompt. */
+const SLACK_MS = 60_000;
+
+export function datingOf(
+  clock: TranscriptClock,
+  { drafts, agent }: Sighting,
+  at: string,
+): Dating | undefined {
+  if (agent || drafts.length === 0) return undefined;
+  const { promptAt = '' } = clock;
+  const isBack = at < promptAt && Date.parse(promptAt) - Date.parse(at) > SLACK_MS;
+  if (isBack || drafts.some(({ type }) => type === 'prompt')) clock.promptAt = at;
+  if (isBack) clock.hasJumped = true;
+  if (isBack) return 'back';
+  return clock.hasJumped ? 'since' : undefined;
+}
+
+/** `append` may find that an item is a repeat. */
 export function appendDated(
   writer: Appender,
   session: string,
-  { items, isLive }: { items: Item[]; isLive: boolean },
+  { items, dating: given }: { items: Item[]; dating?: Dating },
   append: (item: Item) => void,
 ): void {
-  // Read under the lock, the clock can run backwards only if it was set.
-  const now = new Date().toISOString();
-  let isBack = isLive && now < (writer.cursor(`clock/${session}`) ?? '');
+  const [seen, jumped] = [`clock/${session}`, `jumped/${session}`];
+  // Where hooks watch the clock, a transcript would only show the same jump again.
+  const dating = given && given !== 'live' && writer.cursor(seen) ? undefined : given;
+  const isOwnLine = dating === 'back' || dating === 'since';
+  // Read under the lock, the real clock can run backwards only if it was set.
+  const now =
+    (isOwnLine && items.at(-1)?.at) ||
+    (dating === 'beside' && writer.cursor(jumped)) ||
+    new Date().toISOString();
+  let isBack = dating === 'back' || (dating === 'live' && now < (writer.cursor(seen) ?? ''));
   const marked = (item: Item, clockJump: string): Item => ({
     ...item,
     extensions: { ...item.extensions, clockJump },
   });
   for (const item of items) {
-    if (item.at > now) append(writer.cursor(`jumped/${session}`) ? marked(item, 'before') : item);
+    if (item.at > now) append(writer.cursor(jumped) ? marked(item, 'before') : item);
     else if (!isBack) append(item);
     else {
       const { size } = writer;
       append(marked(item, 'after'));
       isBack = writer.size === size;
-      if (!isBack) writer.setCursor(`jumped/${session}`, now);
+      if (!isBack) writer.setCursor(jumped, now);
     }
   }
-  if (isLive && !isBack) writer.setCursor(`clock/${session}`, now);
+  if (dating === 'live' && !isBack) writer.setCursor(seen, now);
+  if (dating === 'since' && writer.cursor(jumped)) writer.setCursor(jumped, now);
 }

@@ -4,6 +4,7 @@ import { sha256 } from '#crypto';
 import { openInput } from '../files.ts';
 import { parseObject } from '../json.ts';
 import { readCursor, writeCursor } from '../ledger/cursors.ts';
+import { datingOf, type TranscriptClock } from './clock.ts';
 import { gap } from './drafts.ts';
 import type { LineFormat } from './hosts/host.ts';
 import type { Intake } from './intake.ts';
@@ -11,7 +12,7 @@ import { type Line, readLines } from './lines.ts';
 import { isoTime } from './policy.ts';
 import { storedTally } from './recorder.ts';
 
-interface Cursor {
+interface Cursor extends TranscriptClock {
   offset: number;
   line: number;
   /** A keyed hash of the bytes around both ends of what was read, which shows a file that was replaced. */
@@ -85,7 +86,9 @@ class Reading {
       if (sighting) {
         cursor.at = isoTime(sighting.at) ?? cursor.at;
         if (sighting.drafts.length > 0) cursor.last = { host: sighting.host, session: sighting.session };
-        intake.take(sighting, cursor.at ?? modifiedAt);
+        const isOwn = this.#name === this.#mainName;
+        const dating = isOwn ? datingOf(cursor, sighting, cursor.at ?? '') : 'beside';
+        intake.take(sighting, cursor.at ?? modifiedAt, dating);
       }
     } else if (text !== '') {
       const line = cursor.line + 1;

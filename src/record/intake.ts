@@ -1,6 +1,7 @@
 // Stores what is read from files in groups, and keeps count of it.
 import { advance, type Progress } from '../ledger/indexes.ts';
 import type { Writer } from '../ledger/writer.ts';
+import type { Dating } from './clock.ts';
 import type { Sighting } from './drafts.ts';
 import { RECORD_INDEXES } from './indexes.ts';
 import type { Batch } from './policy.ts';
@@ -34,9 +35,10 @@ export class Intake {
     return Date.now() > (this.options.deadline ?? Number.POSITIVE_INFINITY);
   }
 
-  take(sighting: Sighting, now: string): void {
+  take(sighting: Sighting, now: string, dating?: Dating): void {
     if (sighting.drafts.length === 0) return;
     const batch = this.recorder.policy.prepare(sighting, now);
+    if (dating) batch.dating = dating;
     if (batch.cwd && !this.sessions.has(batch.session)) this.recorder.policy.projectOf(batch.cwd);
     for (const { payload, extensions } of batch.items) {
       this.#text += payload?.length ?? 0;

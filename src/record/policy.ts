@@ -13,6 +13,7 @@ import { loadRedactor } from '../ledger/redactor.ts';
 import { checkSessionId } from '../ledger/streams.ts';
 import { type Redactor, redactText } from '../redact/index.ts';
 import { bound } from './bound.ts';
+import type { Dating } from './clock.ts';
 import { type Draft, type Edit, gap, type Identity, type Sighting, START } from './drafts.ts';
 import { Pauses } from './pauses.ts';
 import { withFingerprints } from './why/fingerprints.ts';
@@ -34,6 +35,7 @@ export interface Batch {
   items: Item[];
   /** Stands in for `cwd` in the spool. */
   start?: Item;
+  dating?: Dating;
 }
 
 const MAX_NAME = 200;

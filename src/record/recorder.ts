@@ -52,12 +52,12 @@ export class Recorder<Log extends Pick<Ledger, 'digest'> = Ledger> {
   ) {}
 
   /** Returns how many events were new. */
-  store(writer: Appender, given: Batch, tally: Tally = new Map(), isLive = false): number {
+  store(writer: Appender, given: Batch, tally: Tally = new Map(), dating = given.dating): number {
     const batch = underParent(writer, this.#whereFirstSeen(writer, given));
     const before = writer.size;
     const stream = writer.stream(batch.session) ?? this.#begin(writer, batch);
     if (stream)
-      appendDated(writer, stream.name, { items: batch.items, isLive }, (item) =>
+      appendDated(writer, stream.name, { items: batch.items, dating }, (item) =>
         this.#append(writer, stream, item, tally),
       );
     return writer.size - before;
@@ -66,7 +66,7 @@ export class Recorder<Log extends Pick<Ledger, 'digest'> = Ledger> {
   deliver(writer: Writer, delivery: Delivery): void {
     const { ledger } = writer;
     const { host, session, transcript, route } = delivery;
-    this.store(writer, delivery, storedTally(ledger, route ? `hooks-${route}` : 'hooks'), true);
+    this.store(writer, delivery, storedTally(ledger, route ? `hooks-${route}` : 'hooks'), 'live');
     writeCursor(ledger, `hook/${host}`, delivery.at);
     if (transcript) writeCursor(ledger, `${BEHIND}/${session}`, JSON.stringify({ host, transcript }));
   }

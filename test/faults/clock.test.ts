@@ -71,6 +71,21 @@ test('a session that hooks record keeps its order and its end when the clock is 
   expect(await shadow.verify()).toMatchObject({ ok: true });
 });
 
+test('an imported transcript keeps its order across a jump, and a prompt that was queued is no jump', async () => {
+  const shadow = await newLedger();
+  const at = (minutes) => claudeSession('one', { start: Date.UTC(2026, 0, 1, 12, minutes) });
+  const lines = [
+    at(0).prompt('first'),
+    at(9).say('third'),
+    at(5).prompt('second'),
+    at(-60).prompt('fourth'),
+    at(-59).say('fifth'),
+  ];
+  await shadow.import({ paths: [at(0).save(scratch(), lines)] });
+  const { timeline } = await shadow.show({ id: 'one' });
+  expect(timeline.flatMap(({ data }) => data?.text ?? []).join()).toBe('first,second,third,fourth,fifth');
+});
+
 test('a pause holds when the clock is set back, for what happens now and for a later import', async () => {
   const shadow = await newLedger();
   const observer = await shadow.observer({ agent: 'clocked' });
