@@ -1,16 +1,7 @@
 // Gives a demonstration to the built command, through the browser's debugging port.
-import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { chromium } from 'playwright-core';
 import { vi } from 'vitest';
-
-export async function freePort() {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address();
-  await once(probe.close(), 'close');
-  return String(port);
-}
+import { freePort } from './dokuwiki.ts';
 
 export async function firstTab(port, url) {
   const connect = () => chromium.connectOverCDP(`http://127.0.0.1:${port}`);
@@ -24,7 +15,7 @@ export async function firstTab(port, url) {
 }
 
 export async function startRecording(user, url) {
-  const port = await freePort();
+  const port = String(await freePort());
   const recording = user.start(
     'record',
     '--url',

@@ -34,6 +34,7 @@ export interface Synthesis {
 export function synthesize(recording: Recording, options: SynthesisOptions): Synthesis {
   const { instruction } = options;
   const all = stepsOf(recording);
+  checkRepeatable(all);
   const start = all[0]?.action === 'navigate' ? all.shift() : undefined;
   const stumbles = stumblesIn(all);
   const shown = withChoices(withPagers(essential(all, stumbles)), Object.values(options.parameters ?? {}));
@@ -118,6 +119,17 @@ export function synthesize(recording: Recording, options: SynthesisOptions): Syn
       : []),
   ];
   return { agent, warnings };
+}
+
+/** An agent without that part would do another task, and might still reach the outcome. */
+function checkRepeatable(steps: Demonstrated[]): void {
+  const at = steps.findIndex(({ lost }) => lost);
+  if (at < 0) return;
+  throw new ShadowError(
+    'REFUSED',
+    `at step ${at + 1} of the recording you ${steps[at]?.lost}, which an agent cannot repeat`,
+    'record the task another way or, if that was no part of it, remove `lost` from the step in the file',
+  );
 }
 
 function bound(step: Demonstrated, parameters: Parameters): Step {

@@ -81,10 +81,7 @@ async function start(
             'its sandbox is not available',
             'allow unprivileged user namespaces, or install its sandbox helper',
           ]
-        : [
-            said.replace(/^[\w.]+: |\n.*/gs, ''),
-            'check that it is Chrome or Chromium, and that it starts by itself',
-          ];
+        : [firstLine(cause), 'check that it is Chrome or Chromium, and that it starts by itself'];
     throw new ShadowError('SETUP_FAILED', `${executablePath} did not start: ${reason}`, hint, { cause });
   }
 }
@@ -100,3 +97,6 @@ export async function withBrowser<Result>(
     await browser.close();
   }
 }
+
+/** Playwright's message, without the name of its call and its log. */
+export const firstLine = (error: unknown): string => messageOf(error).replace(/^[\w.]+: |\n.*/gs, '');

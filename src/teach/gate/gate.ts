@@ -6,7 +6,7 @@ import type { AgentFile } from '../agent/file.ts';
 import { type BrowserOptions, withBrowser } from '../browser/launch.ts';
 import { remove, temporaryFolder } from '../browser/leftovers.ts';
 import { type Attempt, attempt } from '../run/attempt.ts';
-import { egressOf } from '../run/egress.ts';
+import { egressOf } from '../run/confinement.ts';
 import { secretsFor, type Values, valuesFor } from '../run/inputs.ts';
 import { restore } from './censor.ts';
 import { checkOutcome, checkRows, unmarked } from './checks.ts';

@@ -1,10 +1,11 @@
 // Answers a browser's requests from recorded responses.
 import type { Browser } from 'playwright-core';
 import { spells } from '../agent/scrub.ts';
+import { isRead } from '../perform/happenings.ts';
 import { type Field, fieldsOf, misplaced, type Request } from './fields.ts';
 import type { Exchange } from './responses.ts';
 
-const isWrite = ({ method }: Request): boolean => !['GET', 'HEAD', 'OPTIONS'].includes(method);
+const isWrite = ({ method }: Request): boolean => !isRead(method);
 
 const nameOf = ({ method, url }: Request): string => `${method} ${url.replace(/\?.*/, '')}`;
 

@@ -2,6 +2,7 @@
 import type { Cell, Target } from '../agent/step.ts';
 import type { Demonstrated } from '../record/recording.ts';
 import { find, withRole } from './find.ts';
+import { labelsOf } from './labels.ts';
 import * as names from './names.ts';
 import { ANY_NUMBER, NUMBER } from './phrases.ts';
 import { regionFinder } from './regions.ts';
@@ -33,7 +34,7 @@ export function meantBy(hit: Element): Element | undefined {
 export function describe(element: Element): Description {
   const role = names.roleOf(element);
   const [name, placeholder] = [names.nameOf(element), names.placeholderOf(element)];
-  const label = names.labelsOf(element).length > 0 ? names.labelOf(element) : '';
+  const label = labelsOf(element).length > 0 ? names.labelOf(element) : '';
   const called = (name: string): Target => ({
     role,
     name: name || undefined,
@@ -41,7 +42,14 @@ export function describe(element: Element): Description {
     placeholder: placeholder || undefined,
   });
   const isNamed = Boolean(name || placeholder || label);
-  const bases = isNamed ? [called(names.withoutCount(name, element)), called(name)] : unnamed(element, role);
+  const faces = role === 'option' && names.faceOf(element) ? [called(names.faceOf(element))] : [];
+  const bases = isNamed
+    ? [
+        ...faces.filter((face) => !name.includes(`${face.name}`)),
+        called(names.withoutCount(name, element)),
+        called(name),
+      ]
+    : unnamed(element, role);
   // Another choice than today's may have a namesake in another group.
   const group = role === 'radio' && closest(element, 'fieldset,[role=radiogroup]');
   const within = group && names.nameOf(group);

@@ -1,5 +1,6 @@
 // Finds what a target means on the page as it is now. It never prefers one match to another.
 import type { Target } from '../agent/step.ts';
+import { labelsOf } from './labels.ts';
 import * as names from './names.ts';
 import { whole } from './phrases.ts';
 import { regionFinder } from './regions.ts';
@@ -13,7 +14,7 @@ function isUsable(element: Element): boolean {
   const isShown =
     isDrawn(element) ||
     element.matches('input[type=file]') ||
-    (element.matches('[type=checkbox],[type=radio]') && names.labelsOf(element).some(isDrawn));
+    (element.matches('[type=checkbox],[type=radio]') && labelsOf(element).some(isDrawn));
   return isShown && !closest(element, '[inert]');
 }
 
@@ -60,8 +61,9 @@ function namings({
   const ways = [
     ...by(name, names.nameOf, ''),
     ...by(name, (element) => names.withoutCount(names.nameOf(element), element)),
+    ...by(role === 'option' ? name : undefined, names.faceOf),
     ...by(placeholder, names.placeholderOf),
-    ...by(label, (element) => (name && names.labelsOf(element).length === 0 ? '' : names.labelOf(element))),
+    ...by(label, (element) => (name && labelsOf(element).length === 0 ? '' : names.labelOf(element))),
     ...by(name, names.placeholderOf),
   ];
   if (ways.length > 0) return ways;

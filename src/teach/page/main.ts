@@ -2,6 +2,7 @@
 import { aim, current } from './aim.ts';
 import { confirm, shows, undone } from './confirm.ts';
 import { set } from './fields.ts';
+import { answerForBrowser } from './labels.ts';
 import { tidy } from './phrases.ts';
 import { throughFrame } from './pointer.ts';
 import { mask } from './secrets.ts';
@@ -34,4 +35,5 @@ const api = {
 
 export type PageApi = typeof api;
 
+answerForBrowser();
 Object.assign(globalThis, { shadowTeach: api });

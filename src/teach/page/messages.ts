@@ -26,7 +26,7 @@ export type Message =
   | { is: 'double' | 'done' }
   | { is: 'submit'; kind: 'search' | 'submit' }
   | { is: 'snapshot'; snapshot: Snapshot }
-  | { is: 'why' | 'outcome'; text: string }
+  | { is: 'why' | 'outcome' | 'lost'; text: string }
   | { is: 'pointing'; pointing: Pointing };
 
 export function send(message: Message): void {

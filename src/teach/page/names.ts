@@ -1,7 +1,18 @@
 // What an element is and what it is called. Recording and replay both ask here.
 import { computeAccessibleName, getRole } from 'dom-accessibility-api';
+import { labelsOf } from './labels.ts';
 import { tidy } from './phrases.ts';
-import { ancestry, childrenOf, closest, elementsIn, isDrawn, isInline, parentOf, textOf } from './tree.ts';
+import {
+  ancestry,
+  childrenOf,
+  closest,
+  elementsIn,
+  isDrawn,
+  isInline,
+  linesIn,
+  parentOf,
+  textOf,
+} from './tree.ts';
 
 export const FIELDS = ['textbox', 'searchbox', 'combobox', 'spinbutton'];
 export const TOGGLES = ['checkbox', 'radio', 'switch', 'menuitemcheckbox', 'menuitemradio'];
@@ -86,6 +97,9 @@ export function nameOf(element: Element): string {
   return tidy(name.replace(/\p{Co}/gu, '')).slice(0, MAX_NAME);
 }
 
+/** The first line of an option. A page may give it a hint for a name, and a spreadsheet has what is seen. */
+export const faceOf = (option: Element): string => linesIn(option)[0] ?? '';
+
 /** "Inbox (3)" is still the inbox when a fourth letter comes, and so is "Inbox" with a badge. */
 export function withoutCount(name: string, element: Element): string {
   if (!/\d/.test(name)) return name;
@@ -96,9 +110,6 @@ export function withoutCount(name: string, element: Element): string {
 
 export const placeholderOf = (element: Element): string =>
   tidy(element.getAttribute('placeholder') ?? element.getAttribute('aria-placeholder') ?? '');
-
-export const labelsOf = (element: Element): Element[] =>
-  Array.from((element as HTMLInputElement).labels ?? []);
 
 export function columnOf(element: Element): string {
   const cell = closest(element, CELL);

@@ -1,5 +1,5 @@
 // Where the mouse can reach an element.
-import { labelsOf } from './names.ts';
+import { labelsOf } from './labels.ts';
 import { ancestry, closest, contains, elementAt } from './tree.ts';
 
 export interface Point {

@@ -24,7 +24,11 @@ export const contains = (outer: Element, inner: Element): boolean => ancestry(in
 export function childrenOf(element: Element): Node[] {
   if (WORDLESS.has(element.localName)) return [];
   const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-  return assigned.length > 0 ? assigned : Array.from((element.shadowRoot ?? element).childNodes);
+  if (assigned.length > 0) return assigned;
+  // Several times as fast as iterating `childNodes`.
+  const children: Node[] = [];
+  for (let at = (element.shadowRoot ?? element).firstChild; at; at = at.nextSibling) children.push(at);
+  return children;
 }
 
 /** In reading order, the root first. */

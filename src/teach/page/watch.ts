@@ -25,6 +25,8 @@ const NATIVE_TOGGLE = 'input[type=checkbox],input[type=radio]';
 const EDITING_KEY =
   /^(?:.*(?:Left|Right|Home|End|Backspace|Delete|Insert)|(?:Control|Meta)\+(?:Shift\+)?[acvxyz])$/i;
 
+const DRAG_PIXELS = 40;
+
 const ids = new WeakMap<Element, string>();
 let overlay: Overlay | undefined;
 let pointing: Pointing = { at: 'nothing' };
@@ -35,6 +37,8 @@ let last: Element | undefined;
 let isSwallowing = false;
 let opensChooser = false;
 let lastInput: Event | undefined;
+/** The press with which a drag may begin. */
+let grip: PointerEvent | undefined;
 
 function idOf(element: Element): string {
   if (!ids.has(element)) ids.set(element, String(Math.random()));
@@ -70,7 +74,17 @@ function sendValue(): void {
   if (filling?.isConnected) send({ is: 'value', element: idOf(filling), value: contentOf(filling) });
 }
 
-function onPress(hit: Element, { button }: PointerEvent): void {
+/** Selecting words, and moving a slider or a scroll bar, need no step of their own. */
+function onRelease(_hit: Element, { clientX, clientY }: PointerEvent): void {
+  const isFar = grip && Math.hypot(clientX - grip.clientX, clientY - grip.clientY) > DRAG_PIXELS;
+  if (isFar && getSelection()?.isCollapsed !== false) send({ is: 'lost', text: 'dragged or drew something' });
+  grip = undefined;
+}
+
+function onPress(hit: Element, event: PointerEvent): void {
+  const { button, offsetX, offsetY } = event;
+  const isOnBar = hit.clientWidth > 0 && (offsetX > hit.clientWidth || offsetY > hit.clientHeight);
+  grip = button > 0 || isOnBar || hit.matches('html,input,textarea,select,option') ? undefined : event;
   const element = meantBy(hit);
   // A click on empty space matters only as the way to leave a field.
   if (!element && filling) report(filling, { action: 'press', key: 'Tab' });
@@ -96,6 +110,8 @@ function onInput(hit: Element, { type, inputType }: InputEvent): void {
     return;
   }
   const field = hit.matches('select') ? hit : ancestry(hit).find(isEditable);
+  if (!field && inputType && type === 'input')
+    send({ is: 'lost', text: 'typed in a field that the page keeps to itself' });
   if (!field) return;
   if (field !== filling) {
     const before = snapshot();
@@ -193,6 +209,8 @@ export function watch(isDriven: boolean): void {
   if (window === top) overlay ??= new Overlay();
   const handlers: Record<string, (hit: Element, event: never) => void> = {
     pointerdown: onPress,
+    pointerup: onRelease,
+    drop: () => send({ is: 'lost', text: 'dragged something' }),
     click: onClick,
     dblclick: () => send({ is: 'double' }),
     beforeinput: onInput,
@@ -224,7 +242,7 @@ export function watch(isDriven: boolean): void {
   };
   // Opening a document for writing removes its listeners, so each round adds them again.
   const arm = (): void => {
-    for (const type of [...Object.keys(handlers), 'mousedown', 'pointerup', 'mouseup', 'change'])
+    for (const type of [...Object.keys(handlers), 'mousedown', 'mouseup', 'change'])
       addEventListener(type, listen, true);
   };
   let sent = '';

@@ -9,8 +9,10 @@ import type { Dialog } from '../agent/step.ts';
 import { tidy, whole } from '../page/phrases.ts';
 import { type Documents, gone } from './documents.ts';
 
+export const isRead = (method: string): boolean => /^(GET|HEAD|OPTIONS)$/.test(method);
+
 export const isWrite = (request: Request): boolean =>
-  !/^(GET|HEAD|OPTIONS)$/.test(request.method()) && /^(document|xhr|fetch)$/.test(request.resourceType());
+  !isRead(request.method()) && /^(document|xhr|fetch)$/.test(request.resourceType());
 
 /** A page's scripts also POST to read and to report, so that counts only with a typed text, or if no step commits. */
 export function submits(request: Request, hosts: string[], steps: Step[]): boolean {

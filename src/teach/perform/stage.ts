@@ -1,7 +1,7 @@
 // One run's view of the browser: it aims, acts and checks, each within the time limit.
 import type { BrowserContext } from 'playwright-core';
-import { messageOf } from '../../error.ts';
 import type { Effect, Step } from '../agent/agent.ts';
+import { firstLine } from '../browser/launch.ts';
 import type { Aimed, Obstacle } from '../page/aim.ts';
 import type { Confirmed } from '../page/confirm.ts';
 import type { Baseline } from '../page/effects.ts';
@@ -217,5 +217,3 @@ export class Stage {
     return within(take().catch(gone), Math.max(this.timeout, 5000));
   }
 }
-
-const firstLine = (error: unknown): string => messageOf(error).replace(/^[\w.]+: |\n.*/gs, '');

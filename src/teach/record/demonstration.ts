@@ -41,6 +41,7 @@ export class Demonstration {
       current.step.value = message.value;
     else if (message.is === 'submit' && current.step.action !== 'type') current.step.kind ??= message.kind;
     else if (message.is === 'why') current.step.intent = message.text;
+    else if (message.is === 'lost') current.step.lost = message.text;
     else if (message.is === 'double') this.#joinClicks();
   }
 

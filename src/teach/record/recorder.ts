@@ -1,5 +1,6 @@
 // Records what is done in a browser context, in every tab and frame.
 import { EventEmitter } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser, BrowserContext, Page, Request, Response } from 'playwright-core';
 import { isWebAddress } from '../agent/step.ts';
 import type { Message } from '../page/messages.ts';
@@ -56,13 +57,10 @@ export class Recorder extends EventEmitter<{ done: [] }> {
     context.on('page', (page) => this.documents.follow(page).catch(gone));
     // With no listener, Playwright would answer each dialog before the person could.
     context.on('dialog', gone);
-    context.on('request', (request) =>
-      this.#next(() => void this.#causes.set(request, this.#demonstration.current)),
-    );
-    context.on(
-      'request',
-      (request) => (request.isNavigationRequest() || isWrite(request)) && this.#unanswered.add(request),
-    );
+    context.on('request', (request) => {
+      this.#next(() => void this.#causes.set(request, this.#demonstration.current));
+      if (request.isNavigationRequest() || isWrite(request)) this.#unanswered.add(request);
+    });
     const answered = (request: Request): boolean => this.#unanswered.delete(request);
     context
       .on('requestfinished', answered)
@@ -169,7 +167,7 @@ export class Recorder extends EventEmitter<{ done: [] }> {
   }
 
   async #lookOnceMore(): Promise<void> {
-    await new Promise((resolve) => setTimeout(resolve, LINGER_MS));
+    await sleep(LINGER_MS);
     for (const request of this.#unanswered)
       await (await request.response().catch(gone))?.finished().catch(gone);
     for (const { page } of this.documents.tabs) {

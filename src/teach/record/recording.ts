@@ -37,6 +37,8 @@ export const DEMONSTRATED = z.object({
   kind: z.optional(z.enum(['password', 'new-password', 'code', 'search', 'submit', 'banner'])),
   /** How many controls fitted the target, if more than one did. */
   matches: z.optional(z.int()),
+  /** What the person did, in this step or after it, that no step can repeat. */
+  lost: z.optional(text),
   /** The person's "why". */
   intent: z.optional(text),
   effect: z.optional(OBSERVED),

@@ -6,7 +6,8 @@ import { replaceFile } from '../../files.ts';
 import type { Agent } from '../agent/agent.ts';
 import { openContext } from '../browser/context.ts';
 import type { Allows } from '../browser/proxy.ts';
-import { type PerformOptions, perform } from '../perform/perform.ts';
+import { type PerformOptions, perform, type StepReport } from '../perform/perform.ts';
+import { keepWritesAt } from './confinement.ts';
 import type { Status } from './runs-index.ts';
 
 export interface Attempt {
@@ -33,7 +34,15 @@ export async function attempt(
   options: PerformOptions & { allows: Allows; screenshot: string },
 ): Promise<Attempt> {
   const { context, refused } = await openContext(browser, options.allows);
-  const performed = await perform(context, agent, options).finally(() => context.close());
+  let confined: Promise<void> | undefined;
+  const beforeCommit = async (report: StepReport): Promise<void> => {
+    confined ??= keepWritesAt(context, agent, options.url ?? agent.url, refused);
+    await confined;
+    await options.beforeCommit?.(report);
+  };
+  const performed = await perform(context, agent, { ...options, beforeCommit }).finally(() =>
+    context.close(),
+  );
   const { status, commits, collected, downloads } = performed;
   const common = { status, collected, downloads, refused: [...refused] };
   if (performed.status === 'done') return common;

@@ -9,8 +9,10 @@ import { tryLock } from '../../ledger/session/file-lock.ts';
 import type { Agent } from '../agent/agent.ts';
 import { titleOf } from '../agent/wording.ts';
 import { readAddress } from './address.ts';
+import { editsOf } from './edits.ts';
 import { detailsOf } from './history.ts';
 import type { Values } from './inputs.ts';
+import type { SheetRow } from './rows.ts';
 import { type JobRow, type RunEntry, runsIndex } from './runs-index.ts';
 import { gistOf, sketchOf } from './spelling.ts';
 
@@ -29,6 +31,8 @@ interface Marks {
 
 /** A job as its latest run has it. */
 type Known = Partial<Marks> & { job: string; agent: string; run: string; isBroken: boolean };
+
+type Sent = Pick<RunEntry & JobRow, 'id' | 'row' | 'state'>;
 
 const sketchIn = (row: string): string => row.slice(0, row.indexOf('.'));
 
@@ -128,12 +132,21 @@ export class Job {
     return by(this.#id) ?? (this.name ? undefined : by(this.#singles));
   }
 
-  /** Finds a run whose row was sent and has left the file, and of which a row may be another spelling. */
-  lookalikes(inFile: JobRow[]): (row: JobRow) => string | undefined {
-    const present = new Set(inFile.map(({ row }) => row));
-    const left = this.#sentBy(this.#id).filter(({ row }) => !present.has(row));
-    const gone = new Map(left.map(({ id, row }) => [sketchIn(row), id]));
-    return ({ row }) => gone.get(sketchIn(row));
+  /** For each row, a run whose row was sent and has left the file, and of which it may be a respelling or an edit. */
+  lookalikes(keys: JobRow[], rows: SheetRow[]): (string | undefined)[] {
+    const [present, sent] = [new Set(keys.map(({ row }) => row)), this.#sentBy(this.#id)];
+    const left = sent.filter(({ row }) => !present.has(row));
+    const respelled = new Map(left.map(({ id, row }) => [sketchIn(row), id]));
+    // A file with none of the earlier rows is new work, and no edit.
+    const edited = left
+      .filter(({ state }) => left.length < sent.length || state !== 'done')
+      .map(({ id }) => ({ id, values: detailsOf(this.ledger, id).start?.values ?? {} }));
+    const editOf = editsOf(
+      edited,
+      rows.map(({ values }) => values),
+      Object.keys(rows[0]?.given ?? {}),
+    );
+    return rows.map(({ values }, at) => respelled.get(sketchIn((keys[at] as JobRow).row)) ?? editOf(values));
   }
 
   hasFailed({ row }: JobRow): boolean {
@@ -158,9 +171,9 @@ export class Job {
     );
   }
 
-  #sentBy(job: string): { id: string; row: string }[] {
-    const query = `SELECT id, row FROM teach_runs WHERE job = ? AND ${SENT}`;
-    return this.ledger.read(() => this.ledger.sql<{ id: string; row: string }>(query).all(job));
+  #sentBy(job: string): Sent[] {
+    const query = `SELECT id, row, state FROM teach_runs WHERE job = ? AND ${SENT}`;
+    return this.ledger.read(() => this.ledger.sql<Sent>(query).all(job));
   }
 
   #first(job: string, condition: string, value: string): RunEntry | undefined {

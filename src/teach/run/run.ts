@@ -8,7 +8,7 @@ import type { Redactor } from '../../redact/index.ts';
 import type { AgentFile } from '../agent/file.ts';
 import type { PerformOptions } from '../perform/perform.ts';
 import { type Attempt, attempt, screenshotPath } from './attempt.ts';
-import { egressOf } from './egress.ts';
+import { egressOf } from './confinement.ts';
 import type { Values } from './inputs.ts';
 import { RunLog } from './log.ts';
 import type { JobRow } from './runs-index.ts';

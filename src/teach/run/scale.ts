@@ -30,7 +30,7 @@ export interface ScaleOptions extends BrowserOptions {
 const FAILURES_BEFORE_HALT = 10;
 
 const KILLED = 'it was interrupted after it had begun to submit';
-const RESPELLED = 'an earlier run sent what may be the same row in another spelling';
+const RESPELLED = 'an earlier run sent what may be the same row, respelled or with one value changed';
 
 /** Call it inside `job.alone`. */
 export async function scale(
@@ -40,16 +40,17 @@ export async function scale(
   options: ScaleOptions,
 ): Promise<void> {
   const keys = rows.map(({ given }) => job.identify(given));
-  const lookalikeOf = job.lookalikes(keys);
   job.checkShape(keys[0] as JobRow);
-  if (!setting.dryRun) job.checkUnsentElsewhere(keys.filter((key) => !job.sent(key) && !lookalikeOf(key)));
+  const lookalikes = job.lookalikes(keys, rows);
+  if (!setting.dryRun) job.checkUnsentElsewhere(keys.filter((key, at) => !job.sent(key) && !lookalikes[at]));
   options.onStart();
   const finished = new Map<number, RowResult>();
   let [begun, reported, failures] = [0, 0, 0];
   let halt: string | undefined;
   let browser: Promise<Browser> | undefined;
 
-  async function resultOf({ values }: SheetRow, key: JobRow): Promise<Omit<RowResult, 'row' | 'values'>> {
+  async function resultOf({ values }: SheetRow, at: number): Promise<Omit<RowResult, 'row' | 'values'>> {
+    const [key, lookalike] = [keys[at] as JobRow, lookalikes[at]];
     const sent = job.sent(key);
     if (sent) {
       const { end } = detailsOf(setting.ledger, sent.id);
@@ -59,7 +60,6 @@ export async function scale(
         : { reason: KILLED, ...end };
       return { ...kept, id: sent.id, status: isDone ? 'done' : 'uncertain', isEarlier: true };
     }
-    const lookalike = lookalikeOf(key);
     if (lookalike) return { status: 'skipped', id: lookalike, reason: RESPELLED };
     if (options.signal?.aborted) halt ??= 'the job was stopped';
     if (halt) return { status: 'skipped', reason: halt };
@@ -81,7 +81,7 @@ export async function scale(
         finished.set(at, {
           row: row.number,
           values: row.given,
-          ...(await resultOf(row, keys[at] as JobRow)),
+          ...(await resultOf(row, at)),
         });
         for (; finished.has(reported); finished.delete(reported++))
           options.onResult(finished.get(reported) as RowResult);

@@ -33,7 +33,7 @@ const SIGN_UP = `<form id=f onsubmit="send(); return false">
   <div><label for=c>都市</label><input id=c role=combobox oninput="city = ''; setTimeout(suggest, 200)">
     <ul id=o role=listbox onclick="city = c.value = event.target.textContent; o.innerHTML = ''"></ul></div>
   <div><span id=l>プラン</span><button type=button id=b role=combobox aria-labelledby=l onclick="q.hidden = false">選択</button>
-    <div id=q hidden role=listbox onclick="b.textContent = event.target.textContent; hidden = true"><div role=option>月額</div><div role=option>年額</div></div></div>
+    <div id=q hidden role=listbox onclick="b.textContent = event.target.textContent; hidden = true"><div role=option aria-label=毎月払う>月額</div><div role=option aria-label=毎年払う>年額</div></div></div>
   <button>登録する</button></form><p id=r></p><script>
   suggest = () => o.innerHTML = ['Tokyo', 'Kyoto', 'Kyotango'].filter((name) => name.startsWith(c.value)).map((name) => '<li role=option>' + name).join('');
   async function send() {

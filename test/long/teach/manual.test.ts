@@ -9,7 +9,8 @@ import { parse } from 'yaml';
 import { CLI, ROOT } from '../../support/shadow.ts';
 import { openSite } from '../../teach/classroom.ts';
 import { agentFor, newTeacher, openClinic, PASSWORD } from '../../teach/clinic.ts';
-import { firstTab, freePort } from '../../teach/demonstrator.ts';
+import { firstTab } from '../../teach/demonstrator.ts';
+import { freePort } from '../../teach/dokuwiki.ts';
 import { describeWithBrowser } from '../../web/support.ts';
 
 function blocksIn(page, language) {

@@ -5,6 +5,7 @@ import { parse } from 'csv-parse/sync';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { openShadow } from '../../../src/index.ts';
 import { sketchOf } from '../../../src/teach/run/spelling.ts';
+import { openSite } from '../../teach/classroom.ts';
 import { agentFor, gatedTeacher, openClinic } from '../../teach/clinic.ts';
 import { describeWithBrowser } from '../../web/support.ts';
 
@@ -85,6 +86,32 @@ describeWithBrowser('running a taught agent', () => {
     const { ok, results } = await user.teachJson(...SCALE);
     expect([ok, ...results.map(({ status }) => status)]).toEqual([false, 'skipped', 'done', 'done']);
     expect(clinic.pets()).toEqual(['2027-01-02', '2027-03-04', '2027-04-03']);
+  });
+
+  test('a sent row with one value corrected waits for a person, and a new row beside it does not', async () => {
+    const { clinic, user } = given;
+    user.save('rows.csv', sheet('Ada', 'Bo'));
+    await user.teach(...SCALE);
+    user.save('rows.csv', 'pet,size\nAda,Large\nBo,Small\nCy,Small\n');
+    const { results } = await user.teachJson(...SCALE);
+    expect(results.map(({ status }) => status)).toEqual(['skipped', 'done', 'done']);
+    expect(clinic.pets()).toEqual(['Ada', 'Bo', 'Cy']);
+  });
+
+  test('a run on a copy of the site submits to no other host of the real one', async () => {
+    const [{ clinic, user }, api] = [given, await openSite('')];
+    const copy = await openSite(
+      `<form method=post action=${api.url}><input aria-label=Pet name=pet><button>Book</button></form>`,
+    );
+    const agent = agentFor(clinic);
+    agent.invariants.egress.push(new URL(api.url).host);
+    user.saveAgent({
+      ...agent,
+      parameters: { pet: agent.parameters.pet },
+      steps: [agent.steps[2], agent.steps[4]],
+    });
+    const { refused } = await user.teachJson('gate', 'agent.yaml', '--url', copy.url, '--timeout', '3');
+    expect([refused, api.done]).toEqual([[`POST ${new URL(api.url).host}`], []]);
   });
 
   test('no row is sent again under another spelling of the site, another page or name, or after a single run', async () => {

@@ -101,6 +101,21 @@ describeWithBrowser('a run that meets something new', () => {
     },
   );
 
+  test('is never made of a demonstration with a part that no step can repeat', async () => {
+    const page = `<canvas></canvas><p>Some words to select</p><div id=d><template shadowrootmode=closed><input></template></div><button>Send</button>`;
+    const drag = (selector) => async (tab) => {
+      const { x, y } = await tab.locator(selector).boundingBox();
+      await tab.mouse.move(x + 2, y + 8);
+      await tab.mouse.down();
+      await tab.mouse.move(x + 100, y + 8, { steps: 3 });
+      await tab.mouse.up();
+    };
+    await expect(teach(page, drag('canvas'))).rejects.toThrow('dragged or drew');
+    const type = (tab) => tab.click('#d', { position: { x: 9, y: 9 } }).then(() => tab.keyboard.type('Ann'));
+    await expect(teach(page, type)).rejects.toThrow('keeps to itself');
+    expect((await teach(page, drag('p'))).steps).toHaveLength(1);
+  });
+
   test('does not take closing a ticket for closing a banner', async () => {
     const { steps } = await teach(
       `<div style="position: sticky"><button onclick="did('close'); this.replaceWith('Closed')">Close</button></div><a href=#list>List</a>`,
