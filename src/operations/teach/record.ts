@@ -11,7 +11,7 @@ import type { Redactor } from '../../redact/index.ts';
 import { AGENT } from '../../teach/agent/agent.ts';
 import { writeAgent } from '../../teach/agent/file.ts';
 import { phrased } from '../../teach/agent/phrasing.ts';
-import { isWebAddress } from '../../teach/agent/step.ts';
+import { address } from '../../teach/agent/step.ts';
 import { synthesize } from '../../teach/agent/synthesize.ts';
 import { stepInWords } from '../../teach/agent/wording.ts';
 import { writeResponses } from '../../teach/gate/responses.ts';
@@ -27,7 +27,6 @@ import { operation } from '../operation.ts';
 
 const words = z.string().check(z.trim(), z.minLength(1), z.maxLength(2000));
 const path = z.string().check(z.minLength(1));
-const address = z.string().check(z.refine(isWebAddress, 'must begin with http:// or https://'));
 const SAVING = { outcome: z.optional(words), output: z._default(path, 'recording.json') };
 
 export interface Saved {

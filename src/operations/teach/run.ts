@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { ShadowError } from '../../error.ts';
 import { openAgent } from '../../teach/agent/file.ts';
-import { isWebAddress } from '../../teach/agent/step.ts';
+import { address } from '../../teach/agent/step.ts';
 import { withBrowser } from '../../teach/browser/launch.ts';
 import { listAgents, uploads } from '../../teach/gate/agents.ts';
 import { checkRows } from '../../teach/gate/checks.ts';
@@ -26,7 +26,7 @@ const TRYING = {
   /** The agent's file. */
   agent: path,
   /** Where to start, on another copy of the site. */
-  url: z.optional(z.string().check(z.refine(isWebAddress, 'must begin with http:// or https://'))),
+  url: z.optional(address),
   /** By parameter. A run takes all of them, or none to repeat the demonstration. */
   set: values,
   /** How long to wait for each control and each effect. */

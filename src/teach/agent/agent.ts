@@ -1,6 +1,6 @@
 // agent.yaml. In its texts `{name}` is a parameter, `{#}` any number, and `{{` a brace.
 import * as z from 'zod/mini';
-import { ACTIONS, identifier, MAX_STEPS, RESPONSES, STEP_FIELDS, text, texts } from './step.ts';
+import { ACTIONS, address, identifier, MAX_STEPS, RESPONSES, STEP_FIELDS, text, texts } from './step.ts';
 
 export const AGENT_FORMAT = 'shadow-agent/1';
 
@@ -46,7 +46,7 @@ export const AGENT = z.strictObject({
   goal: text,
   prompt: text,
   /** Where a run starts. */
-  url: text,
+  url: address,
   /** `example` is the demonstrated value. A `file` is a path to upload. */
   parameters: z.record(identifier, z.strictObject({ example: text, file: z.optional(z.boolean()) })),
   /** Environment variables. */

@@ -1,5 +1,5 @@
 // Picks, from all that followed a step, what must follow it in every run.
-import { affirms, countIn, tidy } from '../page/phrases.ts';
+import { affirms, countIn, hasLetters, tidy } from '../page/phrases.ts';
 import type { Demonstrated } from '../record/recording.ts';
 import type { Effect } from './agent.ts';
 import { anyNumbers, growthOf, isDistinctive, type Parameters } from './parameters.ts';
@@ -44,9 +44,8 @@ export class Effects {
           text !== undefined && isQuotable(text) && isSlot(parameters.textAt(step, text)),
       );
       // Words survive better than numbers, which a page formats. On another page, an older value recurs by chance.
-      const hasLetters = (value: string): number => Number(/\p{L}/u.test(value));
       const values = [
-        ...fresh.toSorted((one, other) => hasLetters(other) - hasLetters(one)),
+        ...fresh.toSorted((one, other) => Number(hasLetters(other)) - Number(hasLetters(one))),
         ...own,
         ...(loads ? [] : earlier),
       ];
@@ -142,7 +141,7 @@ export class Effects {
     const [came, went, before] = [shapes(step.effect?.shows), shapes(hides), shapes(step.effect?.hides)];
     // A clock changes its numbers by itself, so such a line counts only when nothing else changed.
     const isFirm = (sign: string): boolean =>
-      /\p{L}/u.test(sign) && !(came.includes(sign) && before.includes(sign));
+      hasLetters(sign) && !(came.includes(sign) && before.includes(sign));
     const firm = [came.filter(isFirm), went.filter(isFirm)];
     return (firm.flat().length > 0 ? firm : [came, []]).map((signs) =>
       signs.length > 0 ? signs.slice(0, MAX_SIGNS) : undefined,

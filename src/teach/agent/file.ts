@@ -6,7 +6,7 @@ import * as z from 'zod/mini';
 import { ShadowError } from '../../error.ts';
 import { readUtf8, replaceFile, statInput } from '../../files.ts';
 import { AGENT, type Agent, type Step } from './agent.ts';
-import { type Action, isWebAddress } from './step.ts';
+import type { Action } from './step.ts';
 import { mapStrings, parametersIn } from './template.ts';
 
 const MAX_BYTES = 5_000_000;
@@ -87,7 +87,7 @@ function placeOf([first, second, ...rest]: PropertyKey[]): string {
 }
 
 function faultsOf(agent: Agent): string[] {
-  const faults = isWebAddress(agent.url) ? [] : ['url: must begin with http:// or https://'];
+  const faults: string[] = [];
   const unused = new Set(Object.keys(agent.parameters));
   const checkParameters = (place: string, text: string): string => {
     for (const name of parametersIn(text)) {

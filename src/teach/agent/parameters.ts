@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import * as z from 'zod/mini';
 import { ShadowError } from '../../error.ts';
-import { ANY_NUMBER, countIn, NUMBER, phrase, tidy } from '../page/phrases.ts';
+import { ANY_NUMBER, countIn, hasLetters, NUMBER, phrase, tidy } from '../page/phrases.ts';
 import type { Demonstrated } from '../record/recording.ts';
 import type { Agent } from './agent.ts';
 import { isPick, isRadio } from './choices.ts';
@@ -38,7 +38,7 @@ function fieldOf(step: Demonstrated): string {
 
 /** Whether these steps enter one thing. Two lists often offer the same answer, and two fields the same number. */
 const areOne = (steps: Demonstrated[], value: string): boolean =>
-  isDistinctive(value) && /\p{L}/u.test(value) && steps.filter(isChoice).length <= 1;
+  isDistinctive(value) && hasLetters(value) && steps.filter(isChoice).length <= 1;
 
 export class Parameters {
   readonly #all: Parameter[] = [];

@@ -93,3 +93,5 @@ export function isTicked(value: string): boolean | undefined {
 export function isWebAddress(url: string): boolean {
   return /^https?:\/\//i.test(url) && URL.canParse(url);
 }
+
+export const address = z.string().check(z.refine(isWebAddress, 'must begin with http:// or https://'));

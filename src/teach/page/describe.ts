@@ -1,10 +1,10 @@
 // Describes an element with the least that `find` needs to find it, and it alone.
-import type { Cell, Target } from '../agent/step.ts';
+import type { Target } from '../agent/step.ts';
 import type { Demonstrated } from '../record/recording.ts';
 import { find, withRole } from './find.ts';
 import { labelsOf } from './labels.ts';
 import * as names from './names.ts';
-import { ANY_NUMBER, NUMBER } from './phrases.ts';
+import { ANY_NUMBER, hasLetters, NUMBER } from './phrases.ts';
 import { regionFinder } from './regions.ts';
 import { cellsOf, ROW, rowsAmong } from './rows.ts';
 import { isSecret } from './secrets.ts';
@@ -88,11 +88,11 @@ function single(element: Element, bases: Target[]): Description {
   const base = bases[0] as Target;
   const rivals = base.role === 'value' ? [] : find(base);
   const row = rowsAmong(rivals)(element);
-  const hasLetters = ({ row }: Cell): number => Number(/\p{L}/u.test(row));
+
   // A bare number is often just the row's position.
   const cells = cellsOf(row, element)
     .slice(0, MAX_CELLS)
-    .sort((one, other) => hasLetters(other) - hasLetters(one));
+    .sort((one, other) => Number(hasLetters(other.row)) - Number(hasLetters(one.row)));
   // A number in a heading is often a count.
   const regions = regionFinder()(element)
     .sort((one, other) => Number(/\d/.test(one)) - Number(/\d/.test(other)))

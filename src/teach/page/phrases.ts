@@ -37,6 +37,8 @@ export function tidy(text: string): string {
     .trim();
 }
 
+export const hasLetters = (text: string): boolean => /\p{L}/u.test(text);
+
 function sourceOf(text: string): string {
   return tidy(text)
     .replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')

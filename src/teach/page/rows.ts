@@ -1,7 +1,7 @@
 // The row, list item or card that tells one of several like controls from the rest.
 import type { Cell } from '../agent/step.ts';
 import { CELL, columnOf, isWording, wordingsIn, wordsOf } from './names.ts';
-import { whole } from './phrases.ts';
+import { hasLetters, whole } from './phrases.ts';
 import { ancestry, childrenOf, closest, contains, elementsIn, parentOf } from './tree.ts';
 
 export const ROW = 'tr,li,article,[role=row],[role=listitem],[role=article]';
@@ -66,7 +66,7 @@ export function cellsOf(row: Element | undefined, element: Element): Cell[] {
   if (!row) return [];
   const cells = othersIn(row, element);
   // A label that only screen readers get is drawn in one pixel.
-  const first = cells.find((cell) => /\p{L}/u.test(wordsOf(cell)) && cell.getBoundingClientRect().width > 1);
+  const first = cells.find((cell) => hasLetters(wordsOf(cell)) && cell.getBoundingClientRect().width > 1);
   return cells.map((cell) => {
     const column = columnOf(cell) || undefined;
     const part = column ? undefined : partOf(cell, row);

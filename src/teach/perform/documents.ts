@@ -36,14 +36,15 @@ interface Events {
 export const gone = (): undefined => undefined;
 
 /** The commands that put the page script in a target's documents. With `start`, they report through `binding`. */
-export function injection(start: string, binding: string): Parameters<CDPSession['send']>[] {
+export function injection(
+  start: string,
+  binding: string,
+  runImmediately = true,
+): Parameters<CDPSession['send']>[] {
   const source = `if (!globalThis.shadowTeach?.aim) { ${pageScript()}; ${start} }`;
   const commands: Parameters<CDPSession['send']>[] = [['Page.enable'], ['Runtime.enable']];
   if (start) commands.push(['Runtime.addBinding', { name: binding, executionContextName: WORLD }]);
-  commands.push([
-    'Page.addScriptToEvaluateOnNewDocument',
-    { source, worldName: WORLD, runImmediately: true },
-  ]);
+  commands.push(['Page.addScriptToEvaluateOnNewDocument', { source, worldName: WORLD, runImmediately }]);
   return commands;
 }
 
@@ -83,7 +84,8 @@ export class Documents extends EventEmitter<Events> {
     this.emit('tab', tab);
     const [{ frameTree }] = await Promise.all([
       tab.session.send('Page.getFrameTree'),
-      this.#inject(tab, tab.session),
+      // The first tab's blank page is left at once.
+      this.#inject(tab, tab.session, index > 0),
       ...page.frames().map(followFrame),
     ]);
     this.#tops.set(tab, frameTree.frame.id);
@@ -91,7 +93,7 @@ export class Documents extends EventEmitter<Events> {
     return tab;
   }
 
-  async #inject(tab: Tab, session: CDPSession): Promise<void> {
+  async #inject(tab: Tab, session: CDPSession, isLive = true): Promise<void> {
     const mine = new Map<number, Document>();
     session.on('Runtime.executionContextCreated', ({ context: { name, id, uniqueId, auxData } }) => {
       if (name !== WORLD) return;
@@ -110,7 +112,9 @@ export class Documents extends EventEmitter<Events> {
       const newest = document && (this.#byFrame.get(document.frameId) ?? document);
       if (document && newest?.session === session) this.emit('message', JSON.parse(payload), document);
     });
-    await Promise.all(injection(this.start, BINDING).map(([method, params]) => session.send(method, params)));
+    await Promise.all(
+      injection(this.start, BINDING, isLive).map(([method, params]) => session.send(method, params)),
+    );
   }
 
   #forget(isGone: (document: Document) => boolean): void {

@@ -4,9 +4,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser, BrowserContext, Page, Request, Response } from 'playwright-core';
 import { isWebAddress } from '../agent/step.ts';
 import type { Message } from '../page/messages.ts';
-import { tidy } from '../page/phrases.ts';
 import { call, type Document, Documents, gone, type Tab, within } from '../perform/documents.ts';
 import { isWrite } from '../perform/happenings.ts';
+import { onAddressBar, onDialog } from './browser-controls.ts';
 import { Demonstration, type Entry, type Place, withoutQueryValues } from './demonstration.ts';
 import { FirstMoments } from './first-moments.ts';
 import type { Demonstrated, Observed } from './recording.ts';
@@ -116,39 +116,15 @@ export class Recorder extends EventEmitter<{ done: [] }> {
     this.#next(() => void Object.assign(this.#demonstration.current?.step.effect ?? {}, effect));
   }
 
-  #watchTab({ index, page, session }: Tab): void {
-    this.#firstMoments.inFramesOf(session);
-    page.on('download', () => this.#noteEffect({ downloads: true }));
+  #watchTab(tab: Tab): void {
+    this.#firstMoments.inFramesOf(tab.session);
+    tab.page.on('download', () => this.#noteEffect({ downloads: true }));
 
-    let question: { message: string; type: string } | undefined;
-    session.on('Page.javascriptDialogOpening', (opened) => (question = opened));
-    session.on('Page.javascriptDialogClosed', ({ result: accept, userInput }) => {
-      const { message = '', type = 'beforeunload' } = question ?? {};
-      const value = type === 'prompt' && accept ? userInput : undefined;
-      if (type !== 'beforeunload')
-        this.#next(() => this.#demonstration.addDialog({ message: tidy(message), accept, value }));
+    onDialog(tab, (dialog) => this.#next(() => this.#demonstration.addDialog(dialog)));
+    onAddressBar(tab, (url, frameId) => {
+      if (this.documents.isTop(frameId))
+        this.#next(() => this.#demonstration.add({ action: 'navigate', url }, { tab: tab.index, frame: [] }));
     });
-
-    // A navigation that no page asked for was made with the address bar or the browser's buttons.
-    const [asked, started] = [new Set<string>(), new Map<string, string>()];
-    const arrive = (frameId: string): void => {
-      const url = started.get(frameId);
-      const isByPage = asked.has(frameId);
-      if (!started.delete(frameId)) return;
-      asked.delete(frameId);
-      if (url && !isByPage && isWebAddress(url) && this.documents.isTop(frameId))
-        this.#next(() => this.#demonstration.add({ action: 'navigate', url }, { tab: index, frame: [] }));
-    };
-    session.on('Page.frameRequestedNavigation', ({ frameId, disposition }) => {
-      if (disposition === 'currentTab') asked.add(frameId);
-    });
-    session.on('Page.frameStartedNavigating', ({ frameId, url }) => started.set(frameId, url));
-    session.on('Page.frameNavigated', ({ frame }) => arrive(frame.id));
-    session.on('Page.navigatedWithinDocument', ({ frameId, url }) => {
-      if (started.get(frameId) === url) arrive(frameId);
-      else if (!started.has(frameId)) asked.delete(frameId);
-    });
-    page.on('download', () => [asked.clear(), started.clear()]);
   }
 
   #noteResponse(response: Response): void {

@@ -8,7 +8,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { openContext } from '../../../src/teach/browser/context.ts';
 import { findBrowser } from '../../../src/teach/browser/find.ts';
 import { launchBrowser } from '../../../src/teach/browser/launch.ts';
-import { egressOf } from '../../../src/teach/run/egress.ts';
+import { egressOf } from '../../../src/teach/run/confinement.ts';
 import { describeWithBrowser } from '../../web/support.ts';
 
 const worker = (kind, code) => `<script>new ${kind}('/script?${encodeURIComponent(code)}')</script>`;
@@ -68,7 +68,8 @@ describeWithBrowser('egress', () => {
     (await context.newPage()).goto(`http://${hostOf(site)}/?${encodeURIComponent(html)}`, {
       waitUntil: 'commit',
     });
-  const allowing = (...servers) => egressOf({ invariants: { egress: servers.map(hostOf) } });
+  const allowing = (...servers) =>
+    egressOf({ url: 'http://site.test/', invariants: { egress: servers.map(hostOf) } });
 
   // Each channel is first shown to work, so that its silence afterwards is the proxy's doing.
   test.each(Object.keys(CHANNELS))('%s reaches a second server only if that is allowed', async (name) => {
