@@ -1,6 +1,7 @@
 // A summary of each stream that is an agent session, and the files that it changed.
 import { REOPENING_TYPES } from '../evidence/format.ts';
 import type { Index } from '../ledger/indexes.ts';
+import type { Ledger } from '../ledger/ledger.ts';
 
 /** Left to itself, the planner would serve GROUP BY from an index over the whole ledger. */
 const RANGE = 'events NOT INDEXED';
@@ -98,6 +99,9 @@ function editSteps(source: string, condition: string): string[] {
   ];
 }
 
+/** The streams whose edits an erasure has touched so far. Each is derived again once, at its end. */
+const touched = new WeakMap<Ledger, Set<number>>();
+
 export const sessionsIndex: Index = {
   name: 'sessions',
   version: 2,
@@ -119,12 +123,15 @@ export const sessionsIndex: Index = {
   add(ledger, from, to) {
     for (const step of STEPS) ledger.sql(step).run(from, to);
   },
-  forget(ledger, erased) {
+  forget(ledger, erased, { isLast }) {
     const started = JSON.stringify(erased.filter(({ seq }) => seq === 0).map(({ stream }) => stream));
     if (started !== '[]') for (const step of FORGET_FOLDERS) ledger.sql(step).run(started);
-    const edited = erased.filter(({ seq, payload }) => seq === 0 || payload?.includes('"edits":['));
-    for (const id of new Set(edited.map(({ stream }) => stream))) {
-      for (const step of FORGET_EDITS) ledger.sql(step).run(id);
-    }
+    const streams = touched.get(ledger) ?? new Set();
+    touched.set(ledger, streams);
+    for (const { stream, seq, payload } of erased)
+      if (seq === 0 || payload?.includes('"edits":[')) streams.add(stream);
+    if (!isLast) return;
+    for (const id of streams) for (const step of FORGET_EDITS) ledger.sql(step).run(id);
+    streams.clear();
   },
 };

@@ -61,6 +61,10 @@ export function listSessionsAsJson(
     'project_id IN (SELECT value FROM json_each(?))': projects && JSON.stringify(projects),
   }).filter(([, value]) => value);
   const where = ['true', ...conditions.map(([condition]) => condition)].join(' AND ');
+  const values = conditions.map(([, value]) => value as string);
+  // A page is chosen first, so that only its sessions are summed up.
+  const newest = `
+    SELECT session FROM session_streams WHERE ${where} GROUP BY session ORDER BY min(started_at) DESC, session LIMIT ?`;
   const row = ledger
     .sql<{ list: Uint8Array }>(`
       SELECT CAST(concat('[', group_concat(format('${SUMMARY}',
@@ -78,9 +82,10 @@ export function listSessionsAsJson(
           sum(failed_calls) AS failed_calls, total(input) AS input, total(output) AS output,
           total(cache_read) AS cache_read, total(cache_write) AS cache_write,
           (SELECT folder FROM project_folders AS known WHERE known.project_id = session_streams.project_id) AS folder
-        FROM session_streams WHERE ${where} GROUP BY session ORDER BY 4 DESC, session LIMIT ?
+        FROM session_streams WHERE ${where} ${limit < 0 ? '' : `AND session IN (${newest})`}
+        GROUP BY session ORDER BY 4 DESC, session LIMIT -1
       ) AS whole`)
-    .get(...conditions.map(([, value]) => value as string), limit);
+    .get(...values, ...(limit < 0 ? [] : [...values, limit]));
   return row?.list as Uint8Array;
 }
 
