@@ -22,7 +22,7 @@ import type { Call, Place } from './work.ts';
 const SESSIONS = [1, 453, 4530];
 const PROJECT = 'project0';
 /** Work is repeated this often, or until it has taken this long. */
-const [ROUNDS, ENOUGH_MS] = [5, 600];
+const [ROUNDS, ENOUGH_MS] = [3, 600];
 
 const COLUMNS: Record<keyof Call, string> = {
   cli: 'Command or hook',

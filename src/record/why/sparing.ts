@@ -47,6 +47,6 @@ export function mayBreak(expression: string, line: string): string {
       .split('')
       .flatMap((first, at) => [first, ...(at + PIECE <= line.length ? [line.slice(at, at + PIECE)] : [])]),
   );
-  const touching = `(${anyOf([...pieces].map(TAGS.piece))} NOT "${TAGS.anchor(line)}")`;
-  return `(${expression} NOT ("${TAGS.described}" NOT ${touching}))`;
+  const elsewhere = `("${TAGS.described}" NOT ${anyOf([...pieces].map(TAGS.piece))})`;
+  return `((${expression} NOT "${TAGS.anchor(line)}") NOT ${elsewhere})`;
 }
