@@ -215,7 +215,8 @@ describeWith(canMount, 'run on Linux, with user namespaces', 'a disk', () => {
     for (const args of [['sessions'], ['pause'], ['restore', disk.backup, '--yes']])
       expectRefused(disk.shadow(args, { home: 'new' }), /read-only file system/, /make \S+ writable/);
     expect(
-      disk.run(['/usr/bin/timeout', '-k', '2', '4', 'node', CLI, 'browse', '--no-open', '--port', '0']).stdout,
+      disk.run(['/usr/bin/timeout', '-k', '2', '4', 'node', CLI, 'browse', '--no-open', '--port', '0'])
+        .stdout,
     ).toContain('#sign-in=');
     const { stdout, stderr } = disk.hook(claudeSession().bash('call', 'rm -rf /'));
     expect([stdout, stderr]).toEqual([expect.stringContaining('deny'), expect.stringContaining('read-only')]);
