@@ -2,6 +2,7 @@
 import { messageOf } from '../error.ts';
 import { hashJson } from '../evidence/attestation.ts';
 import { type AttestationKey, checkAttestation } from '../evidence/attestation-check.ts';
+import { fingerprint } from '../evidence/public-key.ts';
 import { addToRanges } from '../evidence/ranges.ts';
 import type { Progress } from '../ledger/indexes.ts';
 import type { Ledger } from '../ledger/ledger.ts';
@@ -99,7 +100,7 @@ export function examine(
   const failed = (fault: string): { fault: string; rerun: false } => ({ fault, rerun: false });
   try {
     const { request, response, attestation } = exhibit;
-    const signed = checkAttestation(attestation, request, response, keys);
+    const signed = checkAttestation(attestation, request, response, namedFirst(keys, attestation?.key_id));
     if (!signed.ok) return failed(signed.reason);
     if (hashJson(factsFrom(response, attestation)) !== hashJson(facts)) {
       return failed('its event and its attestation disagree');
@@ -114,6 +115,13 @@ export function examine(
   } catch (error) {
     return failed(`it cannot be decided again: ${messageOf(error)}`);
   }
+}
+
+/** Trying a wrong key costs as much as the right one, and each rotation adds one. */
+function namedFirst(keys: Trust['keys'], id: string | undefined): Trust['keys'] {
+  if (keys.length < 2) return keys;
+  const named = keys.filter(({ publicKey }) => publicKey && fingerprint(publicKey) === id);
+  return [...new Set([...named, ...keys])];
 }
 
 export interface Scope {
