@@ -1,19 +1,26 @@
 // Opens the database file, making it on first use.
 import { randomBytes } from 'node:crypto';
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { signCheckpoint } from '../evidence/checkpoint.ts';
 import { Edge } from '../evidence/merkle.ts';
 import type { Signer } from '../evidence/public-key.ts';
-import { isUnwritable, obstacleTo } from '../files.ts';
 import { createOnce } from './keys/files.ts';
-import { logSize, readOnlySource, type Source } from './read-only.ts';
 import { MIGRATIONS, migrate, tooNew, versionOf } from './schema.ts';
-import { type Database, damaged, explainSqlite, openDatabase, type Statement } from './sqlite.ts';
+import { type Database, damaged, openDatabase, type Statement } from './sqlite.ts';
 
 // The last two let a bulk import write each page of the key index once, rather than over and over.
 const SETTINGS = `
   PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;
   PRAGMA cache_size = -24000; PRAGMA wal_autocheckpoint = 10000`;
+
+/** How to open a database. */
+export interface Source {
+  location: string | URL;
+  /** To run before the first read. */
+  setting?: string;
+  /** If nothing locks writers out: the file's stamp, which must be the same after each read. */
+  stamp?: string;
+}
 
 export interface Connection {
   db: Database;
@@ -22,21 +29,15 @@ export interface Connection {
   isReadOnly: boolean;
 }
 
-/** Where nothing can be written, it is opened for reading. */
 export function openLedgerFile(path: string, signer: Signer, timeout: number): Connection {
   if (!existsSync(path)) {
     if (logSize(path) > 0 && !existsSync(path)) throw damaged(path, 'only its write-ahead log is left');
     createOnce(path, (draft) => create(draft, signer));
   }
-  try {
-    return connect(path, { location: path }, timeout);
-  } catch (error) {
-    if (!isUnwritable(explainSqlite(error, path)) || !obstacleTo(path)) throw error;
-    return connect(path, readOnlySource(path), timeout);
-  }
+  return connect(path, { location: path }, timeout);
 }
 
-function connect(path: string, source: Source, timeout: number): Connection {
+export function connect(path: string, source: Source, timeout: number): Connection {
   const isReadOnly = source.location !== path;
   const db = openDatabase(source.location, { timeout, readOnly: isReadOnly });
   try {
@@ -52,6 +53,11 @@ function connect(path: string, source: Source, timeout: number): Connection {
     db.close();
     throw error;
   }
+}
+
+/** The bytes in the write-ahead log. */
+export function logSize(path: string): number {
+  return statSync(`${path}-wal`, { throwIfNoEntry: false })?.size ?? 0;
 }
 
 function create(path: string, signer: Signer): void {

@@ -4,12 +4,8 @@ import { existsSync, statfsSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { pathToFileURL } from 'node:url';
 import { obstacleTo } from '../files.ts';
+import { logSize, type Source } from './open.ts';
 import { type Database, openDatabase, quoted } from './sqlite.ts';
-
-/** The bytes in the write-ahead log. */
-export function logSize(path: string): number {
-  return statSync(`${path}-wal`, { throwIfNoEntry: false })?.size ?? 0;
-}
 
 /** Differs after every commit, and whenever the log is folded in. */
 export function stampOf(path: string): string {
@@ -17,15 +13,6 @@ export function stampOf(path: string): string {
     statSync(file, { bigint: true, throwIfNoEntry: false }),
   );
   return stats.map((file) => `${file?.ino} ${file?.size} ${file?.mtimeNs}`).join();
-}
-
-/** How to open a database. */
-export interface Source {
-  location: string | URL;
-  /** To run before the first read. */
-  setting?: string;
-  /** If nothing locks writers out: the file's stamp, which must be the same after each read. */
-  stamp?: string;
 }
 
 export function readOnlySource(path: string): Source {

@@ -3,6 +3,7 @@ import { ShadowError } from '../error.ts';
 import { shadowHome } from '../home.ts';
 import type { Index, Progress } from '../ledger/indexes.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import type { ReadableLedger } from '../ledger/readable-ledger.ts';
 import type { Caller } from '../memory/caller.ts';
 import type { Recorder } from '../record/recorder.ts';
 import type { Store } from '../record/store.ts';
@@ -29,7 +30,7 @@ export class Context {
   readonly caller: Caller;
   readonly team: Team | undefined;
   readonly #asked = new Set<Index>();
-  #ledger: Promise<Ledger> | undefined;
+  #ledger: Promise<ReadableLedger> | undefined;
   #hasCopied = false;
   #apart: Context | undefined;
 
@@ -119,8 +120,8 @@ export class Context {
         'run it on the machine that it concerns',
       );
     }
-    this.#ledger ??= import('../ledger/ledger.ts')
-      .then(({ Ledger }) => new Ledger(this.home, this.surroundings.patience).forReading())
+    this.#ledger ??= import('../ledger/readable-ledger.ts')
+      .then(({ ReadableLedger }) => new ReadableLedger(this.home, this.surroundings.patience))
       .catch((error) => {
         this.#ledger = undefined;
         throw error;

@@ -5,7 +5,7 @@ import { fsyncSync, openSync, readSync, statSync, writeSync } from 'node:fs';
 import { ShadowError } from '../../error.ts';
 import { writeCursor } from '../cursors.ts';
 import type { Ledger } from '../ledger.ts';
-import { logSize } from '../read-only.ts';
+import { logSize } from '../open.ts';
 
 /** Another writer may get in between emptying the log and taking the lock. */
 const ATTEMPTS = 50;
