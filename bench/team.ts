@@ -1,5 +1,4 @@
 // 50 machines sync to two replicas and PostgreSQL, all on this machine. `--events` is how many the team then has.
-
 import { setTimeout as sleep } from 'node:timers/promises';
 import { randomHex } from '../src/ledger/capture.ts';
 import type { Server } from '../src/team/sync/enrolment.ts';

@@ -1,5 +1,4 @@
 // The only way that a command's row becomes proven: run its proof on the caller's HEAD, and sign what happened.
-
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type ErrorCode, ShadowError } from '../error.ts';

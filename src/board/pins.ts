@@ -1,5 +1,4 @@
 // What makes a row the same row, and a proof the same proof.
-
 import { sha256 } from '#crypto';
 import { ShadowError } from '../error.ts';
 import { asString } from '../json.ts';

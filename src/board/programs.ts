@@ -1,5 +1,4 @@
 // Whether the programs and scripts that proofs name are there. Only `lint` asks: writing one may be the task.
-
 import { existsSync } from 'node:fs';
 import { basename, delimiter, join, posix, resolve } from 'node:path';
 import { tryGit } from '../git.ts';

@@ -1,5 +1,4 @@
 // What follows an acceptance: the plan's edit, the receipt's file, their commit, and the origin's ref.
-
 import { mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ShadowError } from '../error.ts';

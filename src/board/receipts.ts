@@ -1,5 +1,4 @@
 // The signed receipts of a board's rows: those in this ledger, and those that were committed beside the plan.
-
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { ShadowError } from '../error.ts';

@@ -1,5 +1,4 @@
 // Signs a row's acceptance into the ledger.
-
 import { sha256 } from '#crypto';
 import { readConfig } from '../config.ts';
 import type { Receipt } from '../evidence/receipt.ts';

@@ -1,5 +1,4 @@
 // A session's events, one to a line.
-
 import { sep } from 'node:path';
 import { asObjects, stringsIn } from '../json.ts';
 import { detailOf } from '../record/detail.ts';

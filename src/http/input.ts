@@ -1,5 +1,4 @@
 // Gathers an operation's input from a request: only the members that its route lists.
-
 import { asObject, isObject } from '../json.ts';
 import { named, refuseRepeats } from '../typed-json.ts';
 import { parseJson } from './body.ts';

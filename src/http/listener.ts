@@ -1,5 +1,4 @@
 // Listens, and stops without dropping a request that it has begun.
-
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';

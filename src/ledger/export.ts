@@ -1,5 +1,4 @@
 // Turns a stream into a bundle. It is checked against the tree first, or our key would launder an edit.
-
 import { sha256 } from '#crypto';
 import type { LogAnchor } from '../evidence/anchors.ts';
 import { Chain, toEvent } from '../evidence/chain.ts';

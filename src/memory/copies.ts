@@ -1,5 +1,4 @@
 // Finds every payload that holds a lesson's text, however it was escaped, quoted or wrapped on its way there.
-
 import { stringsIn } from '../json.ts';
 import { dataOf, selectEvents } from '../ledger/events.ts';
 import type { Ledger } from '../ledger/ledger.ts';

@@ -1,5 +1,4 @@
 // What a lesson is, and reading lessons from the index.
-
 import { ShadowError } from '../error.ts';
 import type { Json } from '../json.ts';
 import { checkedDataOf } from '../ledger/events.ts';

@@ -1,5 +1,4 @@
 // A lesson as one line of a briefing, and how such a line is known when an agent hands it back.
-
 import type { Ledger } from '../ledger/ledger.ts';
 import { beginsWith, type Lesson, selectLessons, shortId } from './lesson.ts';
 import { senderOf } from './sender.ts';

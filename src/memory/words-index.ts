@@ -1,5 +1,4 @@
 // The terms of every current lesson. It follows the lessons index, so bring that up to date first.
-
 import { scrubSeparators } from '../ledger/erasure/term-separators.ts';
 import { dataOf } from '../ledger/events.ts';
 import type { Index } from '../ledger/indexes.ts';

@@ -1,5 +1,4 @@
 // How the server knows that a stored checkpoint, the key beside it and the end of a stream are ones that it verified.
-
 import type { Checkpoint } from '../evidence/checkpoint.ts';
 import type { Sql } from '../ledger/postgres/database.ts';
 import { signedBy } from '../ledger/postgres/log-keys.ts';

@@ -1,5 +1,4 @@
 // Turns a stream of any log into a bundle that the server seals. As on a machine, it is checked against the tree first.
-
 import { keysOf } from '../evidence/key-chain.ts';
 import { type Options, type Parts, Survey, sectionsOf } from '../ledger/export.ts';
 import type { Database, Sql } from '../ledger/postgres/database.ts';

@@ -1,5 +1,4 @@
 // A team's bearer tokens. The database holds only their hashes, and is asked at every request.
-
 import { sha256 } from '#crypto';
 import type { PublicKey } from '../evidence/public-key.ts';
 import type { Sql } from '../ledger/postgres/database.ts';

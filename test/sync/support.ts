@@ -1,5 +1,4 @@
 // Developers' machines: some that run the built command, and some simulated in this process.
-
 import { spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';

@@ -1,5 +1,4 @@
 // Reads a plan's text. A bad line becomes a finding, and the rest is still read.
-
 import { compareText } from '../../order.ts';
 import { GLOBS_HINT, globsIn } from './globs.ts';
 import { checkGraph } from './graph.ts';

@@ -1,5 +1,4 @@
 // The loop that a seat runs: throw, amp, accept, return, receipt.
-
 import type { Finished } from '../../board/publish.ts';
 import { ShadowError } from '../../error.ts';
 import { replaceFile } from '../../files.ts';

@@ -1,5 +1,4 @@
 // What memory's commands share: who is typing, their common options, and how a lesson is printed.
-
 import { existsSync, readFileSync } from 'node:fs';
 import { ShadowError } from '../../error.ts';
 import { type Caller, PERSON } from '../../memory/caller.ts';

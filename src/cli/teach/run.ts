@@ -1,5 +1,4 @@
 // `teach gate`, `teach run` and `teach scale`.
-
 import { ShadowError } from '../../error.ts';
 import type { Operations } from '../../operations/index.ts';
 import type { Handler } from '../command.ts';

@@ -1,5 +1,4 @@
 // The packet's spreadsheet of decisions.
-
 import { type Cell, csvOf, headerOf } from '../../csv/write.ts';
 import { type Entry, summaryOf } from '../decisions.ts';
 import { REQUIRED } from '../engine/loan.ts';

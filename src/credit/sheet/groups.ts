@@ -1,5 +1,4 @@
 // Reads which group each loan is in.
-
 import { keyOf, openTable } from '../../csv/table.ts';
 import { ShadowError } from '../../error.ts';
 import { nameOf } from '../engine/loan.ts';

@@ -1,5 +1,4 @@
 // Reads a spreadsheet's rows as loans.
-
 import { keyOf, openTable, type Row, readHead, type Table } from '../../csv/table.ts';
 import { ShadowError } from '../../error.ts';
 import type { JsonObject } from '../../json.ts';

@@ -1,5 +1,4 @@
 // Finds the decisions that the team's server made. Those that machines made and synced are chains of their own.
-
 import { sha256 } from '#crypto';
 import { dataOf } from '../../ledger/events.ts';
 import type { TeamIndex } from '../../ledger/postgres/indexes.ts';

@@ -1,5 +1,4 @@
 // The keys and algorithms that are accepted. One list serves Node and browsers, so both give one answer.
-
 import { verifySignature } from '#crypto';
 import { toHex, toNumber } from '../encoding.ts';
 import type { Curve, HashName, OutsideKey } from '../scheme.ts';

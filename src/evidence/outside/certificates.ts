@@ -1,5 +1,4 @@
 // Whether a timestamp authority's certificate leads to one that the reader trusts (RFC 5280, section 6).
-
 import { toHex } from '../encoding.ts';
 import { isSignedWith, keyOf } from './algorithms.ts';
 import {

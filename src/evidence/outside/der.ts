@@ -1,5 +1,4 @@
 // The ASN.1 library, with errors in plain words.
-
 import { fromBase64 } from '../encoding.ts';
 import { AsnConvert } from './asn1.ts';
 

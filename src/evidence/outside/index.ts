@@ -1,5 +1,4 @@
 // Anchors from outside witnesses. The ASN.1 code is slow to load, so the verifier is handed this check.
-
 import { sha256 } from '#crypto';
 import { messageOf, ShadowError } from '../../error.ts';
 import { asString, type JsonObject } from '../../json.ts';

@@ -1,5 +1,4 @@
 // RFC 3161 timestamps. Each check throws its cause.
-
 import { digest } from '#crypto';
 import { toHex } from '../encoding.ts';
 import { hashNamed, isSignedWith, keyOf } from './algorithms.ts';

@@ -1,5 +1,4 @@
 // One replica of a team's server. It keeps nothing that another needs, so any of them may end at any time.
-
 import { messageOf, ShadowError } from '../../error.ts';
 import { fingerprint } from '../../evidence/public-key.ts';
 import { Tampering } from '../../ledger/tampering.ts';

@@ -1,5 +1,4 @@
 // The routes that machines sync by, and the server's routes as a witness.
-
 import { Counter } from 'prom-client';
 import * as z from 'zod/mini';
 import { keysOf } from '../../evidence/key-chain.ts';

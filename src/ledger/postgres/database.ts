@@ -1,5 +1,4 @@
 // The team's PostgreSQL: a pool of connections, and transactions over it.
-
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Pool, PoolClient } from 'pg';
 import { ShadowError } from '../../error.ts';

@@ -1,5 +1,4 @@
 // Proofs from the stored tree of a log. They read its neighbours' hashes, so they take the database, not a `Scope`.
-
 import { sha256 } from '#crypto';
 import { type Checkpoint, parseCheckpoint } from '../../evidence/checkpoint.ts';
 import { Edge, type NodeReader, proveInclusion, rootOf } from '../../evidence/merkle.ts';

@@ -1,5 +1,4 @@
 // The receiver's side. A shared lesson becomes an ordinary one, so recall needs neither the server nor more time.
-
 import * as z from 'zod/mini';
 import { type JsonObject, parseObject } from '../../json.ts';
 import type { StoredEvent } from '../../ledger/events.ts';

@@ -1,5 +1,4 @@
 // Commits as sources.
-
 import { runGit } from '../../git.ts';
 import type { Status } from './source.ts';
 

@@ -1,5 +1,4 @@
 // Sources as another machine can check them. This machine's hashes are keyed with a secret of its own.
-
 import { randomHex } from '../../ledger/capture.ts';
 import { type Digest, digestFrom } from '../../ledger/keys/files.ts';
 import { nameBelow } from '../../paths.ts';

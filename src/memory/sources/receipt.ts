@@ -1,5 +1,4 @@
 // A board's receipt as a source. It is the signed file beside the plan, which travels with the repository.
-
 import { existsSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
 import { findPlace, nestedReceiptPaths, receiptPath } from '../../board/index.ts';

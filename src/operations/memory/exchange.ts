@@ -1,5 +1,4 @@
 // Team memory's part in a sync: `tellTeam` before the log is pushed, and `pullLessons` after.
-
 import { readConfig } from '../../config.ts';
 import { lineageOf } from '../../ledger/backup/lineage.ts';
 import { readCursor, writeCursor } from '../../ledger/cursors.ts';

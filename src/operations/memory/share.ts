@@ -1,5 +1,4 @@
 // Choosing what the team gets. Nothing leaves the machine until it syncs.
-
 import * as z from 'zod/mini';
 import { ShadowError } from '../../error.ts';
 import { erasePayloads } from '../../ledger/erasure/erase.ts';

@@ -1,5 +1,4 @@
 // A session of any log, exported and verified on a team's server. Neither holds the session in memory.
-
 import { checkAnchors } from '../../evidence/anchors.ts';
 import { keysOf } from '../../evidence/key-chain.ts';
 import { fingerprint, type PublicKey } from '../../evidence/public-key.ts';

@@ -1,5 +1,4 @@
 // Finds one of the team's sessions. Where two machines use one id, each goes by `ID@LOG`.
-
 import { ShadowError } from '../../error.ts';
 import { STREAM_COLUMNS, type TeamStream } from '../../ledger/postgres/read.ts';
 import type { Scope } from '../../ledger/postgres/scope.ts';

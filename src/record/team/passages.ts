@@ -1,6 +1,5 @@
 // The team's search index. A push only cuts its events into passages; their words are indexed in the background.
 // A passage's terms are one tsvector whose positions are its events, so a word costs one index entry a passage.
-
 import type { StoredEvent } from '../../ledger/events.ts';
 import type { Database, Sql } from '../../ledger/postgres/database.ts';
 import type { TeamIndex } from '../../ledger/postgres/indexes.ts';

@@ -1,5 +1,4 @@
 // Which fields hold secrets. Whole words decide, so "Shipping address" and "Secretary" do not.
-
 import { anyOf } from './phrases.ts';
 
 const PASSWORD = anyOf(

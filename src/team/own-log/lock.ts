@@ -1,5 +1,4 @@
 // Finds and locks the server's log for a project, and keeps it from ever signing two histories under one origin.
-
 import { randomBytes } from 'node:crypto';
 import { sha256 } from '#crypto';
 import type { Checkpoint } from '../../evidence/checkpoint.ts';

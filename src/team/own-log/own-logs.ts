@@ -1,6 +1,5 @@
 // The server's own logs, for what comes by HTTP and OTLP. Each project has one, so that no id, key, count or chain
 // of one project can be seen from another, and projects do not wait for each other's lock.
-
 import { ShadowError } from '../../error.ts';
 import type { Lookups } from '../../ledger/appender.ts';
 import { citeRestored } from '../../ledger/backup/lineage.ts';

@@ -1,6 +1,5 @@
 // Answers a job's lookups, which cannot wait, from PostgreSQL, which takes a round trip. A name that is not loaded
 // is taken to be absent, as most are, and `load` then tells whether the jobs must run again.
-
 import type { Lookups } from '../../ledger/appender.ts';
 import type { StoredEvent } from '../../ledger/events.ts';
 import type { Digest } from '../../ledger/keys/files.ts';

@@ -1,5 +1,4 @@
 // What a person decides: which server to join, and which payloads may leave.
-
 import { randomUUID } from 'node:crypto';
 import { rmSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';

@@ -1,5 +1,4 @@
 // The server's end of a sync: it takes events and payloads from the token that enrolled their log.
-
 import { appendBatch } from '../../ledger/postgres/append.ts';
 import { Departure, forked } from '../../ledger/postgres/batch.ts';
 import type { Transaction } from '../../ledger/postgres/database.ts';

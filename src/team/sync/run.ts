@@ -1,5 +1,4 @@
 // One sync at a time on a machine, and what came of the last.
-
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';

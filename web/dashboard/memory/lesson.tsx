@@ -1,5 +1,4 @@
 // A memory as every view shows it.
-
 import type { ComponentChildren, VNode } from 'preact';
 import { senderOf } from '../../../src/memory/sender.ts';
 import type { CheckedSource } from '../../../src/memory/sources/source.ts';
