@@ -6,7 +6,7 @@ import { messageOf, ShadowError } from '../error.ts';
 import type { Context } from '../operations/context.ts';
 import { bindOperations, type OperationName } from '../operations/index.ts';
 import { checkSender, hostnameOf } from './access.ts';
-import { Bodies, mediaTypeOf } from './body.ts';
+import { Bodies, discardRest, mediaTypeOf } from './body.ts';
 import { failureOf, Refused } from './failure.ts';
 import { jsonOf, membersOf, queryOf } from './input.ts';
 import { describe, typesOf } from './openapi.ts';
@@ -111,7 +111,8 @@ export async function createApp(service: Service): Promise<Hono<Env>> {
   app.all('*', () => {
     throw new Refused(404, 'NOT_FOUND', 'there is no such route', 'see /api/openapi.json');
   });
-  app.onError((error, { req, env }) => {
+  app.onError(async (error, { req, env }) => {
+    await discardRest(env.incoming);
     const { status, headers, body } = failureOf(error);
     const isKnown = error instanceof ShadowError || error instanceof Refused;
     if (status >= 500) service.warn?.(isKnown ? messageOf(error) : String(error.stack));

@@ -12,6 +12,7 @@ const MAX_BODY = 16 * MIB;
 const MAX_IN_FLIGHT = 3 * MAX_BODY;
 /** Three bytes of JSON can make an object, so a limit on bytes alone does not bound memory. */
 const MAX_BRACKETS = 1_000_000;
+const [PAUSE_MS, MOST_DISCARDING_MS] = [1000, 10_000];
 
 export class Bodies {
   readonly #turns: Turns;
@@ -68,6 +69,20 @@ function collect(incoming: IncomingMessage, admit: (bytes: number) => Refused | 
         (error) => error && stop(invalid(`the body is damaged or cut short: ${messageOf(error)}`)),
       );
     }
+  });
+}
+
+/**
+ * Many clients read no answer until they have sent everything, and closing on them sooner gives EPIPE in its place.
+ * One that has paused is answered, and so is one that never ends.
+ */
+export async function discardRest(incoming: IncomingMessage): Promise<void> {
+  if (incoming.complete) return;
+  const deadline = performance.now() + MOST_DISCARDING_MS;
+  await new Promise((resolve) => {
+    const pause = setTimeout(resolve, PAUSE_MS).unref();
+    finished(incoming, resolve);
+    incoming.on('data', () => performance.now() < deadline && pause.refresh()).resume();
   });
 }
 

@@ -1,12 +1,14 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
+import { connect } from 'node:net';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 import { openDatabase } from '../../src/ledger/sqlite.ts';
 import { RECORD_INDEXES } from '../../src/record/indexes.ts';
-import { described, said, startServer, whole } from './support.ts';
+import { described, MASTER, said, startServer, whole } from './support.ts';
 
 const EVENTS = '/api/evidence/events';
 
@@ -98,6 +100,26 @@ test('a body over the limit is refused before its end, and the server goes on', 
   expect((await server.post(EVENTS, body.subarray(0, 40), { 'content-encoding': 'gzip' })).status).toBe(400);
   expect((await server.post(EVENTS, body, { 'content-encoding': 'br' })).status).toBe(415);
   expect((await server.post(EVENTS, body, { 'content-encoding': 'gzip' })).status).toBe(200);
+});
+
+test('a client that sends all of a refused body before it reads gets its answer', async () => {
+  const server = await start();
+  const body = Buffer.alloc(32 * 2 ** 20, ' ');
+  const declared = `Content-Length: ${body.length}\r\n\r\n`;
+  for (const [token, opening, ending, status] of [
+    [MASTER, declared, '', 413],
+    [MASTER, `Transfer-Encoding: chunked\r\n\r\n${body.length.toString(16)}\r\n`, '\r\n0\r\n\r\n', 413],
+    ['wrong', declared, '', 401],
+  ]) {
+    const { hostname, port } = new URL(server.url);
+    const socket = connect(Number(port), hostname);
+    const headers = `Host: localhost\r\nAuthorization: Bearer ${token}\r\nContent-Type: application/json`;
+    socket.write(`POST ${EVENTS} HTTP/1.1\r\n${headers}\r\nConnection: close\r\n${opening}`);
+    socket.write(body);
+    await once(socket, 'drain');
+    socket.write(ending);
+    expect(await text(socket)).toContain(`HTTP/1.1 ${status}`);
+  }
 });
 
 test('the indexes catch up in a server that nobody reads from', async () => {

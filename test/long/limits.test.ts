@@ -119,9 +119,9 @@ test('a request in protobuf may have 1,500,000 fields and 250,000 messages with 
 test('a request may have 16 MiB, 5,000 events, 20,000 records and 8,192 characters of extensions', async () => {
   const server = await startServer();
   onTestFinished(() => server.stop());
-  const statuses = async (path, limit, bodyOf, headers) => [
-    (await server.post(path, bodyOf(limit), headers)).status,
-    (await server.post(path, bodyOf(limit + 1), headers)).status,
+  const statuses = async (path, limit, bodyOf) => [
+    (await server.post(path, bodyOf(limit))).status,
+    (await server.post(path, bodyOf(limit + 1))).status,
   ];
   const events = '/api/evidence/events';
   const extended = (size) => whole(`e${size}`, [said('a', { extensions: { a: 'x'.repeat(size - 8) } })]);
@@ -131,9 +131,9 @@ test('a request may have 16 MiB, 5,000 events, 20,000 records and 8,192 characte
   ]);
   expect(await statuses(events, 8192, extended)).toEqual([200, 400]);
   expect(await statuses('/v1/traces', 20_000, spans)).toEqual([200, 413]);
-  // Compressed, so that the client has sent it all before a refusal closes the connection.
-  const padded = (size) => gzipSync(JSON.stringify(whole('big')).padEnd(size));
-  expect(await statuses(events, 16 * MIB, padded, { 'content-encoding': 'gzip' })).toEqual([200, 413]);
+  expect(await statuses(events, 16 * MIB, (size) => JSON.stringify(whole('big')).padEnd(size))).toEqual([
+    200, 413,
+  ]);
 });
 
 test('a key may have 1,000 rotations behind it', async () => {
