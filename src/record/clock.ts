@@ -16,6 +16,12 @@ export interface TranscriptClock {
 
 /** Queued prompts and parallel calls are written out of order, but none is dated well before the last prompt. */
 const SLACK_MS = 60_000;
+/** Time services step a clock by less. Times then give a truer order than a mark, since transcripts are read late. */
+const CORRECTION_MS = 5000;
+
+function isEarlier(at: string, other: string | undefined, by: number): boolean {
+  return other !== undefined && at < other && Date.parse(other) - Date.parse(at) > by;
+}
 
 export function datingOf(
   clock: TranscriptClock,
@@ -23,8 +29,7 @@ export function datingOf(
   at: string,
 ): Dating | undefined {
   if (agent || drafts.length === 0) return undefined;
-  const { promptAt = '' } = clock;
-  const isBack = at < promptAt && Date.parse(promptAt) - Date.parse(at) > SLACK_MS;
+  const isBack = isEarlier(at, clock.promptAt, SLACK_MS);
   if (isBack || drafts.some(({ type }) => type === 'prompt')) clock.promptAt = at;
   if (isBack) clock.hasJumped = true;
   if (isBack) return 'back';
@@ -47,13 +52,16 @@ export function appendDated(
     (isOwnLine && items.at(-1)?.at) ||
     (dating === 'beside' && writer.cursor(jumped)) ||
     new Date().toISOString();
-  let isBack = dating === 'back' || (dating === 'live' && now < (writer.cursor(seen) ?? ''));
+  let isBack = dating === 'back' || (dating === 'live' && isEarlier(now, writer.cursor(seen), CORRECTION_MS));
+  // A hook comes soon after a jump, so what is dated well before that hook is from before the jump too.
+  const landedAt = dating ? undefined : writer.cursor(jumped);
   const marked = (item: Item, clockJump: string): Item => ({
     ...item,
     extensions: { ...item.extensions, clockJump },
   });
   for (const item of items) {
-    if (item.at > now) append(writer.cursor(jumped) ? marked(item, 'before') : item);
+    if (item.at > now || isEarlier(item.at, landedAt, SLACK_MS))
+      append(writer.cursor(jumped) ? marked(item, 'before') : item);
     else if (!isBack) append(item);
     else {
       const { size } = writer;

@@ -71,6 +71,28 @@ test('a session that hooks record keeps its order and its end when the clock is 
   expect(await shadow.verify()).toMatchObject({ ok: true });
 });
 
+test.each([
+  ['is corrected by two seconds', 2000, 10_000],
+  ['is set back by less than the turn took', 300_000, HOUR],
+])('an answer that is read late keeps its place when the clock %s', async (_, step, turn) => {
+  const [home, id] = [join(scratch(), 'home'), 'one'];
+  const shadow = await openShadow({ home });
+  onTestFinished(() => shadow.close());
+  const hook = (text) => {
+    const drafts = [{ type: 'prompt', actor: 'user', identity: { id: text }, data: { text } }];
+    return record({ host: 'claude-code', session: id, drafts }, home, new Date().toISOString());
+  };
+  await hook('first');
+  const missed = claudeSession(id, { start: Date.now() });
+  jump(turn);
+  await hook('third');
+  jump(-step);
+  await hook('fourth');
+  await shadow.import({ paths: [missed.save(scratch(), [missed.say('second')])] });
+  const { timeline } = await shadow.show({ id });
+  expect(timeline.flatMap(({ data }) => data?.text ?? []).slice(0, 2)).toEqual(['first', 'second']);
+});
+
 test('an imported transcript keeps its order across a jump, and a prompt that was queued is no jump', async () => {
   const shadow = await newLedger();
   const at = (minutes) => claudeSession('one', { start: Date.UTC(2026, 0, 1, 12, minutes) });
