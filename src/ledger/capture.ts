@@ -62,15 +62,27 @@ function convertObject(value: object, depth: number): Json | undefined {
   if ('toJSON' in value && typeof value.toJSON === 'function') return convert(value.toJSON(), depth);
   const prototype: unknown = Object.getPrototypeOf(value);
   if (prototype === Object.prototype) return convertMembers(value as Record<string, unknown>, depth);
-  if (value instanceof RegExp || value instanceof URLSearchParams) return String(value);
-  // A Map, a Set, Headers or FormData. Other iterables may be used up by reading them.
-  if (Symbol.iterator in value && 'has' in value) return convertItems([...(value as Set<unknown>)], depth);
+  if (value instanceof Map || value instanceof Set) return convertItems([...value], depth);
+  if (value instanceof RegExp) return String(value);
+  if (hasFields(value))
+    return convertItems(
+      Array.from(value, ([name, value]) => ({ name, value })),
+      depth,
+    );
   const described = value instanceof Error && {
     name: value.name,
     message: value.message,
     cause: value.cause,
   };
   return convertMembers({ ...value, ...described }, depth);
+}
+
+/** Redaction judges a `value` by its `name`. Not `instanceof`, which would load `fetch`, and miss a package's own. */
+function hasFields(value: object): value is Iterable<[string, unknown]> {
+  return (
+    /^\[object (Headers|FormData|URLSearchParams)\]$/.test(Object.prototype.toString.call(value)) &&
+    Symbol.iterator in value
+  );
 }
 
 /** Bytes that are text stay text, since base64 would hide their secrets from redaction and erasure. */

@@ -285,12 +285,17 @@ test('bytes, headers and query strings are kept, less their secrets', async () =
     body: Buffer.from(`name=zoë ${SECRET}`),
     image: Uint8Array.of(255, 0),
     headers: new Headers({ authorization: 'Bearer abc123' }),
-    query: new URLSearchParams({ page: '2', password: 'hunter' }),
+    query: new URLSearchParams({ password: 'hunter', page: '2' }),
+    form: await new Response(new URLSearchParams({ password: 'hunter' })).formData(),
   });
   expect((await events())[0].data.output).toEqual({
     body: { utf8: 'name=zoë [REDACTED]' },
     image: { base64: '/wA=' },
-    headers: [['authorization', '[REDACTED]']],
-    query: 'page=2&password=[REDACTED]',
+    headers: [{ name: 'authorization', value: '[REDACTED]' }],
+    query: [
+      { name: 'password', value: '[REDACTED]' },
+      { name: 'page', value: '2' },
+    ],
+    form: [{ name: 'password', value: '[REDACTED]' }],
   });
 });
