@@ -308,6 +308,11 @@ https://mainnet.infura.io/v3/«${hex(32)}»
 The password for the staging database is «Summer2026x»
 API Key (read only): «${R}»
 password -> «Summer2026x»
+The password for "ann+db@example.com" is «Summer2026x»
+{role:"arn:aws:iam::123456789012:role/app",password:"«Summer2026x»"}
+passphrase = "«Too many cooks spoil the broth»"
+DB_PASSWORD="«Password»"
+password: «&Summer2026x» # staging
 user admin, pass «${random(20)}»
 echo «${R}» | gh auth login --with-token
 az keyvault secret set --name db --value «hunter»

@@ -15,7 +15,8 @@ const NAME = /(?<=((?:api|secret|private|access|license|signing|encryption|tls)[
 /** What tools put before a line: a byte order mark, a line number, a file name from grep, a diff mark. */
 const LINE_PREFIX = /^(?:\uFEFF| *\d+(?:[\t:→|]|\\t)|[\w/-]*\.[\w./-]+(?:[:-]\d+[:-]|:))?[+-]?/;
 /** What a form says of a field: `errors.password = 'Must be at least 8 characters'`. */
-const COMPLAINT = /^(?:Must|Should|Cannot|Please|At least|Too|This field) [a-z\d]|^(?:Required|Password)$/;
+const COMPLAINT =
+  /^(?:(?:Must|Should|Cannot) (?:be|not|contain|have|include|match) |Please (?:enter|provide|confirm|choose) |At least \d|Too (?:short|long|weak)\b|This field |Required$)/;
 
 export const assignments: Rule = {
   cues: NAME_CUES,
@@ -51,7 +52,7 @@ function secretOf(text: string, assignment: Assignment): Span | undefined {
     return /<(?:\w+:|\w+ (?:key|name)=\\*["'])?$/.test(before) ? elementText(text, assignment) : undefined;
   const isConditional = link.includes(' :') && before.includes('? ');
   const isUrlUser = link === ':' && before.endsWith('//');
-  const isArn = link === ':' && /\barn:\S+$/.test(before);
+  const isArn = link === ':' && /\barn:[\w:/.-]+$/.test(before);
   if (isConditional || isUrlUser || isArn || closesString(before + name + link, text, start))
     return undefined;
   const quoted = quotedAt(text, start);
@@ -97,7 +98,7 @@ function givesValue(value: string, { name, secrecy, before, link }: Assignment):
 /** A label, a constant or a type: `password: 'Enter your password'`, `API_KEY = 'x-api-key'`. */
 function namesItself(value: string, name: string): boolean {
   const words = wordsOf(name);
-  if (COMPLAINT.test(value)) return true;
+  if (COMPLAINT.test(value) || (name === 'password' && value === 'Password')) return true;
   if (/^[A-Z][a-z]* /.test(value)) return wordsOf(value).includes(words.slice(words.lastIndexOf(' ') + 1));
   if (/^\w*PrivateKey$/.test(value)) return true;
   // A route or an action: `RESET_PASSWORD = '/auth/reset-password'`.

@@ -22,7 +22,7 @@ const NEXT_LINE = String.raw`(?:\s|\\[nr]){0,64}(?:\d{1,9}[\t→] {0,64})?(?:[+-
 /** Line breaks, perhaps with a code fence, and then a line that holds one word with a digit in it. */
 const OWN_LINE = String.raw`(?:(?:\r?\n|\\n)(?: {0,8}\d{1,9}[\t→]|\+)? {0,64}(?:\x60{3})?){1,4}(?=(?=\S{0,32}\d)[A-Za-z\d][\w!@#$%^&*+/=-]{7,400}(?:[\r\n]|\\n|$))`;
 /** YAML's anchor or string tag, which is no part of the value. Rust's references look alike. */
-const YAML_MARKS = String.raw`(?:(?:&(?!mut |dyn |impl )[\w-]{1,64}|!!str) (?=[^\s=])){1,2}`;
+const YAML_MARKS = String.raw`(?:(?:&(?!mut |dyn |impl )[\w-]{1,64}|!!str) (?=[^\s=#])){1,2}`;
 /** Which of several it is: `password for the staging database`, `API key (read only)`. */
 const WHICH = String.raw`(?: for [\w@./'-][\w@./' -]{0,48}?| [([][\w -]{1,24}[)\]])`;
 /** What Terraform puts between a variable's name and its default. */
@@ -45,7 +45,7 @@ export const LINK = new RegExp(
     // XML
     `(?:${QUOTE})?>`,
     // Prose and tables
-    String.raw`(?:${WHICH}? (?:is|was|(?<!pass )to):?|(?: is generated)?${WHICH}:(?! ${QUOTE})| {1,64}(?:[|–—]|->|<-)) (?=\\?["'\x60]|\S{0,32}\d|\S{10})`,
+    String.raw`(?:(?: for \S{1,40}|${WHICH})? (?:is|was|(?<!pass )to):?|(?: is generated)?${WHICH}:(?! ${QUOTE})| {1,64}(?:[|–—]|->|<-)) (?=\\?["'\x60]|\S{0,32}\d|\S{10})`,
     // Flags, and settings that take a space
     String.raw`[ \t]{1,64}(?:(?<=(?:-[\w-]{1,64}|password|pass) {1,8})|(?=${QUOTE}|\S{0,32}\d))`,
   ].join('|'),

@@ -10,7 +10,7 @@ const REST_OF_HEADINGS = /(?:[\w "',;|\t-]|\\"){1,200}(?<![,;] ?)(?=\r?\n|\\n)/y
 const HEADINGS = /^[\w "',;|\\\t→+\uFEFF-]+$/;
 const ROW = /(?:\r?\n|\\n)([^\r\n]{1,2000}?)(?=[\r\n]|\\n|$)/y;
 /** The line under the headings, with any line number. */
-const RULE = /^[\s\d→]*[-+|: ]+$/;
+const RULE = /^[\s\d→]*[-+|:][-+|: ]*$/;
 /** One word, after any line number and in any quotes. */
 const CELL = /^(?: *\d+[\t→]|\+)? *(?:\\?["'])?([^\s"'()]+?)(?:\\?["'])? *$/d;
 
