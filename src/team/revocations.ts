@@ -9,13 +9,17 @@ const LOOK_MS = 1000;
 /** Longer than a failover takes. What a replica saw before that is too old to go by. */
 const FRESH_MS = 120_000;
 
-const REPEAT =
-  'UPDATE tokens SET revoked_at = coalesce(revoked_at, now()) WHERE id = ANY($1) AND expires_at > now() RETURNING id';
-
 interface Seen {
   incarnation: string;
   revoked: string[];
+  /** Those that were seen revoked, and are not now. */
+  lost: string[];
 }
+
+const LOOK = `SELECT ${INCARNATION} AS incarnation,
+  ARRAY(SELECT id FROM tokens WHERE revoked_at IS NOT NULL AND expires_at > now()) AS revoked,
+  ARRAY(SELECT id FROM tokens WHERE revoked_at IS NULL AND id = ANY($1)) AS lost`;
+const REPEAT = 'UPDATE tokens SET revoked_at = now() WHERE revoked_at IS NULL AND id = ANY($1)';
 
 /** `report` is told the id of each token that is revoked. Resolves once `signal` has aborted. */
 export async function watchRevocations(
@@ -23,18 +27,18 @@ export async function watchRevocations(
   signal: AbortSignal,
   report: (id: string) => void,
 ): Promise<void> {
+  // It never shrinks, since the table is empty for most of a restore.
+  const known = new Set<string>();
   let last: (Seen & { at: number }) | undefined;
   async function look(): Promise<void> {
-    const [now] = (await sql.query<Seen>(
-      `SELECT ${INCARNATION} AS incarnation,
-         ARRAY(SELECT id FROM tokens WHERE revoked_at IS NOT NULL AND expires_at > now()) AS revoked`,
-    )) as [Seen];
-    const [known, stored] = [new Set(last?.revoked), new Set(now.revoked)];
-    const lost = [...known].filter((id) => !stored.has(id));
-    const repeated = lost.length > 0 ? await sql.query<{ id: string }>(REPEAT, lost) : [];
+    const [now] = (await sql.query<Seen>(LOOK, [...known])) as [Seen];
+    if (now.lost.length > 0) await sql.query(REPEAT, now.lost);
     if (last && isFailover(last, now)) await resumeTokens(sql, last.incarnation);
-    for (const id of stored) if (last && !known.has(id)) report(id);
-    last = { ...now, revoked: [...stored, ...repeated.map(({ id }) => id)], at: Date.now() };
+    for (const id of now.revoked) {
+      if (last && !known.has(id)) report(id);
+      known.add(id);
+    }
+    last = { ...now, at: Date.now() };
   }
   while (!signal.aborted) {
     await look().catch(() => 'the database is away, which readiness reports');

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { chownSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { loan } from '../credit/support.ts';
 import { bearer, whole } from '../http/support.ts';
@@ -135,6 +136,23 @@ describeTeam("a team's database that goes away, or back in time", (team) => {
     expect((await replica.get(`/api/verify-decisions?head=${lostHead}`)).json.ok).toBe(false);
     expect((await replica.get('/api/verify')).json.ok).toBe(true);
     expect((await replica.get('/api/witness/alarms')).json).toEqual([]);
+  });
+
+  test('a revocation is repeated even if a restore leaves the tokens empty for a while', async () => {
+    const token = await team.token();
+    await revokeInSight(token);
+    const [{ row }] = await query(
+      team,
+      'DELETE FROM tokens WHERE id = $1 RETURNING to_json(tokens) AS row',
+      token.id,
+    );
+    // Each replica looks once a second.
+    await sleep(1500);
+    await query(team, 'INSERT INTO tokens SELECT * FROM json_populate_record(NULL::tokens, $1)', {
+      ...row,
+      revoked_at: null,
+    });
+    await expect.poll(() => statusOf(token), { timeout: 10_000 }).toBe(401);
   });
 
   test('a standby is not ready and takes no write, and once promoted it has a new origin and the same tokens', async () => {

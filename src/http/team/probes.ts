@@ -40,7 +40,7 @@ export function probesOf({ database, signer }: Replica, registry: Registry): Rou
       gives: '`{status}`. A replica that is not ready answers 503',
       async handle() {
         if (await isReady()) return { status: 'ready' };
-        throw unavailable('the database does not answer, takes no writes, or has a newer key');
+        throw unavailable('the database does not answer, takes no writes, or has another key');
       },
     },
     {
