@@ -1,8 +1,8 @@
 // Turns a stream of any log into a bundle that the server seals. As on a machine, it is checked against the tree first.
-import { keysOf } from '../evidence/key-chain.ts';
 import { type Options, type Parts, Survey, sectionsOf } from '../ledger/export.ts';
 import type { Database, Sql } from '../ledger/postgres/database.ts';
 import { refuseConflicting } from '../ledger/postgres/earlier-logs.ts';
+import { keysOfLog } from '../ledger/postgres/log-keys.ts';
 import { type Log, logById } from '../ledger/postgres/logs.ts';
 import { eventsOf, selectStreams, type TeamStream } from '../ledger/postgres/read.ts';
 import { proveLeaves } from '../ledger/postgres/tree.ts';
@@ -42,7 +42,7 @@ export function sealStream(
       );
       survey.checkLater(later?.count, checkpoint.size);
     }
-    const recorders = isOwn ? undefined : keysOf({ publicKey: log.key, chain: log.chain });
+    const recorders = isOwn ? undefined : keysOfLog(log);
     const note = `${log.checkpoint}${log.cosignature ?? ''}`;
     return { stream, log, parts: survey.seal(server.signer, note, proof, recorders) };
   });

@@ -67,7 +67,7 @@ export function authorityOf(log: Log): PublicKey[] {
   return log.chain.at(-1)?.type === 'delegate' ? [] : keysOfLog(log);
 }
 
-function keysOfLog({ key, chain }: Log): PublicKey[] {
+export function keysOfLog({ key, chain }: Log): PublicKey[] {
   return keysOf({ publicKey: key, chain });
 }
 

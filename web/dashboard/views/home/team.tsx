@@ -39,8 +39,8 @@ function Witnessed({ total, alarmed }: Machines): VNode {
       <div class="grow">
         <strong role="status">
           {alarmed > 0
-            ? `A fork or rollback was seen in ${count(alarmed, 'log')}`
-            : 'No fork or rollback was seen'}
+            ? `A fork, rollback or conflict was seen in ${count(alarmed, 'log')}`
+            : 'No fork, rollback or conflict was seen'}
         </strong>
         <p class="small">
           The events of {count(total, 'log')} were verified as they arrived. A session can be verified again

@@ -17,7 +17,7 @@ const ALARMS = {
   restore: ['Restore', 'went on from a backup, as a new log. The server keeps what that left out.'],
   conflict: [
     'Conflict',
-    'sent a second version of a session. The server marks that, and vouches for the first.',
+    'has a session that another log contradicts. The server vouches only for the first version.',
   ],
 };
 
@@ -82,7 +82,7 @@ function Kind({ kind }: { kind: keyof typeof ALARMS }): VNode {
 
 function Alarms({ machines }: { machines: Machine[] }): VNode {
   return (
-    <Card title="Forks and rollbacks">
+    <Card title="Alarms">
       <ul class="rows">
         {machines.flatMap(({ log, name, alarms }) =>
           alarms.map(({ kind, cause, via, times, lastAt }, i) => (
