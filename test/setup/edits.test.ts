@@ -132,6 +132,7 @@ test.each([
   ['{\n  // mine\n}', 'line 2: a comment'],
   ['{\n  "a": 1,\n}', 'line 2: a trailing comma'],
   ['{\n\n  "a": "secret', 'line 3: not JSON'],
+  ['{"permissions":{"allow":[\n"Read",\n]}}', 'line 2: a trailing comma'],
   ['[]', 'line 1: the file must be a JSON object'],
   ['{"hooks":\n{"Stop":{}}}', 'line 2: "hooks.Stop" must be a JSON array'],
   ['{"hooks":null}', 'line 1: "hooks" must be a JSON object'],

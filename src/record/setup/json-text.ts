@@ -55,8 +55,9 @@ function parseAnew(text: string, { path, allowsComments = false }: Sought): Node
   const begin =
     (type: 'object' | 'array') =>
     (offset: number, _length: number, _line: number, _column: number, place: () => JSONPath) => {
-      open.push(add({ type, offset, length: 0, children: [] }));
-      return place().every((step, depth) => step === (path[depth] ?? step));
+      // The visitor could skip the others, but would then keep quiet about their errors.
+      const isSought = place().every((step, depth) => step === (path[depth] ?? step));
+      open.push(add({ type, offset, length: 0, children: isSought ? [] : undefined }));
     };
   const end = (offset: number): void => {
     const node = open.pop() as Growing;
