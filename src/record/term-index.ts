@@ -24,7 +24,7 @@ interface Definition {
 }
 
 export interface TermIndex extends Index {
-  /** The leaves of the newest events that match an FTS5 expression, optionally up to the hour of `until`. */
+  /** The leaves of the newest events that match an FTS5 expression, optionally up to the time `until`. */
   find(ledger: Ledger, expression: string, limit: number, until?: string): number[];
 }
 
@@ -114,8 +114,10 @@ export function termIndex({ name, version, where, tagsOf, termsOf }: Definition)
       ledger
         .sql<{ leaf: number }>(`
           SELECT rowid % ${LEAVES} AS leaf FROM ${name}
-          WHERE ${name} MATCH ? AND rowid <= CAST(? AS INTEGER) ORDER BY rowid DESC LIMIT ?`)
-        .all(expression, until ? rowOf(until, LEAVES - 1) : Number.MAX_SAFE_INTEGER, limit)
+          WHERE ${name} MATCH ?1 AND rowid <= CAST(?2 AS INTEGER)
+            AND (?3 IS NULL OR (SELECT at FROM events WHERE events.leaf = ${name}.rowid % ${LEAVES}) <= ?3)
+          ORDER BY rowid DESC LIMIT ?4`)
+        .all(expression, until ? rowOf(until, LEAVES - 1) : Number.MAX_SAFE_INTEGER, until ?? null, limit)
         .map(({ leaf }) => leaf),
   };
 }

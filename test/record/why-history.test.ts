@@ -115,6 +115,7 @@ const KEPT = 'const total = Math.floor(subtotal * TAX_RATE);';
 
 test.each([
   ['another line was edited', 'shipping', 'postage', 'first'],
+  ['a short word of another line was edited', 'rateFor', 'feeFor', 'first'],
   ['a line was put below it', KEPT, `${KEPT}\nlog(total);`, 'first'],
   ['it was removed', `// Sums.\n${KEPT}\n`, '// Sums.\n', 'again'],
   ['a word of it was changed', 'floor', 'round', 'again'],
@@ -129,7 +130,7 @@ test.each([
   await shop.edit('between', 'a.js', old, text);
   await shop.write('again', 'a.js', content);
   const edits = [{ path: join(shop.root, 'a.js'), old: null, new: content }];
-  const rewrites = Array.from({ length: 110 }, (_, n) => [
+  const rewrites = Array.from({ length: 140 }, (_, n) => [
     toolCall(`rewrite${n}`, { tool: 'Write', input: {}, edits }),
     toolResult(`rewrite${n}`, 'done'),
   ]);
