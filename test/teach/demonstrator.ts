@@ -1,7 +1,7 @@
 // Gives a demonstration to the built command, through the browser's debugging port.
 import { chromium } from 'playwright-core';
 import { vi } from 'vitest';
-import { freePort } from './dokuwiki.ts';
+import { freePort } from '../support/port.ts';
 
 export async function firstTab(port, url) {
   const connect = () => chromium.connectOverCDP(`http://127.0.0.1:${port}`);

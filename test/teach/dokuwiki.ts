@@ -1,25 +1,16 @@
 // Debian's DokuWiki on loopback, with settings and data of its own, closed to all but one user.
 import { spawn } from 'node:child_process';
 import { hash } from 'node:crypto';
-import { once } from 'node:events';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { scratch } from '../support/needs.ts';
+import { freePort } from '../support/port.ts';
 
 const [PHP, PROGRAM, SETTINGS] = ['/usr/bin/php', '/usr/share/dokuwiki', '/etc/dokuwiki'];
 const DATA = 'attic cache index locks log media media_attic media_meta meta pages tmp'.split(' ');
 
 export const hasDokuWiki = existsSync(PHP) && existsSync(PROGRAM);
-
-export async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
 
 export async function startDokuWiki(name, password) {
   const folder = scratch();

@@ -89,9 +89,9 @@ function describeTally(tally: Tally, output?: string): string {
   const { results, rows, uncertain, escalated } = tally;
   const skipped = results.filter(({ status }) => status === 'skipped');
   const [respelled, halted] = [skipped.filter(({ id }) => id), skipped.find(({ id }) => !id)];
-  const failures = (['uncertain', 'escalated'] as const).flatMap((status) =>
+  const remarks = (['uncertain', 'escalated', 'done'] as const).flatMap((status) =>
     results
-      .filter((result) => result.status === status)
+      .filter((result) => result.status === status && (status !== 'done' || result.reason))
       .map((result) => `Row ${result.row} is ${statusOf(status)} (run ${result.id}): ${stopOf(result)}`),
   );
   const counts = (['done', 'stopped', 'escalated', 'uncertain', 'skipped'] as const)
@@ -102,7 +102,7 @@ function describeTally(tally: Tally, output?: string): string {
   const earlier = results.filter(({ isEarlier }) => isEarlier).length;
   const refused = new Set(results.flatMap((result) => result.refused ?? []));
   return [
-    ...bounded(failures),
+    ...bounded(remarks),
     `${count(rows, 'row')}: ${counts.join(', ')}.`,
     earlier > 0 &&
       `Not sent again, since an earlier command ran them: ${count(earlier, 'row')}. To repeat them, add --job NAME.`,

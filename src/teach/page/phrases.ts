@@ -11,7 +11,7 @@ const ENDS_WORD = new RegExp(`(?:${LETTER}|${ANY_NUMBER})$`, 'u');
 /** What denies a text from earlier in its clause, and from just after it. "Order no 12" denies nothing. */
 const DENIAL = anyOf(
   String.raw`not|no(?!:? #?\d)|never|cannot|unable|failed|failure|error|invalid|duplicate|\w+n['’]t`,
-  'nicht|kein(?:e[mnrs]?)?|fehler|ungültig\\p{L}*|pas|non|aucune?|erreur|impossible|ningun[ao]|ningún',
+  'nicht|kein(?:e[mnrs]?)?|fehler|ungültig\\p{L}*|pas|non(?!-)|aucune?|erreur|impossible|ningun[ao]|ningún',
   'nessun[ao]?|errore|não|nenhuma?|erro|niet|geen|fout|inte|ikke|ei|nie|nem|не|ошибка',
 );
 const LATE_DENIAL = new RegExp(

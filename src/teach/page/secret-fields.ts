@@ -17,13 +17,19 @@ const ABOUT = /\S+ (?:name|hint|description|label|type)\b/g;
 
 export type SecretKind = 'password' | 'new-password' | 'code';
 
-export function secretKind(type: string, autocomplete: string, names: string[]): SecretKind | undefined {
+/** Goods and permits expire too, so a bare "Expiry" is secret only if `isBesideCode`, such as a card's number. */
+export function secretKind(
+  type: string,
+  autocomplete: string,
+  names: string[],
+  isBesideCode = (): boolean => true,
+): SecretKind | undefined {
   if (/\bnew-password\b/i.test(autocomplete)) return 'new-password';
   if (type === 'password' || /\bcurrent-password\b/i.test(autocomplete)) return 'password';
   if (/\b(?:cc-(?:number|csc|exp)|one-time-code)/i.test(autocomplete)) return 'code';
   const spaced = names.map((name) => name.replace(/(?<=[a-z])(?=[A-Z])|[_-]/g, ' ').toLowerCase());
-  if (spaced.some((name) => /^(?:card )?expir(?:y|ation)(?: date)?$/.test(name) && type !== 'date'))
-    return 'code';
+  const expiry = spaced.find((name) => /^(?:card )?expir(?:y|ation)(?: date)?$/.test(name));
+  if (expiry && type !== 'date' && (expiry.startsWith('card') || isBesideCode())) return 'code';
   const words = spaced.join('\n').replace(ABOUT, '');
   return PASSWORD.test(words) ? 'password' : CODE.test(words) ? 'code' : undefined;
 }

@@ -12,10 +12,15 @@ export function notePasswords(): void {
 }
 
 export function secrecyOf(field: Element): SecretKind | undefined {
+  const inputs = (): Element[] => Array.from((field.closest('form') ?? document).querySelectorAll('input'));
+  return kindOf(field, () => inputs().some((input) => kindOf(input, () => false) === 'code'));
+}
+
+function kindOf(field: Element, isBesideCode: () => boolean): SecretKind | undefined {
   const isDotted = getComputedStyle(field).getPropertyValue('-webkit-text-security') !== 'none';
   const type = passwords.has(field) || isDotted ? 'password' : ((field as HTMLInputElement).type ?? '');
   const called = [nameOf(field) || labelOf(field), placeholderOf(field), field.getAttribute('name') ?? ''];
-  return secretKind(type, field.getAttribute('autocomplete') ?? '', called);
+  return secretKind(type, field.getAttribute('autocomplete') ?? '', called, isBesideCode);
 }
 
 export const isSecret = (element: Element): boolean =>

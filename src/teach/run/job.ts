@@ -1,6 +1,6 @@
 // What makes a row the same row again, and a job the same job, so that nothing is submitted twice.
 import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { ShadowError } from '../../error.ts';
 import { eventAt } from '../../ledger/events.ts';
 import { refresh } from '../../ledger/indexes.ts';
@@ -27,12 +27,16 @@ interface Marks {
   /** The agent's commits, by which it is known under another name. */
   task: string;
   isTestSite: boolean;
+  /** The file of its row, and what that file held. */
+  sheet?: string;
 }
 
 /** A job as its latest run has it. */
 type Known = Partial<Marks> & { job: string; agent: string; run: string; isBroken: boolean };
 
-type Sent = Pick<RunEntry & JobRow, 'id' | 'row' | 'state'>;
+type Key = JobRow & Pick<Marks, 'sheet'>;
+
+type Sent = Pick<RunEntry & JobRow, 'id' | 'leaf' | 'row' | 'state'>;
 
 const sketchIn = (row: string): string => row.slice(0, row.indexOf('.'));
 
@@ -82,8 +86,19 @@ export class Job {
     }
   }
 
-  /** Call it once for each row. Its place in the file plays no part, and identical rows are counted apart. */
-  identify(given: Values): JobRow {
+  /** A row's place in the file plays no part, and identical rows are counted apart. */
+  identifyAll(path: string, rows: SheetRow[]): Key[] {
+    const keys = rows.map(({ given }) => this.#identify(given));
+    const [file, present] = [this.#digest([resolve(path)]), new Set(keys.map(({ row }) => row))];
+    // A file that keeps none of the rows that it sent is new work under an old name.
+    const kept = this.#sentBy(this.#id).find(
+      ({ row, leaf }) => present.has(row) && this.#marksAt(leaf).sheet?.startsWith(file),
+    );
+    const sheet = kept ? this.#marksAt(kept.leaf).sheet : `${file}.${this.#digest([...present])}`;
+    return keys.map((key) => ({ ...key, sheet }));
+  }
+
+  #identify(given: Values): JobRow {
     const names = Object.keys(given).sort();
     const cells = names.map((name) => given[name] as string);
     const content = `${this.#digest(cells.map(sketchOf))}.${this.#digest(cells.map(gistOf))}`;
@@ -94,7 +109,7 @@ export class Job {
 
   /** For a run that a person or a program asked for by itself. */
   identifySingle(given: Values): JobRow {
-    return { ...this.identify(given), job: this.#singles, series: this.#singles } as JobRow;
+    return { ...this.#identify(given), job: this.#singles, series: this.#singles } as JobRow;
   }
 
   /** Rows that went out with other parameters could not be recognised. */
@@ -113,7 +128,9 @@ export class Job {
     for (const other of this.#kin()) {
       const isOwn = other.job === this.#id || other.job === this.#singles;
       const isAsked = this.name !== '' && other.series !== this.#marks.series;
-      const wasTrial = other.isTestSite && other.site !== this.#marks.site && !other.isBroken;
+      // Single runs are never resumed.
+      const mayResume = other.isBroken && other.job !== other.series;
+      const wasTrial = other.isTestSite && other.site !== this.#marks.site && !mayResume;
       if (isOwn || isAsked || wasTrial) continue;
       const { length } = this.#sentBy(other.job).filter(({ row }) => sketches.has(sketchIn(row)));
       if (length === 0) continue;
@@ -127,19 +144,20 @@ export class Job {
   }
 
   /** The run that may have submitted the row. */
-  sent({ row }: JobRow): RunEntry | undefined {
+  sent({ row }: JobRow): (RunEntry & { isSingle?: true }) | undefined {
     const by = (job: string): RunEntry | undefined => this.#first(job, `row = ? AND ${SENT}`, row);
-    return by(this.#id) ?? (this.name ? undefined : by(this.#singles));
+    const single = this.name ? undefined : by(this.#singles);
+    return by(this.#id) ?? (single && { ...single, isSingle: true });
   }
 
   /** For each row, a run whose row was sent and has left the file, and of which it may be a respelling or an edit. */
-  lookalikes(keys: JobRow[], rows: SheetRow[]): (string | undefined)[] {
+  lookalikes(keys: Key[], rows: SheetRow[]): (string | undefined)[] {
     const [present, sent] = [new Set(keys.map(({ row }) => row)), this.#sentBy(this.#id)];
     const left = sent.filter(({ row }) => !present.has(row));
     const respelled = new Map(left.map(({ id, row }) => [sketchIn(row), id]));
-    // A file with none of the earlier rows is new work, and no edit.
+    // What another file has sent is other work, unless it is in doubt.
     const edited = left
-      .filter(({ state }) => left.length < sent.length || state !== 'done')
+      .filter(({ state, leaf }) => state !== 'done' || this.#marksAt(leaf).sheet === keys[0]?.sheet)
       .map(({ id }) => ({ id, values: detailsOf(this.ledger, id).start?.values ?? {} }));
     const editOf = editsOf(
       edited,
@@ -153,26 +171,29 @@ export class Job {
     return this.#first(this.#id, "row = ? AND state = 'escalated'", row) !== undefined;
   }
 
-  /** The jobs of this agent, and of any that may commit as it does. One that is broken was killed or left in doubt. */
+  /** The jobs of this agent, and of any that may be it renamed. One that is broken has a row cut off or in doubt. */
   #kin(): Known[] {
-    const query = `SELECT max(leaf) AS leaf, max(state IN ('started', 'committing', 'uncertain')) AS isBroken
-      FROM teach_runs WHERE job IS NOT NULL GROUP BY job HAVING max(${SENT})`;
+    const query = `SELECT max(leaf) AS leaf, max(state IN ('committing', 'uncertain') OR state = 'started' AND
+        leaf = (SELECT max(leaf) FROM teach_runs WHERE job = run.job AND row = run.row)) AS isBroken
+      FROM teach_runs AS run WHERE job IS NOT NULL GROUP BY job HAVING max(${SENT})`;
     return this.ledger.read(() =>
       this.ledger
         .sql<{ leaf: number; isBroken: number }>(query)
         .all()
-        .map(
-          ({ leaf, isBroken }): Known => ({
-            ...JSON.parse(`${eventAt(this.ledger, leaf)?.extensions}`),
-            isBroken,
-          }),
-        )
-        .filter(({ agent, task }) => agent === this.agent.name || !task || task === this.#marks.task),
+        .map(({ leaf, isBroken }): Known => ({ ...this.#marksAt(leaf), isBroken: isBroken > 0 }))
+        .filter(
+          ({ agent, task, page }) =>
+            agent === this.agent.name || !task || (task === this.#marks.task && page === this.#marks.page),
+        ),
     );
   }
 
+  #marksAt(leaf: number): Omit<Known, 'isBroken'> {
+    return JSON.parse(`${this.ledger.read(() => eventAt(this.ledger, leaf))?.extensions}`);
+  }
+
   #sentBy(job: string): Sent[] {
-    const query = `SELECT id, row, state FROM teach_runs WHERE job = ? AND ${SENT}`;
+    const query = `SELECT id, leaf, row, state FROM teach_runs WHERE job = ? AND ${SENT}`;
     return this.ledger.read(() => this.ledger.sql<Sent>(query).all(job));
   }
 

@@ -17,6 +17,8 @@ export interface RowResult extends Partial<Omit<RunResult, 'status'>> {
 }
 
 export interface ScaleOptions extends BrowserOptions {
+  /** The file that they came from. */
+  rows: string;
   concurrency: number;
   /** Once aborted, no more rows are begun. */
   signal?: AbortSignal;
@@ -30,6 +32,7 @@ export interface ScaleOptions extends BrowserOptions {
 const FAILURES_BEFORE_HALT = 10;
 
 const KILLED = 'it was interrupted after it had begun to submit';
+const SINGLE = '`teach run` had sent these values, so they were not sent again';
 const RESPELLED = 'an earlier run sent what may be the same row, respelled or with one value changed';
 
 /** Call it inside `job.alone`. */
@@ -39,7 +42,7 @@ export async function scale(
   rows: SheetRow[],
   options: ScaleOptions,
 ): Promise<void> {
-  const keys = rows.map(({ given }) => job.identify(given));
+  const keys = job.identifyAll(options.rows, rows);
   job.checkShape(keys[0] as JobRow);
   const lookalikes = job.lookalikes(keys, rows);
   if (!setting.dryRun) job.checkUnsentElsewhere(keys.filter((key, at) => !job.sent(key) && !lookalikes[at]));
@@ -56,7 +59,7 @@ export async function scale(
       const { end } = detailsOf(setting.ledger, sent.id);
       const isDone = sent.state === 'done';
       const kept = isDone
-        ? { collected: end?.collected, downloads: end?.downloads }
+        ? { collected: end?.collected, downloads: end?.downloads, reason: sent.isSingle && SINGLE }
         : { reason: KILLED, ...end };
       return { ...kept, id: sent.id, status: isDone ? 'done' : 'uncertain', isEarlier: true };
     }

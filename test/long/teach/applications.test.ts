@@ -111,6 +111,17 @@ describeWithBrowser('a single-page application', () => {
     expect(agent.steps.map(({ target, pager }) => pager ?? target.name)).toEqual(['Name', 'Next', 'Take']);
   });
 
+  test.each([
+    ['Item', ['item', 'expiry_date']],
+    ['Card number', []],
+  ])('has an expiry date kept secret only beside a card: %s', async (label, parameters) => {
+    const site = await openSite(`<input id=a aria-label="${label}"><input id=b aria-label="Expiry date">
+      <button onclick="did(1); this.after('Non-food entry saved')">Save</button>`);
+    const acts = [['#a', '400123'], ['#b', '05/29'], ['button']];
+    const { agent } = await taught(site, acts, '-i', 'Enter it', '--outcome', 'entry saved');
+    expect(Object.keys(agent.parameters)).toEqual(parameters);
+  });
+
   test('fails the gate once two of its fields have changed places', async () => {
     const site = await openSite(`<input id=a aria-label=From><input id=b aria-label=To>
       <button onclick="did(JSON.stringify({ from: a.value, to: b.value })); this.after('Booked')">Book</button>`);

@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
 import { describeWith } from '../../support/needs.ts';
+import { freePort } from '../../support/port.ts';
 import { newTeacher } from '../../teach/clinic.ts';
-import { freePort, hasDokuWiki, startDokuWiki } from '../../teach/dokuwiki.ts';
+import { hasDokuWiki, startDokuWiki } from '../../teach/dokuwiki.ts';
 
 const PASSWORD = ['wiki', 'made', 'up', '7'].join('-');
 const ROWS = Array.from({ length: 50 }, (_, at) => ({

@@ -6,11 +6,11 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
+import { freePort } from '../../support/port.ts';
 import { CLI, ROOT } from '../../support/shadow.ts';
 import { openSite } from '../../teach/classroom.ts';
 import { agentFor, newTeacher, openClinic, PASSWORD } from '../../teach/clinic.ts';
 import { firstTab } from '../../teach/demonstrator.ts';
-import { freePort } from '../../teach/dokuwiki.ts';
 import { describeWithBrowser } from '../../web/support.ts';
 
 function blocksIn(page, language) {

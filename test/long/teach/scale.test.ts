@@ -98,6 +98,55 @@ describeWithBrowser('running a taught agent', () => {
     expect(clinic.pets()).toEqual(['Ada', 'Bo', 'Cy']);
   });
 
+  test('rows of another file, or of a new one under the same name, are not taken for corrections', async () => {
+    const { clinic, user } = given;
+    for (const [name, rows] of [
+      ['rows.csv', 'Ada,Small\nBo,Small\nCy,Small'],
+      ['other.csv', 'Ada,Small\nCy,Large'],
+      ['rows.csv', 'Ada,Large'],
+      ['rows.csv', 'Ada,Large\nBo,Large'],
+    ]) {
+      user.save(name, `pet,size\n${rows}\n`);
+      expect(await user.teachJson('scale', 'agent.yaml', '--rows', name)).toMatchObject({ ok: true });
+    }
+    expect(clinic.pets()).toEqual(['Ada', 'Ada', 'Bo', 'Bo', 'Cy', 'Cy']);
+  });
+
+  test('neither another task with the same button nor a single run on a test site stands in the way', async () => {
+    const [{ clinic, user }, trial] = [given, await openClinic()];
+    onTestFinished(trial.close);
+    trial.banner = '<script>document.querySelector("h1")?.remove()</script>';
+    const ada = ['--set', 'pet=Ada', '--set', 'size=Small', '--url', trial.url, '--timeout', '3'];
+    expect((await user.teachJson('run', 'agent.yaml', ...ada)).status).toBe('uncertain');
+    user.save('rows.csv', sheet('Ada'));
+    expect(await user.teachJson(...SCALE)).toMatchObject({ ok: true });
+    const url = `${clinic.url}grooming`;
+    user.saveAgent({ ...agentFor(clinic), name: 'book_grooming', url });
+    await user.teach('gate', 'agent.yaml', '--url', url);
+    expect(await user.teachJson(...SCALE)).toMatchObject({ ok: true });
+    expect(clinic.pets()).toEqual(['Ada', 'Ada', 'Rex']);
+  });
+
+  test('a trial that was killed before a commit stands in the way only until it is resumed', async () => {
+    const [{ clinic, user }, trial] = [given, await openClinic()];
+    onTestFinished(trial.close);
+    const onTrial = [...SCALE, '--url', trial.url];
+    user.save('rows.csv', sheet('Ada'));
+    await user.teach(...onTrial);
+    user.save('rows.csv', sheet('Ada', 'Bo'));
+    const before = trial.requests;
+    trial.banner = '<script>document.forms[0].remove()</script>';
+    const { child, done } = user.start(...onTrial, '--timeout', '60');
+    await expect.poll(() => trial.requests, { timeout: 30_000 }).toBeGreaterThan(before);
+    child.kill('SIGKILL');
+    await done;
+    expect((await user.teachJson(...SCALE)).code).toBe('CONFLICT');
+    trial.banner = '';
+    await user.teach(...onTrial);
+    await user.teach(...SCALE);
+    expect(clinic.pets()).toEqual(['Ada', 'Bo']);
+  });
+
   test('a run on a copy of the site submits to no other host of the real one', async () => {
     const [{ clinic, user }, api] = [given, await openSite('')];
     const copy = await openSite(
@@ -118,7 +167,7 @@ describeWithBrowser('running a taught agent', () => {
     const { clinic, user } = given;
     await user.teach('run', 'agent.yaml', '--set', 'pet=Ada', '--set', 'size=Small');
     user.save('rows.csv', sheet('Ada', 'Bo'));
-    await user.teach(...SCALE);
+    expect((await user.teach(...SCALE)).stdout).toMatch(/Row 2 is .*done.* `teach run` had sent/);
     user.save('rows.csv', sheet('Ada', 'Bo', 'Cy'));
     const respelled = `http://localhost:${new URL(clinic.url).port}/index.html#`;
     expect(await user.teachJson(...SCALE, '--url', respelled)).toMatchObject({ ok: true, done: 3 });
