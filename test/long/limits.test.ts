@@ -75,17 +75,17 @@ test("a host's settings may have 64 MB", () => {
   ).toBe(true);
 });
 
-test('a plan may have 8 MiB, and a cited file 32 MB', () => {
+test('a plan may have 32 MiB, and a cited file 32 MB', () => {
   const rows = Array.from({ length: 55_000 }, (_, at) =>
-    row((at + 36 ** 3).toString(36), undefined, ' '.repeat(80)),
+    row((at + 36 ** 3).toString(36), undefined, ' '.repeat(500)),
   );
   const { root, user, write } = newProject(planOf(row('aaaa')));
   const run = (...args) => capped(256, { ...user, folder: root }, ...args);
-  write({ 'PLAN.md': planOf(...rows).padEnd(8 * MIB), big: 'a'.repeat(32 * MIB) });
+  write({ 'PLAN.md': planOf(...rows).padEnd(32 * MIB), big: 'a'.repeat(32 * MIB) });
   expect(JSON.stringify(run('throw', rows.at(-1).match(/~\w+/)[0], '--by', 'dev'))).toContain('packet');
   expect(run('remember', 'It is large', '--source', 'big')).toHaveProperty('id');
   for (const name of ['PLAN.md', 'big']) appendFileSync(join(root, name), ' ');
-  expect(JSON.stringify(run('lint'))).toContain('8 MiB');
+  expect(JSON.stringify(run('lint'))).toContain('32 MiB');
   expect(run('remember', 'It is larger', '--source', 'big')).toMatchObject(refused('32 MB'));
 });
 

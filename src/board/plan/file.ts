@@ -4,7 +4,7 @@ import { ShadowError } from '../../error.ts';
 import { readInput } from '../../files.ts';
 
 /** About 60,000 rows. Parsing takes twenty times a plan's size. */
-const MAX_BYTES = 8 * 2 ** 20;
+const MAX_BYTES = 32 * 2 ** 20;
 
 export function readPlanBytes(path: string): Buffer {
   const invalid = (cause: string, hint: string): ShadowError =>
@@ -12,7 +12,7 @@ export function readPlanBytes(path: string): Buffer {
   const found = lstatSync(path, { throwIfNoEntry: false });
   if (found && !found.isFile())
     throw invalid('is a link or a folder, not a regular file', 'put the plan itself there');
-  if (found && found.size > MAX_BYTES) throw invalid('is larger than 8 MiB', 'move finished milestones out');
+  if (found && found.size > MAX_BYTES) throw invalid('is larger than 32 MiB', 'move finished milestones out');
   const bytes = readInput(path);
   if (bytes.includes(0)) throw invalid('holds NUL bytes, so it is not UTF-8 text', 'save it as UTF-8');
   if (bytes.toString('latin1', 0, 18) === '# Shadow plan tree') {
