@@ -4,6 +4,7 @@ import { generateKeyPairSync, randomUUID } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { driverPath } from '../src/ledger/sqlite.ts';
 import { type Bench, bareNodeMs, medians, type Row, runNode } from './measure.ts';
 import { sampleTexts } from './sample-text.ts';
 import { writeTranscript } from './transcript.ts';
@@ -57,7 +58,15 @@ export async function run({ home, dist, peer }: Bench): Promise<Row[]> {
       });
     }
   }
-  return rows;
+  return [...rows, floor(home)];
+}
+
+function floor(home: string): Row {
+  const args = [join(import.meta.dirname, 'hook-floor.cjs'), driverPath(), join(home, 'floor.db')];
+  const input = payloadOf('floor', 'PreToolUse');
+  const ms = medians(ROUNDS, { bare: bareNodeMs, ours: () => runNode(args, { input }).ms });
+  const multiple = (ms.ours as number) / (ms.bare as number);
+  return { work: 'A script that only signs and stores its input', ours: `${multiple.toFixed(2)}x node` };
 }
 
 /** Gives the reference a session of the same length, written by its own library. */
