@@ -32,8 +32,11 @@ type Row = [leaf: number, stream: number, at: string, tool: string | null, paylo
 
 const TOOL = "iif(type = 'tool_call', extensions ->> 'tool', NULL)";
 
-/** Past both this many events and this share of all, rewriting the table beats taking out each in place. */
-const [MOST_IN_PLACE, SHARE_IN_PLACE] = [1200, 1 / 800];
+/**
+ * Past this many events, rewriting the table beats taking out each in place. Rewriting takes a second for 750,000 events.
+ * In place an event takes 1 to 3 ms at a million, but up to 13 ms at 100,000.
+ */
+const mostInPlace = (size: number): number => (size < 750_000 ? 60 : size / 800);
 
 const LEAVES = 2 ** 32;
 const LAST_HOUR = Number.MAX_SAFE_INTEGER / LEAVES - 1;
@@ -98,7 +101,7 @@ export function termIndex({ name, version, where, tagsOf, termsOf }: Definition)
         return found ? [[leaf, stream, at, found.tool, String(payload)]] : [];
       });
       const rows = rowsOf(ledger, taken);
-      const isMany = total > Math.max(MOST_IN_PLACE, SHARE_IN_PLACE * size);
+      const isMany = total > mostInPlace(size);
       if (isMany) ledger.exec(secureDelete(false));
       for (const row of rows) remove.run(...row);
       if (!isMany)

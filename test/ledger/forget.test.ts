@@ -48,7 +48,7 @@ test('forgetting leaves each index of the record as a rebuild would', () => {
   fc.assert(property, { seed: 7, numRuns: 30 });
 });
 
-test.each([1000, 3000])(
+test.each([60, 3000])(
   'erased %i at a time, no word is left in the search index, and the others are found',
   (step) => {
     const user = newUser();
