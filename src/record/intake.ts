@@ -8,7 +8,7 @@ import type { Batch } from './policy.ts';
 import type { Recorder, Tally } from './recorder.ts';
 
 /** A commit costs a signature and a sync of the disk, and holds up hooks for as long as it takes. */
-const EVENTS_PER_COMMIT = 4000;
+const EVENTS_PER_COMMIT = 3000;
 const TEXT_PER_COMMIT = 3_000_000;
 
 export class Intake {
