@@ -26,7 +26,6 @@ export interface Connection {
   db: Database;
   source: Source;
   statements: Map<string, Statement>;
-  isReadOnly: boolean;
 }
 
 export function openLedgerFile(path: string, signer: Signer, timeout: number): Connection {
@@ -38,8 +37,7 @@ export function openLedgerFile(path: string, signer: Signer, timeout: number): C
 }
 
 export function connect(path: string, source: Source, timeout: number): Connection {
-  const isReadOnly = source.location !== path;
-  const db = openDatabase(source.location, { timeout, readOnly: isReadOnly });
+  const db = openDatabase(source.location, { timeout, readOnly: source.location !== path });
   try {
     // These come before any statement is prepared, so that if they fail, closing really lets go of the file.
     db.exec(`${source.setting ?? ''} ${SETTINGS}`);
@@ -48,7 +46,7 @@ export function connect(path: string, source: Source, timeout: number): Connecti
     if (version === 0) throw damaged(path, 'it is empty, or not a ledger');
     if (version > MIGRATIONS.length) throw tooNew(path, version);
     if (version < MIGRATIONS.length) migrate(db, path);
-    return { db, source, statements: new Map(), isReadOnly };
+    return { db, source, statements: new Map() };
   } catch (error) {
     db.close();
     throw error;

@@ -52,7 +52,7 @@ export class ReadableLedger extends Ledger {
     if (!this.#copy) {
       const stamp = stampOf(this.path);
       const db = this.read(() => privateCopy(this.path, this.source));
-      const connection = { db, source: { location: '' }, statements: new Map(), isReadOnly: false };
+      const connection = { db, source: { location: '' }, statements: new Map() };
       const ledger = new Copy(this.home, 0, this, () => connection);
       this.#copy = { ledger, note: ledger.read(() => ledger.tip()).note, stamp, cause };
       this.connection = connection;
@@ -83,10 +83,11 @@ export class ReadableLedger extends Ledger {
   }
 
   override locked<Result>(work: () => Result): Result {
-    if (this.#copy || this.#file.isReadOnly) {
+    const isReadOnly = this.source.location !== this.path;
+    if (this.#copy || isReadOnly) {
       if (obstacleTo(this.path)) throw unwritable(this.path, this.#copy?.cause);
       this.#dropCopy();
-      if (this.#file.isReadOnly) this.#reopen();
+      if (isReadOnly) this.#reopen();
     }
     return super.locked(work);
   }

@@ -3,7 +3,7 @@ import { lstatSync } from 'node:fs';
 import { ShadowError } from '../../error.ts';
 import { readInput } from '../../files.ts';
 
-/** About 60,000 rows. Parsing takes twenty times a plan's size. */
+/** Parsing takes twenty times a plan's size. */
 const MAX_BYTES = 32 * 2 ** 20;
 
 export function readPlanBytes(path: string): Buffer {
