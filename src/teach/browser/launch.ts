@@ -1,10 +1,8 @@
 // Starts the user's browser with a profile of its own. It ends with this process, even one that is killed.
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import type { Browser } from 'playwright-core';
 import { messageOf, ShadowError } from '../../error.ts';
 import { findBrowser } from './find.ts';
-import { claim, remove, removeLeftovers, temporaryFolder } from './leftovers.ts';
+import { claimProfile, remove, removeLeftovers, temporaryFolder } from './leftovers.ts';
 
 export interface BrowserOptions {
   /** The browser's program. By default SHADOW_BROWSER, or else the installed Chrome or Chromium. */
@@ -47,11 +45,12 @@ export async function launchBrowser(options: BrowserOptions = {}): Promise<Brows
     remove(folder);
     throw error;
   });
-  browser.on('disconnected', () => remove(folder));
+  const close = browser.close.bind(browser);
+  // The folder outlasts the profile that it claims, which Playwright removes as the browser closes.
+  browser.close = (): Promise<void> => close().finally(() => remove(folder));
   // Playwright makes the profile's folder, and does not say where.
   const { commandLine } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getInfo');
-  const [profile] = /playwright_chromiumdev_profile-\w+/.exec(commandLine) ?? [];
-  if (profile) claim(join(tmpdir(), profile));
+  claimProfile(folder, commandLine);
   return browser;
 }
 

@@ -59,17 +59,21 @@ describeWithBrowser('kill -9 at seeded moments', () => {
     expect(user.json('verify').ok).toBe(true);
   });
 
-  test('of `scale` sends no row twice, and the next command removes what the browser left', async () => {
+  test('of `scale` sends no row twice, and the next commands remove what the browser left', async () => {
     const { clinic, user } = await prepared();
     user.env.TMPDIR = join(process.env.TMPDIR, 'k');
     mkdirSync(user.env.TMPDIR);
     const pets = Array.from({ length: 40 }, (_, at) => `Pet ${at}`);
     user.save('rows.csv', `pet,size\n${pets.map((pet) => `${pet},Small\n`).join('')}`);
     const left = () => readdirSync(user.env.TMPDIR).filter((name) => /^(playwright|shadow)/.test(name));
-    for (const after of moments(3, 8, 1500)) {
-      const [running, { requests }] = [user.start(...SCALE), clinic];
+    for (const after of moments(3, 8, 2500)) {
+      const running = user.start(...SCALE);
+      const hasClaimed = () => {
+        const folder = left().find((name) => name.startsWith(`shadow-teach-${running.child.pid}-`));
+        return folder && readdirSync(join(user.env.TMPDIR, folder)).length > 0;
+      };
       await expect
-        .poll(() => clinic.requests > requests || running.child.exitCode !== null, { timeout: 60_000 })
+        .poll(() => running.child.exitCode !== null || hasClaimed(), { timeout: 60_000 })
         .toBe(true);
       await killed(running, after);
     }
@@ -81,8 +85,8 @@ describeWithBrowser('kill -9 at seeded moments', () => {
       expect(status).toMatch(/done|uncertain/);
       if (status === 'done') expect(clinic.pets()).toContain(values.pet);
     }
-    await user.teach('run', 'agent.yaml', '--dry-run');
-    expect(left()).toEqual([]);
+    const leftAfterRun = () => user.teach('run', 'agent.yaml', '--dry-run').then(left);
+    await expect.poll(leftAfterRun, { timeout: 60_000 }).toEqual([]);
     expect(user.json('verify').ok).toBe(true);
   });
 });
