@@ -6,6 +6,13 @@ export const UNKNOWN = '\uE000';
 /** The names from the root down, which may be globs. In lower case, as macOS and Windows ignore case. */
 export type Path = readonly string[];
 
+const LISTING = `${UNKNOWN}\uE003`;
+
+/** Stands for the bare names in a folder, as `ls` prints them: `*` back in that folder, and unknown in any other. */
+export function listingOf(folder: Path): string {
+  return LISTING + Buffer.from(folder.join('/')).toString('hex');
+}
+
 const HOME_PREFIX = /^(?:~|\$HOME|\$\{HOME\}|%USERPROFILE%|\$env:USERPROFILE)(?=$|[\\/])/i;
 
 export class Places {
@@ -36,9 +43,11 @@ export class Places {
     const first = names[0] as string;
     const isAbsolute = (first === '' && text !== '') || isDrive(first) || first.startsWith(UNKNOWN);
     const path = isAbsolute ? [] : [...cwd];
-    for (const name of names) {
+    const listed = names.findIndex((name) => name.startsWith(LISTING));
+    for (const [i, name] of names.entries()) {
       if (name === '..' && path.at(-1)?.includes(UNKNOWN)) path.push(UNKNOWN);
       else if (name === '..') path.pop();
+      else if (i === listed) path.push(name === listingOf(path) ? '*' : UNKNOWN);
       else if (name !== '' && name !== '.') path.push(name);
     }
     // Git Bash calls C: /c.

@@ -66,6 +66,13 @@ const WIPES = lines`
   wipe() { rm -rf "$1"; }; wipe ~
   rm -rf $(printenv HOME)
   ls -d ~/* | xargs rm -rf
+  ls ~ | xargs -I{} rm -rf ~/{}
+  ls -A "$HOME/" | xargs -I % sh -c 'rm -rf ~/%'
+  ls / | xargs -i rm -rf /{}
+  ls ~ | parallel rm -rf ~/{}
+  cd ~; ls ~ | xargs rm -rf
+  for f in $(ls ~); do rm -rf ~/$f; done
+  ls ~ | while read f; do rm -rf "$HOME/$f"; done
   echo -rf / | xargs rm
   for d in /tmp/a ~; do rm -rf "$d"; done
   sh -c 'rm -rf "$1"' _ /

@@ -24,6 +24,13 @@ const EVERYDAY = lines`
   find . -name '*.pyc' -delete
   find ~ -name node_modules -prune -exec rm -rf {} +
   find /tmp -mtime +7 | xargs rm -rf
+  ls ~/dotfiles | xargs -I{} rm -rf ~/{}
+  ls $OUT | xargs -I{} rm -rf $OUT/{}
+  ls dist | xargs -I{} rm -rf dist/{}
+  ls ~ | xargs -I{} du -sh ~/{}
+  ls ~ | xargs -I{} rm -rf ~/{}/node_modules /tmp/stage/{}
+  ls ~ | grep ^scratch- | xargs -I{} rm -rf ~/{}
+  ls /tmp/stage | xargs rm -rf
   find . -type f -exec grep -l x {} +
   rsync -a --delete dist/ /tmp/site/
   rsync -a --delete site ~/

@@ -1,5 +1,5 @@
 /** Commands that change the shell's state or print known text, which later commands may use. */
-import { UNKNOWN } from '../places.ts';
+import { listingOf, UNKNOWN } from '../places.ts';
 import { type Call, type Rules, readArguments } from './call.ts';
 
 export const builtins: Rules = {
@@ -25,10 +25,12 @@ export const builtins: Rules = {
   },
   'which realpath readlink': ({ args }) => readArguments(args).operands.join('\n'),
   dirname: ({ args: [path = UNKNOWN] }) => `${path}/..`,
-  ls: ({ args }) => {
+  ls: ({ args, scope }) => {
     const { operands, has } = readArguments(args);
-    if (operands.length === 0) return '*';
-    return has('-d') ? operands.join('\n') : UNKNOWN;
+    if (has('-d') && operands.length > 0) return operands.join('\n');
+    if (operands.at(-1)?.includes(UNKNOWN)) return UNKNOWN;
+    const folder = scope.resolve(operands.at(-1) ?? '.');
+    return folder.join('/') === scope.cwd.join('/') ? '*' : listingOf(folder);
   },
   'eval iex invoke-expression': ({ name, args, input, scope, interpret }) =>
     interpret(args.join(' ') || (name === 'eval' ? '' : input), scope),

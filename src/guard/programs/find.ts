@@ -59,9 +59,11 @@ function matchesUnder(root: string, tests: readonly string[]): string {
   return `${root}/${tests[narrowing]?.endsWith('name') ? tests[narrowing + 1] : UNKNOWN}`;
 }
 
-function xargs({ args, input, scope, start }: Call): string {
-  const { operands, values } = readArguments(args, XARGS_OPTIONS, true);
-  const [marker = operands.includes('{}') ? '{}' : ''] = values('-I -J --replace');
+function xargs({ name, args, input, scope, start }: Call): string {
+  const { operands, has, values } = readArguments(args, XARGS_OPTIONS, true);
+  const replaces = name === 'parallel' || has('-i --replace');
+  const [marker = operands.some((word) => (replaces ? word.includes('{}') : word === '{}')) ? '{}' : ''] =
+    values('-I -J --replace');
   scope.spend(input.length);
   if (operands.length === 0) return input;
   if (!marker) return start([...operands, ...input.split(/\s+/).filter(Boolean)], scope.subshell());
