@@ -297,6 +297,12 @@ DB_SENHA=«Summer2026x»
 password：«Summer2026x»`),
   'calls and messages': lines(`
 smtp.login("ann@example.com", "«hunter»")
+doLogin('ann', '«hunter»')
+onLogin('ann@example.com', '«hunter»')
+onLogin('admin', '«hunter»')
+onLogin('ann', '«Summer2026x»')
+login('github', '«Summer2026x»')
+HTTPBasicAuth('ann', '«hunter»')
 new NetworkCredential("admin", "«hunter»")
 DriverManager.getConnection(url, "root", "«hunter»")
 jwt.sign({ id: 1, role }, '«hunter»')
@@ -366,6 +372,11 @@ const token = await fetchToken(id)
 password: string;
   password: string
   token?: Token
+onLogin('google','popup')
+onLogin("email", "modal")
+handleLogin('github', 'redirect')
+track_login('success', 'web')
+requireAuth('editor', 'owner')
 def login(user, password: str = None):
     password = request.form["password"]
     self.password = password

@@ -4,12 +4,13 @@ import type { Rule } from '../scanner.ts';
 import { matchAt } from '../spans.ts';
 
 /** The secret is the pattern's only group, which may lie behind the cue. */
-function idiom(cues: readonly string[], pattern: RegExp): Rule {
+function idiom(cues: readonly string[], pattern: RegExp, unless?: RegExp): Rule {
   return {
     cues,
     find(text, at) {
       const span = matchAt(pattern, text, at)?.indices?.[1];
-      return span && !isPlaceholder(text.slice(...span)) ? [span] : undefined;
+      if (!span || isPlaceholder(text.slice(...span))) return undefined;
+      return unless && matchAt(unless, text, at) ? undefined : [span];
     },
   };
 }
@@ -18,6 +19,10 @@ const PASSWORD_WORDS =
   'passwort,kennwort,wachtwoord,mot de passe,contraseña,senha,пароль,Пароль,密码,密碼,密钥,パスワード,비밀번호'.split(
     ',',
   );
+
+/** Two plain words are options, not an account, when a listener or a check takes them, or the first is a way to sign in. */
+const CHOICES =
+  /(?:(?<=(?:\b|\\[nt])(?:on|use|track|log|emit|show|open|render|requires?|has|with|social|o)_?)\w+\(\\?["'](?!admin|root)[a-z_-]+|\w+\(\\?["'](?:google|github|gitlab|apple|facebook|microsoft|twitter|oauth2?|oidc|saml|sso))\\?["'], ?\\?["'][a-z_/-]+\\?["']/iy;
 
 export const idioms: readonly Rule[] = [
   // Commands that read a password from a pipe
@@ -56,6 +61,7 @@ export const idioms: readonly Rule[] = [
   idiom(
     ['auth(', 'auth=(', 'login(', 'credential(', 'credentials(', 'getConnection('],
     /(?:getConnection\([^,\n]{1,200}, ?|\w+=?\()\\?["'][^"'\n]{1,64}["'], ?\\?["']([^"'\n\\]+)/diy,
+    CHOICES,
   ),
   idiom(
     ['jwt.'],
