@@ -24,17 +24,14 @@ export interface Scanner {
  * all the cues would have to be compiled by every hook process, and tries each alternative in turn.
  */
 export function scannerOf(rules: readonly Rule[]): Scanner {
-  const buckets: { cue: string; rule: Rule }[][] = [[]];
-  const bucketOf = new Uint16Array(TRIGRAMS);
+  const buckets = new Map<number, { cue: string; rule: Rule }[]>();
   /** For each trigram, one bit for each character that may come fourth in a cue. */
   const fourths = new Int32Array(TRIGRAMS);
   for (const rule of rules) {
     for (const cue of rule.cues) {
       const trigram = trigramAt(cue, 0);
-      bucketOf[trigram] ||= buckets.push([]) - 1;
-      buckets[bucketOf[trigram]]?.push({ cue, rule });
-      fourths[trigram] =
-        (fourths[trigram] as number) | (cue.length > 3 ? 1 << fold(cue.charCodeAt(3) & 255) : -1);
+      fourths[trigram] = (fourths[trigram] as number) | (cue.length > 3 ? 1 << foldAt(cue, 3) : -1);
+      buckets.set(trigram, buckets.get(trigram)?.concat({ cue, rule }) ?? [{ cue, rule }]);
     }
   }
 
@@ -55,7 +52,7 @@ export function scannerOf(rules: readonly Rule[]): Scanner {
     if (!places) return undefined;
     let found: { spans: Span[]; resumeAt: Map<Rule, number> } | undefined;
     for (const at of places) {
-      for (const { cue, rule } of buckets[bucketOf[trigramAt(text, at)] ?? 0] ?? []) {
+      for (const { cue, rule } of buckets.get(trigramAt(text, at)) ?? []) {
         if (!hasCue(text, at, cue) || at < (found?.resumeAt.get(rule) ?? 0)) continue;
         for (const span of rule.find(text, at) ?? NONE) {
           found ??= { spans: [], resumeAt: new Map() };
@@ -106,13 +103,12 @@ const FOLDED = new Uint8Array(256);
 for (let code = 0; code < 256; code++) FOLDED[code] = code & 31;
 FOLDED.fill(27, 48, 58);
 
-function fold(byte: number): number {
-  return FOLDED[byte] as number;
+function foldAt(text: string, at: number): number {
+  return FOLDED[text.charCodeAt(at) & 255] as number;
 }
 
 function trigramAt(text: string, at: number): number {
-  const folded = (offset: number): number => fold(text.charCodeAt(at + offset) & 255);
-  return (folded(0) << 10) | (folded(1) << 5) | folded(2);
+  return (foldAt(text, at) << 10) | (foldAt(text, at + 1) << 5) | foldAt(text, at + 2);
 }
 
 function hasCue(text: string, at: number, cue: string): boolean {
