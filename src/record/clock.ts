@@ -1,5 +1,6 @@
 // Notices that the clock was set back during a session, and marks its events as evidence/clock.ts reads them.
 import type { Appender } from '../ledger/appender.ts';
+import { now } from '../now.ts';
 import type { Sighting } from './drafts.ts';
 import type { Item } from './policy.ts';
 
@@ -48,11 +49,9 @@ export function appendDated(
   const dating = given && given !== 'live' && writer.cursor(seen) ? undefined : given;
   const isOwnLine = dating === 'back' || dating === 'since';
   // Read under the lock, the real clock can run backwards only if it was set.
-  const now =
-    (isOwnLine && items.at(-1)?.at) ||
-    (dating === 'beside' && writer.cursor(jumped)) ||
-    new Date().toISOString();
-  let isBack = dating === 'back' || (dating === 'live' && isEarlier(now, writer.cursor(seen), CORRECTION_MS));
+  const latest = (isOwnLine && items.at(-1)?.at) || (dating === 'beside' && writer.cursor(jumped)) || now();
+  let isBack =
+    dating === 'back' || (dating === 'live' && isEarlier(latest, writer.cursor(seen), CORRECTION_MS));
   // A hook comes soon after a jump, so what is dated well before that hook is from before the jump too.
   const landedAt = dating ? undefined : writer.cursor(jumped);
   const marked = (item: Item, clockJump: string): Item => ({
@@ -60,16 +59,16 @@ export function appendDated(
     extensions: { ...item.extensions, clockJump },
   });
   for (const item of items) {
-    if (item.at > now || isEarlier(item.at, landedAt, SLACK_MS))
+    if (item.at > latest || isEarlier(item.at, landedAt, SLACK_MS))
       append(writer.cursor(jumped) ? marked(item, 'before') : item);
     else if (!isBack) append(item);
     else {
       const { size } = writer;
       append(marked(item, 'after'));
       isBack = writer.size === size;
-      if (!isBack) writer.setCursor(jumped, now);
+      if (!isBack) writer.setCursor(jumped, latest);
     }
   }
-  if (dating === 'live' && !isBack) writer.setCursor(seen, now);
-  if (dating === 'since' && writer.cursor(jumped)) writer.setCursor(jumped, now);
+  if (dating === 'live' && !isBack) writer.setCursor(seen, latest);
+  if (dating === 'since' && writer.cursor(jumped)) writer.setCursor(jumped, latest);
 }

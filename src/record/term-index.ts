@@ -67,16 +67,16 @@ export function termIndex({ name, version, where, tagsOf, termsOf }: Definition)
     WHERE leaf >= ? AND leaf < ? AND ${isTaken}`;
   const ifTaken = `SELECT ${TOOL} AS tool FROM (SELECT *, ? AS text FROM events WHERE leaf = ?) WHERE ${isTaken}`;
 
-  function rowsOf(ledger: Ledger, events: Iterable<Row>): [row: number, terms: string][] {
+  function* rowsOf(ledger: Ledger, events: Iterable<Row>): Generator<[row: number, terms: string]> {
     const tags = new Map<number, string>();
-    const rows: [number, string][] = [];
-    for (const [leaf, stream, at, tool, payload] of events) {
+    const placed = Array.from(events, (event) => ({ row: rowOf(event[2], event[0]), event }));
+    // FTS5 starts a new segment whenever a row comes before the last.
+    for (const { row, event } of placed.sort((one, other) => one.row - other.row)) {
+      const [, stream, , tool, payload] = event;
       if (!tags.has(stream)) tags.set(stream, tagsOf(originOf(ledger, stream)).join(' '));
       const terms = termsOf(dataOf({ payload }), tool);
-      if (terms) rows.push([rowOf(at, leaf), `${terms} ${tags.get(stream)}`]);
+      if (terms) yield [row, `${terms} ${tags.get(stream)}`];
     }
-    // FTS5 starts a new segment whenever a row comes before the last.
-    return rows.sort(([one], [other]) => one - other);
   }
 
   const secureDelete = (isOn: boolean): string =>
@@ -100,7 +100,7 @@ export function termIndex({ name, version, where, tagsOf, termsOf }: Definition)
         const found = ledger.sql<{ tool: string | null }>(ifTaken).get(payload, leaf);
         return found ? [[leaf, stream, at, found.tool, String(payload)]] : [];
       });
-      const rows = rowsOf(ledger, taken);
+      const rows = [...rowsOf(ledger, taken)];
       const isMany = total > mostInPlace(size);
       if (isMany) ledger.exec(secureDelete(false));
       for (const row of rows) remove.run(...row);

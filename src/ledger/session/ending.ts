@@ -11,8 +11,8 @@ import {
 } from '../../evidence/index.ts';
 import { addToRanges } from '../../evidence/ranges.ts';
 import type { Closing, Entry, SessionLog } from '../../evidence/session-log.ts';
+import { now } from '../../now.ts';
 import { seal, signRoot } from '../seal.ts';
-import { now } from './input.ts';
 
 export interface Ending {
   last?: Entry;

@@ -131,15 +131,6 @@ export function optionalTime(name: string, value: unknown): string | undefined {
   throw invalid(name, 'an ISO 8601 time with its zone, such as 2027-01-31T09:30:00Z', time);
 }
 
-let clock = { at: 0, text: '' };
-
-/** Formatting a time costs as much as hashing an event, and many events share a millisecond. */
-export function now(): string {
-  const at = Date.now();
-  if (at !== clock.at) clock = { at, text: new Date(at).toISOString() };
-  return clock.text;
-}
-
 export function invalid(name: string, expected: string, value: unknown): ShadowError {
   const message = value === undefined ? `${name} is required` : `${name} cannot be ${describe(value)}`;
   return new ShadowError('INPUT_INVALID', message, `pass ${expected}`);

@@ -3,6 +3,7 @@ import { ShadowError } from '../../error.ts';
 import { type Bundle, type EvidenceEvent, hashLink, type Signer, toEvent } from '../../evidence/index.ts';
 import { entryLines, headerLine, LineReader, sealLine } from '../../evidence/session-lines.ts';
 import { NO_EXTENSIONS, type Session, SessionLog } from '../../evidence/session-log.ts';
+import { now } from '../../now.ts';
 import { signerFrom } from '../keys/signer.ts';
 import { endingOf } from './ending.ts';
 import {
@@ -12,7 +13,6 @@ import {
   headerFrom,
   invalid,
   type Key,
-  now,
   optionalText,
   optionalTime,
   type SessionOptions,
