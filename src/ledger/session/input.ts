@@ -10,6 +10,7 @@ import {
   type Header,
 } from '../../evidence/index.ts';
 import { isObject } from '../../json.ts';
+import { now } from '../../now.ts';
 import { redact, redactText } from '../../redact/index.ts';
 import { commit, type Payload, toPlainJson } from '../capture.ts';
 import { schemaVersions } from '../seal.ts';
