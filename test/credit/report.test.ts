@@ -1,6 +1,8 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { DECISIONS } from '../../src/credit/streams.ts';
+import { OWN_PREFIX } from '../../src/ledger/streams.ts';
 import { newUser } from '../support/shadow.ts';
 import { newLender, PARTIES } from './support.ts';
 
@@ -97,5 +99,16 @@ test('a change to the page, the spreadsheet, a policy or the notices is caught t
   }
   expect(await shadow.creditVerify({ path: output })).not.toHaveProperty('unsigned');
   rmSync(join(output, 'evidence/report.json'));
+  expect(await shadow.creditVerify({ path: output })).toMatchObject({
+    ok: false,
+    reason: expect.stringContaining('the signature of report.html, is missing'),
+  });
+});
+
+test('a packet with partial seals and no signed page, as 0.1.0 wrote, verifies with its page unchecked', async () => {
+  const { shadow, output } = await withPacket();
+  for (const name of ['decisions.csv', 'evidence/report.json', 'evidence/decisions.json'])
+    rmSync(join(output, name));
+  await shadow.export({ id: OWN_PREFIX + DECISIONS, output: join(output, 'evidence/decisions.json') });
   expect(await shadow.creditVerify({ path: output })).toMatchObject({ ok: true, unsigned: ['report.html'] });
 });

@@ -18,7 +18,7 @@ import { DECISIONS, NOTICES, POLICIES } from '../streams.ts';
 import { LISTING, ListingCheck } from './listing.ts';
 import { evidencePath, PAGE, policyPath } from './packet.ts';
 
-/** The files beside the evidence are not signed, so each that is there must say what the evidence says. */
+/** Each file beside the evidence, if it is there, must say what the evidence says. */
 export function auditPacket(folder: string, trust: Trust, { head, progress }: Omit<Scope, 'keys'>): Audit {
   const policies = new Policies();
   const failed = (reason: string): Audit => ({
@@ -58,7 +58,11 @@ export function auditPacket(folder: string, trust: Trust, { head, progress }: Om
   if (listing?.isSame === false) return differs(listed);
   const [page, signed] = [join(folder, PAGE), evidencePath(folder, 'report')];
   if (!existsSync(page)) return audit;
-  if (!existsSync(signed)) return { ...audit, unsigned: [PAGE] };
+  if (!existsSync(signed)) {
+    // Version 0.1.0 signed no page, and left its seals partial.
+    if (decisions.header.session_ended_at_utc === null) return { ...audit, unsigned: [PAGE] };
+    return failed(`${signed}, the signature of ${PAGE}, is missing`);
+  }
   const statement = parseObject(readText(signed));
   const holds =
     isStatement(statement) &&

@@ -43,7 +43,9 @@ export function writePacket(ledger: Ledger, { folder, report, isWanted, warn }: 
     const stream = streamOf(ledger, name);
     if (!stream) continue;
     const withheld = name === POLICIES ? [] : toRanges(outside(ledger, stream, isWanted));
-    const { text, parts } = exportStream(ledger, stream, { payloads: true, withheld });
+    // Sealed as complete, which also says, where it cannot be stripped, that the page is signed.
+    const endedAt = name === DECISIONS ? report.madeAt : undefined;
+    const { text, parts } = exportStream(ledger, stream, { payloads: true, withheld, endedAt });
     replaceFile(evidencePath(folder, name), text);
     if (name === DECISIONS) decisions = parts.sealed.batchRoot;
     const { length } = stream;

@@ -40,7 +40,7 @@ ${groupsOf(report)}
 <p>When this was made, the chain of ${count(audit.decisions)} decisions was unbroken. Of the period's, ${count(audit.rerun)} had a valid signature and gave the same result when decided again, and ${count(report.erased)} were erased.</p>
 <p>Signer: <code>${report.signer}</code>
 Head: <code>${audit.head}</code></p>
-<p>This page is not signed; the files in evidence/ are. To check them, and decisions.csv and the policies against them, get the lender's public key by another route, and run:
+<p>The files in evidence/ are signed. To check them, and this page, decisions.csv and the policies against them, get the lender's public key by another route, and run:
 <code>shadow credit verify FOLDER --public-key signer.pem</code></p>`;
   return page('en', "Credit decisions: examiner's packet", body);
 }
