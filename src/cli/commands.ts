@@ -166,7 +166,7 @@ export const COMMANDS: Record<string, Command[]> = {
     {
       usage: 'verify [path]',
       summary:
-        'Verify a bundle, report, store, receipt, credit packet or GuardClaw ledger, or else the whole ledger',
+        'Verify a bundle, report, store, receipt, credit packet, GuardClaw ledger or session id, or else the whole ledger',
       example: 'shadow verify session.json --public-key signer.pem',
       options: {
         '--public-key <pem>':

@@ -4,8 +4,11 @@ import { ShadowError } from '../error.ts';
 import { describeAuthority } from '../evidence/authority.ts';
 import { describeDisclosure } from '../evidence/disclosure.ts';
 import { describeAnchors, describeRecorder, MEANINGS } from '../evidence/standing.ts';
+import { shadowHome } from '../home.ts';
+import { ledgerPath } from '../ledger/keys/files.ts';
 import type { LedgerReport } from '../operations/evidence/ledger.ts';
 import type { FileReport } from '../operations/evidence/verify-file.ts';
+import type { SessionReport } from '../operations/evidence/verify-session.ts';
 import { receiptOutcome } from './board/verify.ts';
 import type { Handler, Outcome } from './command.ts';
 import { withProfile } from './credit/profile.ts';
@@ -48,6 +51,17 @@ export const verify: Handler<Options> = async (invocation) => {
   }
   const isPlain = Object.keys(options).every((name) => ['json', 'publicKey', 'head'].includes(name));
   if (isPlain && existsSync(join(path, 'evidence', 'decisions.json'))) return verifyPacket(invocation);
+  // A word with no folder and no extension may be a session's id. A reader with no ledger is not given one.
+  if (!/[./\\]/.test(path) && !existsSync(path) && existsSync(ledgerPath(shadowHome()))) {
+    const session = await shadow.verifySession({ id: path }).catch((error) => {
+      if (error.code !== 'NOT_FOUND') throw error;
+    });
+    if (session && Object.keys(options).some((name) => name !== 'json')) {
+      const hint = `run \`shadow export ${path} -o session.json\`, and verify that`;
+      throw new ShadowError('USAGE', `${path} is a session, and these options are for a file`, hint);
+    }
+    if (session) return verdictOutcome(session, () => describeSession(session));
+  }
   const report = await shadow.verifyFile({ path, witnessKeys, revocations, ...checks });
   return 'receipt' in report ? receiptOutcome(report) : withProfile(fileOutcome(report), report);
 };
@@ -76,6 +90,27 @@ function describeLedger(report: LedgerReport): string {
   return `${paint('green', '✓ Ledger verified')}\n${facts}\n${completeness}`;
 }
 
+function describeSession(report: SessionReport): string {
+  if (!report.ok) {
+    const { reason, failedSeq, cause } = report;
+    return verificationFailed({
+      Reason: reason,
+      Event: failedSeq?.toString() ?? null,
+      Cause: oneLine(cause, 400),
+    });
+  }
+  const facts = table([
+    ['  Session', oneLine(report.id, 130)],
+    ['  Events', describeEvents(report.events, report.complete)],
+    ['  Signer', report.signer],
+  ]);
+  return `${paint('green', '✓ Session verified in this ledger')}\n${facts}\nNext: \`shadow export\` makes a file that others can verify`;
+}
+
+function describeEvents(events: number, isComplete?: boolean): string {
+  return `${count(events)}, ${isComplete ? 'complete' : 'partial: no end is proven'}`;
+}
+
 function fileOutcome(report: FileReport): Outcome {
   const outcome = verdictOutcome(report, () => describeFile(report));
   return report.reason === 'bundle_unreadable' ? { ...outcome, exitCode: 3 } : outcome;
@@ -97,10 +132,7 @@ function describeFile(report: FileReport): string {
   ];
   const facts = [
     ['  Session', oneLine(report.session_id ?? 'unnamed', 130)],
-    [
-      '  Events',
-      `${count(report.event_count ?? 0)}, ${report.complete ? 'complete' : 'partial: no end is proven'}`,
-    ],
+    ['  Events', describeEvents(report.event_count ?? 0, report.complete)],
     ['  Payloads', [`${count(payloads.checked)} checked`, ...absent].join(', ')],
     ['  Signer', String(report.signer)],
     ...(report.recordedBy ? [['  Recorder', describeRecorder(report.recordedBy)]] : []),

@@ -34,6 +34,8 @@ test.each([
   [['show', 'zzz'], 1, 'Next: run `shadow sessions`'],
   [['import', 'absent.jsonl'], 3, 'no such file'],
   [['verify', 'absent.json'], 3, 'no such file'],
+  [['verify', 'absent'], 3, 'no such file'],
+  [['verify', '6599', '--public-key', 'signer.pem'], 2, 'shadow export 6599'],
   [['verify', 'signer.pem'], 3, 'bundle_unreadable'],
   [['export', '6599', '-o', 'no/folder/x.json'], 1, 'cannot write'],
   [['export', '6599', '-o', '.shadow/keys/signing.pem'], 2, 'the ledger or its keys'],
@@ -155,4 +157,13 @@ describeWithData("the reference's bundles", () => {
     else if (kind === 'malformed') expect(report.ok).toBe(false);
     else expect(!report.ok || report.warnings.length + report.unverified.length > 0).toBe(true);
   });
+});
+
+test('verify takes the id of a session, and fails it once it is changed', () => {
+  const owner = newUser();
+  expect([owner.run('verify', '6599').status, existsSync(owner.home)]).toEqual([3, false]);
+  owner.json('import', join(ROOT, 'examples'));
+  expect(owner.run('verify', '6599').stdout).toMatch(/Session verified.*Session +6599/s);
+  owner.tamper("UPDATE payloads SET text = text || ' '");
+  expect(owner.run('verify', '6599')).toMatchObject({ status: 1, stderr: expect.stringContaining('failed') });
 });
