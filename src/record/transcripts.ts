@@ -25,7 +25,9 @@ export async function readTranscript(
     return;
   }
   const modifiedAt = statSync(path).mtime.toISOString();
-  storeAll(intake, await format.readFile(path, intake), modifiedAt);
+  const read = format.readFile(path, intake);
+  for await (const stretch of Symbol.asyncIterator in read ? read : [read])
+    storeAll(intake, stretch, modifiedAt);
 }
 
 /** `now` is the time of what has none. */

@@ -1,5 +1,5 @@
 // Reads OTLP requests that were saved to a file.
-import { createReadStream, statSync } from 'node:fs';
+import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { ShadowError } from '../../error.ts';
@@ -7,7 +7,6 @@ import { readHead, unreadable } from '../../files.ts';
 import { type JsonObject, parseObject } from '../../json.ts';
 import type { Sighting } from '../drafts.ts';
 import type { Intake } from '../intake.ts';
-import { storeAll } from '../transcripts.ts';
 import { type Framing, framingOf, isGzip } from './framing.ts';
 import { NESTING, readRecords, SIGNALS, type Signal } from './records.ts';
 import { sightingsOf } from './store.ts';
@@ -20,35 +19,30 @@ const MAX_REQUEST = 128 * 2 ** 20;
 /** How much is read between two commits. */
 const STRETCH = 4 * 2 ** 20;
 
-/** Stores the file a stretch at a time, so memory follows its largest request. */
-export async function importOtlpFile(path: string, intake: Intake): Promise<void> {
-  const [file, modifiedAt] = [new Requests(path, intake), statSync(path).mtime.toISOString()];
+/** A stretch at a time, so memory follows the file's largest request. */
+export async function* readOtlpFile(path: string, intake: Intake): AsyncGenerator<Iterable<Sighting>> {
+  const file = new Requests(path, intake);
   const protobuf = await import('./protobuf.ts');
   let earlier = new Map<string, TraceMemory>();
-  function* sightings(isLast: boolean): Generator<Sighting> {
+  function* stretch(isLast: boolean): Generator<Sighting> {
     // A trace that has gone quiet is read again from the ledger, should it go on.
     const memories = new Map<string, TraceMemory>();
-    for (const [signal, request] of file.take(isLast, protobuf)) {
-      if (signal === 'metrics') continue;
-      const { records, reason } = readRecords(signal, request, Number.POSITIVE_INFINITY);
-      if (reason) throw invalid(reason);
-      yield* sightingsOf(intake.recorder, records, memories, earlier);
+    try {
+      for (const [signal, request] of file.take(isLast, protobuf)) {
+        if (signal === 'metrics') continue;
+        const { records, reason } = readRecords(signal, request, Number.POSITIVE_INFINITY);
+        if (reason) throw invalid(reason);
+        yield* sightingsOf(intake.recorder, records, memories, earlier);
+      }
+    } catch (cause) {
+      if (!(cause instanceof ShadowError && cause.code === 'INPUT_INVALID')) throw cause;
+      const message = `cannot import ${path}: ${cause.message}`;
+      throw new ShadowError('INPUT_UNREADABLE', message, 'save the export again', { cause });
     }
     earlier = memories;
   }
-  try {
-    for await (const chunk of contentOf(path))
-      if (file.add(chunk)) storeAll(intake, sightings(false), modifiedAt);
-    storeAll(intake, sightings(true), modifiedAt);
-  } catch (cause) {
-    if (!(cause instanceof ShadowError && cause.code === 'INPUT_INVALID')) throw cause;
-    throw new ShadowError(
-      'INPUT_UNREADABLE',
-      `cannot import ${path}: ${cause.message}`,
-      'save the export again',
-      { cause },
-    );
-  }
+  for await (const chunk of contentOf(path)) if (file.add(chunk)) yield stretch(false);
+  yield stretch(true);
 }
 
 async function* contentOf(path: string): AsyncGenerator<Buffer> {

@@ -14,8 +14,7 @@ export const otlpFiles: FileFormat = {
       return false;
     }
   },
-  async readFile(path, intake) {
-    await (await import('./file.ts')).importOtlpFile(path, intake);
-    return [];
+  async *readFile(path, intake) {
+    yield* (await import('./file.ts')).readOtlpFile(path, intake);
   },
 };
