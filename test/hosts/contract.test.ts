@@ -1,6 +1,6 @@
 // Every host's captures give their expected counts, however they arrive, with nothing stored twice.
 // A capture is a folder with expected.json, transcripts/ and, if the host has hooks, hooks.jsonl.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { applyGuard } from '../../src/hook/guard.ts';
@@ -90,6 +90,19 @@ function holdsFor(captures) {
       expect((await steps.import(shadow)).events).toBe(0);
       await shadow.close();
     });
+
+    if (['claude-code', 'codex', 'gemini-cli'].includes(capture.host))
+      test('gives its counts when each file is joined to itself', async () => {
+        const folder = scratch();
+        cpSync(join(capture.folder, 'transcripts'), folder, { recursive: true });
+        for (const name of readdirSync(folder, { recursive: true }))
+          if (name.endsWith('.jsonl')) appendFileSync(join(folder, name), readFileSync(join(folder, name)));
+        const shadow = await openShadow({ home: scratch() });
+        await shadow.import({ paths: [folder] });
+        expect(await countsIn(shadow)).toEqual(expectedOf(capture.folder));
+        expect((await steps.import(shadow)).events).toBe(0);
+        await shadow.close();
+      });
   });
 }
 

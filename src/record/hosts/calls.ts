@@ -5,8 +5,8 @@ import { asObjects, asString, type Json, type JsonObject } from '../../json.ts';
 import type { CallId, Edit, Occurrence, ToolUse } from '../drafts.ts';
 
 /** For a host that gives calls no id. A hook before the call asks for `next`, and one after it for `latest`. */
-export function callLike(content: unknown, occurrence: Occurrence): CallId {
-  return { like: JSON.stringify(content), occurrence };
+export function callLike(content: unknown, occurrence: Occurrence, line?: string): CallId {
+  return { like: JSON.stringify(content), occurrence, line };
 }
 
 /** What the guard judges of a tool that is not known by name: the members that tools usually have. */

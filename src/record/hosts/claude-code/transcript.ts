@@ -25,6 +25,8 @@ interface State {
   usage: RecentUsage;
   /** A fork begins with a copy of its parent's messages, which are the parent's work and tokens. */
   place: 'start' | 'copy' | 'own';
+  /** The copy's first line, which comes again in a file that was joined to itself. */
+  copyStart?: string;
   /** Older versions leave no mark on a copy, so there a turn is known by its first line. */
   turn?: string;
   marksCopies?: boolean;
@@ -84,12 +86,13 @@ export const transcripts: LineFormat<State> = {
 
 /** A copied prompt keeps its old `turnPromptId`, and a copied response names the session that requested it. */
 function isCopy(line: JsonObject, state: State): boolean {
-  if (state.place === 'own') return false;
+  if (state.place === 'own' && (!line.uuid || line.uuid !== state.copyStart)) return false;
   if (line.type === 'assistant' && asObject(line.message).model !== '<synthetic>') {
     state.place = (line.requestSessionId ?? state.session) === state.session ? 'own' : 'copy';
   } else if (line.type === 'user' && line.turnPromptId !== undefined) {
     state.place = line.turnPromptId === (line.promptId ?? line.turnPromptId) ? 'own' : 'copy';
   }
+  if (state.place === 'copy') state.copyStart ??= asString(line.uuid);
   return state.place === 'copy';
 }
 

@@ -21,6 +21,8 @@ import { filesOf, isCopy, type Thread, TIMED_ID } from './threads.ts';
 interface State extends Thread, Calls {
   /** Unset until the first `session_meta`. A fork repeats its parent's after its own. */
   session?: string;
+  /** The time of that line, which comes again in a file that was joined to itself. */
+  begunAt?: string;
   version?: string;
   cwd?: string;
   branch?: string;
@@ -51,7 +53,8 @@ export const transcripts: LineFormat<State> = {
     const payload = asObject(line.payload);
     const at = asString(line.timestamp);
     if (line.type === 'session_meta') {
-      if (!state.session) begin(payload, Date.parse(at ?? ''), state);
+      if (!state.session || (payload.id === state.thread && at && at === state.begunAt))
+        begin(payload, at, state);
       return undefined;
     }
     if (isCopy(payload, Date.parse(at ?? ''), state)) {
@@ -76,7 +79,8 @@ export const transcripts: LineFormat<State> = {
   related: (path, { subagents }) => filesOf(subagents, path),
 };
 
-function begin(meta: JsonObject, at: number, state: State): void {
+function begin(meta: JsonObject, at: string | undefined, state: State): void {
+  [state.begunAt, state.turn, state.total, state.promptType] = [at, '', 0, undefined];
   const spawn = asObject(asObject(asObject(meta.source).subagent).thread_spawn);
   state.thread = asString(meta.id) || state.thread;
   state.session =
@@ -84,7 +88,7 @@ function begin(meta: JsonObject, at: number, state: State): void {
   state.version = asString(meta.cli_version);
   state.cwd = asString(meta.cwd);
   state.branch = asString(asObject(meta.git).branch);
-  if (meta.forked_from_id) state.copiedAt = at || 0;
+  if (meta.forked_from_id) state.copiedAt = Date.parse(at ?? '') || 0;
   // Such a fork points into its parent's file, so its first running total cannot be known for a repeat.
   state.hasUsageRecords = isObject(meta.history_base);
 }
@@ -149,9 +153,8 @@ function fromEvent(line: JsonObject, state: State, isSubagent: boolean): Draft[]
         asObjects(item.content)
           .map((part) => textOf(part.text))
           .join('');
-      return [
-        prompt({ id: turn, like: text.trim(), occurrence: 'next' }, text, isSubagent ? 'agent' : 'user'),
-      ];
+      const identity = { id: turn, like: text.trim(), occurrence: 'next', line: idOf(line) } as const;
+      return [prompt(identity, text, isSubagent ? 'agent' : 'user')];
     }
     case 'token_count': {
       const total = totalOf(event);

@@ -13,9 +13,9 @@ export function asTyped(sent: string): string {
   return text.replace(/<hook_context>[^<]*<\/hook_context>/g, '').trim();
 }
 
-export function userText(sent: string): Draft[] {
+export function userText(sent: string, line?: string): Draft[] {
   const text = asTyped(sent);
-  const identity = { ...UNNAMED, like: text };
+  const identity = { ...UNNAMED, like: text, line };
   if (text === '' || CONTEXT.test(text)) return [];
   if (NOTICE.test(text)) return [message(identity, text, 'system')];
   return [SHELL_COMMAND.test(text) ? message(identity, text, 'user') : prompt(identity, text)];

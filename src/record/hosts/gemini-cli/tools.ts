@@ -11,8 +11,8 @@ import {
 import { callLike, editing, replacement } from '../calls.ts';
 import { hunksOf } from '../patch.ts';
 
-export function callId(tool: string, args: Json | undefined, occurrence: Occurrence): CallId {
-  return callLike([tool, args ?? {}], occurrence);
+export function callId(tool: string, args: Json | undefined, occurrence: Occurrence, line?: string): CallId {
+  return callLike([tool, args ?? {}], occurrence, line);
 }
 
 export function toolUse(tool: string, given: Json | undefined): ToolUse {

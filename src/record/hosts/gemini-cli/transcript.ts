@@ -61,7 +61,7 @@ function begin(header: JsonObject, state: State): void {
   const isSession = /^[\da-f-]{36}$/.test(folder) || basename(dirname(dirname(state.path))) === 'chats';
   const isUnderParent = header.kind === 'subagent' && isSession;
   [state.session, state.agent] = isUnderParent ? [folder, id] : [id, undefined];
-  state.cwd = projectOf(state.path, header);
+  [state.cwd, state.recent, state.isCopy] = [projectOf(state.path, header), [], false];
 }
 
 function draftsOf(line: JsonObject, id: string, state: State): Draft[] {
@@ -90,7 +90,7 @@ function fromUser({ content }: JsonObject, id: string, state: State): Draft[] {
   if (text.startsWith('<session_context>')) state.cwd ??= WORKSPACE.exec(text)?.[1];
   state.isCopy = SUMMARY.test(text);
   if (state.isCopy) return [message({ id }, text, 'system')];
-  return state.agent ? [prompt({ id }, asTyped(text), 'agent')] : userText(text);
+  return state.agent ? [prompt({ id }, asTyped(text), 'agent')] : userText(text, id);
 }
 
 function fromModel(line: JsonObject, seen: Seen, isFirst: boolean): Draft[] {
@@ -121,16 +121,17 @@ function fromCalls(line: JsonObject, seen: Seen): Draft[] {
     (hasEnded ? seen.ended : seen.begun).push(id);
 
     // The end repeats the call, as its hook does, because the user may have changed it before it ran.
-    const identity = callId(tool, call.args, isBegun ? 'latest' : 'next');
+    const place = `${seen.id}/${id}`;
+    const identity = callId(tool, call.args, isBegun ? 'latest' : 'next', `${place}/${isBegun}`);
     const draft = toolCall(identity, toolUse(tool, call.args), asString(line.model));
-    return hasEnded ? [draft, { ...endOf(call, tool), at: asString(call.timestamp) }] : [draft];
+    return hasEnded ? [draft, { ...endOf(call, tool, place), at: asString(call.timestamp) }] : [draft];
   });
 }
 
-function endOf(call: JsonObject, tool: string): Draft {
+function endOf(call: JsonObject, tool: string, place: string): Draft {
   const { output, error } = asObject(asObject(asObjects(call.result)[0]?.functionResponse).response);
   const fallback = call.status === 'cancelled' ? '[Operation Cancelled]' : textOf(call.resultDisplay);
-  return outcomeOf(callId(tool, call.args, 'latest'), {
+  return outcomeOf(callId(tool, call.args, 'latest', place), {
     tool,
     content: output,
     display: call.resultDisplay,
