@@ -1,4 +1,5 @@
 // A summary of each stream that is an agent session, and the files that it changed.
+import { type Ending, followEnding } from '../evidence/clock.ts';
 import { REOPENING_TYPES } from '../evidence/format.ts';
 import type { Index } from '../ledger/indexes.ts';
 import type { Ledger } from '../ledger/ledger.ts';
@@ -6,8 +7,6 @@ import type { Ledger } from '../ledger/ledger.ts';
 /** Left to itself, the planner would serve GROUP BY from an index over the whole ledger. */
 const RANGE = 'events NOT INDEXED';
 const IN_RANGE = 'leaf >= ?1 AND leaf < ?2';
-const REOPENS = `type IN ('${REOPENING_TYPES.join("', '")}')`;
-const JUMP = `iif(instr(extensions, '"clockJump":'), extensions ->> 'clockJump', NULL)`;
 const tokens = (kind: string): string => `total(extensions ->> '$.tokens.${kind}') FILTER (WHERE hasTokens)`;
 
 const STEPS = [
@@ -27,8 +26,6 @@ const STEPS = [
      session = coalesce(min(old.grouped, new.grouped), old.grouped, new.grouped, session),
      grouped = coalesce(min(old.grouped, new.grouped), old.grouped, new.grouped),
      started_at = min(started_at, coalesce(first_at, started_at)), last_at = max(old.last_at, new.last_at),
-     active_at = max(old.active_at, coalesce(new.active_at, '')),
-     ended_at = max(old.ended_at, coalesce(new.ended_at, '')),
      events = old.events + new.events, prompts = old.prompts + new.prompts,
      tool_calls = old.tool_calls + new.tool_calls, failed_calls = old.failed_calls + new.failed_calls,
      input = old.input + new.input, output = old.output + new.output,
@@ -36,8 +33,6 @@ const STEPS = [
    FROM (
      SELECT stream, count(*) AS events, min(at) FILTER (WHERE type != 'error') AS first_at, max(at) AS last_at,
        min(extensions ->> 'session') FILTER (WHERE instr(extensions, '"session":')) AS grouped,
-       max(at) FILTER (WHERE ${REOPENS} AND ${JUMP} IS NOT 'before') AS active_at,
-       max(at) FILTER (WHERE type = 'session_end' AND ${JUMP} IS NOT 'before') AS ended_at,
        count(*) FILTER (WHERE type = 'prompt' AND actor = 'user') AS prompts,
        count(*) FILTER (WHERE type = 'tool_call') AS tool_calls,
        count(*) FILTER (WHERE type = 'tool_error' AND extensions ->> 'denied' IS NULL) AS failed_calls,
@@ -48,19 +43,29 @@ const STEPS = [
    ) AS new
    WHERE old.stream = new.stream`,
 
-  // As in `followEnding`, only what happened since the clock was last set back counts.
-  `UPDATE session_streams AS old SET (active_at, ended_at) = (
-     SELECT coalesce(max(at) FILTER (WHERE ${REOPENS}), ''), coalesce(max(at) FILTER (WHERE type = 'session_end'), '')
-     FROM events INDEXED BY events_in_order
-     WHERE stream = old.stream AND seq >= jump.seq AND leaf < ?2 AND ${JUMP} IS NOT 'before')
-   FROM (
-     SELECT stream, max(seq) AS seq FROM ${RANGE}
-     WHERE ${IN_RANGE} AND ${JUMP} = 'after' GROUP BY stream
-   ) AS jump
-   WHERE old.stream = jump.stream`,
-
   ...editSteps(RANGE, IN_RANGE),
 ];
+
+const TURNING_POINTS = `
+  SELECT stream, type, at, iif(instr(extensions, '"clockJump":'), extensions ->> 'clockJump', NULL) AS jump FROM ${RANGE}
+  WHERE ${IN_RANGE} AND (type IN ('session_end', '${REOPENING_TYPES.join("', '")}') OR jump IS NOT NULL) ORDER BY leaf`;
+
+function followEndings(ledger: Ledger, from: number, to: number): void {
+  const stored = ledger.sql<Ending>('SELECT active_at, ended_at FROM session_streams WHERE stream = ?');
+  const endings = new Map<number, Ending>();
+  for (const [stream, type, at, jump] of ledger.rows<[number, string, string, unknown]>(
+    TURNING_POINTS,
+    from,
+    to,
+  )) {
+    const ending = endings.get(stream) ?? stored.get(stream);
+    if (!ending) continue;
+    followEnding(ending, type, at, jump);
+    endings.set(stream, ending);
+  }
+  const update = ledger.sql('UPDATE session_streams SET active_at = ?, ended_at = ? WHERE stream = ?');
+  for (const [stream, { active_at, ended_at }] of endings) update.run(active_at, ended_at, stream);
+}
 
 /** All that came from one stream's payloads is derived again, from those that are left. */
 const FORGET_EDITS = [
@@ -122,6 +127,7 @@ export const sessionsIndex: Index = {
   lookups: 'CREATE INDEX session_streams_by_session ON session_streams (session)',
   add(ledger, from, to) {
     for (const step of STEPS) ledger.sql(step).run(from, to);
+    followEndings(ledger, from, to);
   },
   forget(ledger, erased, { isLast }) {
     const started = JSON.stringify(erased.filter(({ seq }) => seq === 0).map(({ stream }) => stream));
