@@ -16,19 +16,18 @@ export function run({ home, dist, peer }: Bench): Row[] {
   const time = (library: string): number =>
     Number(runNode([join(import.meta.dirname, 'library-worker.js'), library, file]).stdout);
 
-  return CASES.map(({ count, name, payloads, rounds, factor }) => {
+  return CASES.flatMap(({ count, name, payloads, rounds, factor }) => {
     const payload = payloads();
     writeFileSync(file, JSON.stringify(Array.from({ length: count }, (_, i) => payload(i))));
     const times = medians(rounds, {
       ours: () => time(join(dist, 'index.js')),
+      floor: () => time(join(import.meta.dirname, 'library-floor.js')),
       peer: peer ? () => time(join(peer, 'packages/attest-core/session.js')) : undefined,
     });
-    return versus(
-      `Append, seal and verify ${count.toLocaleString('en')} ${name} events`,
-      'ms',
-      times,
-      factor,
-    );
+    return [
+      versus(`Append, seal and verify ${count.toLocaleString('en')} ${name} events`, 'ms', times, factor),
+      versus('  a script that only hashes them', 'ms', { ...times, ours: times.floor }),
+    ];
   });
 }
 
