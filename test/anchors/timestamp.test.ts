@@ -161,13 +161,14 @@ describeWithOpenSsl('a timestamp from OpenSSL', () => {
       (session) => [200, Buffer.from(authority.anchorFor(sealedBundle(session)).anchor_ref, 'base64url')],
       /nonce/,
     ],
-  ])('an authority that answers with %s costs no evidence', async (_, answer, cause) => {
+  ])('an authority that answers with %s costs no evidence', async (name, answer, cause) => {
+    const timeoutMs = name === 'nothing' ? 1000 : 30_000;
     const session = variedSession();
     const { url, requests } = await listen(() => answer(session));
-    const error = await sealAndAnchor(session, { tsa: { url, timeoutMs: 1000 } }).catch((thrown) => thrown);
+    const error = await sealAndAnchor(session, { tsa: { url, timeoutMs } }).catch((thrown) => thrown);
     expect(error).toMatchObject({ code: 'ANCHOR_FAILED', message: expect.stringMatching(cause) });
     expect(verifyBundle(error.details.bundle, { publicKey }).ok).toBe(true);
-    expect(requests).toHaveLength(1);
+    await expect.poll(() => requests).toHaveLength(1);
   });
 
   test('with best effort, a failure is listed beside the anchors that were got', async () => {

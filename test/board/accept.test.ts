@@ -111,9 +111,9 @@ test.runIf(process.platform === 'linux')(
   async () => {
     const pids = join(scratch(), 'pids');
     const project = newProject({
-      'PLAN.md': planOf(row('a001', 'cmd node tree.js')),
-      'tree.js': `const start = (detached) => require('child_process').spawn('sleep', ['60'], { detached, stdio: 'inherit' }).pid;
-      require('fs').writeFileSync('${pids}', [process.pid, start(false), start(true)].join())`,
+      'PLAN.md': planOf(row('a001', 'cmd sh tree.sh')),
+      // A shell, since on a busy machine Node may not have started before the time is up.
+      'tree.sh': `sleep 60 & inside=$!; /usr/bin/setsid sleep 60 & printf %s $$,$inside,$! > '${pids}'; wait`,
     });
     expect((await failure(project.finish('a001', 'dev', { timeoutSeconds: 2 }))).code).toBe('PROOF_TIMEOUT');
     await until(() => !readFileSync(pids, 'utf8').split(',').some(isRunning));

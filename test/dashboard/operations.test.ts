@@ -149,7 +149,7 @@ test('a gate and a stale claim need a person, and chains follow tasks and lesson
     (await shadow.needs()).board
       .filter((need) => need.project === 'shop')
       .map((need) => need.kind + need.row);
-  await expect.poll(needed, { timeout: 10_000 }).toEqual(['stale~bbbb', 'gate~cccc']);
+  await expect.poll(needed).toEqual(['stale~bbbb', 'gate~cccc']);
 });
 
 test('a session counts on the branch where it began, and an old one on none that it did not name', async () => {

@@ -54,8 +54,12 @@ async function signInWith(page, token) {
 /** `address` is what follows `#/`. */
 export async function visit(page, address) {
   await page.evaluate(async (hash) => {
+    const before = location.hash;
     location.hash = hash;
-    await new Promise((resolve) => setTimeout(resolve, 50));
+    if (location.hash !== before)
+      await new Promise((resolve) => addEventListener('hashchange', resolve, { once: true }));
+    // A view is drawn by the next frame, and its effects start their requests just after one.
+    for (let frames = 0; frames < 3; frames++) await new Promise(requestAnimationFrame);
   }, `#/${address}`);
   await settled(page);
 }

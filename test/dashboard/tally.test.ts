@@ -12,7 +12,7 @@ test('a takeover counts against the seat that lost the row, and a renewal agains
   await project.throw('aaaa', 'dev', { lease: '1s' });
   await project.throw('bbbb', 'dev');
   await project.return('bbbb', 'dev');
-  await expect.poll(async () => (await project.row('aaaa')).claim.isStale, { timeout: 10_000 }).toBe(true);
+  await expect.poll(async () => (await project.row('aaaa')).claim.isStale).toBe(true);
   await project.throw('aaaa', 'lin', { adoptExpired: true, lease: '1h' });
   await project.accept('aaaa', 'lin');
   expect(await outcomes(project, 'rows')).toEqual({ dev: { returned: 1, taken: 1 }, lin: { proven: 1 } });

@@ -72,7 +72,15 @@ test('a request that has begun is finished before the server stops', async () =>
   });
   await once(outgoing, 'continue');
   const stopped = server.stop();
-  await sleep(200);
+  // It has seen the signal once it takes no new request.
+  await expect
+    .poll(() =>
+      server.get('/api/health').then(
+        ({ status }) => status,
+        () => 'refused',
+      ),
+    )
+    .toBe('refused');
   outgoing.end(JSON.stringify(whole('last')));
   expect(await answer).toMatchObject({ status: 200, headers: { connection: 'close' } });
   expect(await stopped).toBe(0);
@@ -126,7 +134,7 @@ test('the indexes catch up in a server that nobody reads from', async () => {
   const server = await start();
   await server.post(EVENTS, whole('long', Array(5000).fill(said('again'))));
   const current = server.database().prepare('SELECT count(*) AS count FROM indexes WHERE size = 5001');
-  await expect.poll(() => current.get().count, { timeout: 30_000 }).toBe(RECORD_INDEXES.length);
+  await expect.poll(() => current.get().count).toBe(RECORD_INDEXES.length);
 });
 
 test('a read that stops its process holds up no other request, and ends with its client', async () => {

@@ -23,7 +23,7 @@ describeTeam("a team's database that goes away, or back in time", (team) => {
   async function revokeInSight({ id }) {
     await team.replicas[0].post('/api/tokens/revoke', { id });
     for (const replica of team.replicas)
-      await expect.poll(replica.stderr, { timeout: 10_000 }).toContain(`"token":"${id}","msg":"revoked"`);
+      await expect.poll(replica.stderr).toContain(`"token":"${id}","msg":"revoked"`);
   }
 
   test('while it is down, replicas live and answer 503; after it, retries give each decision once', async () => {
@@ -112,7 +112,7 @@ describeTeam("a team's database that goes away, or back in time", (team) => {
     team.operator.json('token', 'revoke', unseen.id);
     tool('pg_restore', '--clean', '--single-transaction', dump);
 
-    await expect.poll(() => statusOf(seen), { timeout: 10_000 }).toBe(401);
+    await expect.poll(() => statusOf(seen)).toBe(401);
     expect(await statusOf(unseen)).not.toBe(200);
     expect((await replica.get('/api/token', bearer(machine.env.SHADOW_SYNC_TOKEN))).json.code).toBe(
       'TOKEN_HELD',
@@ -152,7 +152,7 @@ describeTeam("a team's database that goes away, or back in time", (team) => {
       ...row,
       revoked_at: null,
     });
-    await expect.poll(() => statusOf(token), { timeout: 10_000 }).toBe(401);
+    await expect.poll(() => statusOf(token)).toBe(401);
   });
 
   test('a standby is not ready and takes no write, and once promoted it has a new origin and the same tokens', async () => {
@@ -179,7 +179,7 @@ describeTeam("a team's database that goes away, or back in time", (team) => {
 
     await query(team, 'SELECT pg_promote()');
     await expect.poll(async () => (await decide(replica, 'promoted')).status).toBe(200);
-    await expect.poll(() => statusOf(kept), { timeout: 10_000 }).toBe(200);
+    await expect.poll(() => statusOf(kept)).toBe(200);
     expect(await statusOf(revoked)).toBe(401);
     const next = await ownOrigin();
     expect(next).not.toBe(origin);

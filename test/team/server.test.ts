@@ -163,7 +163,7 @@ describeTeam('a team of two replicas', (team) => {
     const events = [said('ancient', { ts_utc: '2020-01-01T00:00:00Z' }), said('recent')];
     await replica.post('/api/evidence/events', whole('aging', events), { 'shadow-project': 'shop' });
     const keeper = await team.startReplica(['--retain', '90d']);
-    await expect.poll(keeper.stderr, { timeout: 20_000 }).toContain('"payloads":1');
+    await expect.poll(keeper.stderr).toContain('"payloads":1');
     const shown = (await replica.get('/api/sessions/aging/bundle')).bytes.toString();
     expect([shown.includes('ancient'), shown.includes('recent')]).toEqual([false, true]);
     expect(await query(team, "SELECT FROM events WHERE type = 'team.erase'")).toHaveLength(1);

@@ -12,7 +12,7 @@ import { MASTER } from '../../http/support.ts';
 import { claudeSession } from '../../support/claude-lines.ts';
 import { scratch } from '../../support/needs.ts';
 import { newUser, ROOT } from '../../support/shadow.ts';
-import { describeTeam } from '../../team/support.ts';
+import { describeTeam, query } from '../../team/support.ts';
 import { describeWithBrowser } from '../../web/support.ts';
 
 const DESK = { width: 1280, height: 800 };
@@ -189,10 +189,7 @@ describeWithBrowser('the dashboard', () =>
     });
 
     test('a session works on every replica, does only what its token may, and ends with it', async () => {
-      const [writer, brief] = [
-        await team.token({}),
-        await reader({ expires: new Date(Date.now() + 3000).toISOString() }),
-      ];
+      const [writer, brief] = [await team.token({}), await reader()];
       const expiring = await sessionOf(brief.token);
       const signIn = async (code) => (await post(0, 'sign-in', { 'Shadow-Code': code })).status;
       expect([await signIn(writer.token), await signIn('wrong'), await signIn('%')]).toEqual([403, 401, 401]);
@@ -211,7 +208,9 @@ describeWithBrowser('the dashboard', () =>
       expect((await team.replicas[0].get('/api/token', asBearer)).status).toBe(401);
       await post(0, 'sign-out', session);
       expect([await status('about'), await status('about', {})]).toEqual([401, 401]);
-      await expect.poll(() => status('about', expiring), { timeout: 10_000 }).toBe(401);
+      expect(await status('about', expiring)).toBe(200);
+      await query(team, 'UPDATE tokens SET expires_at = now() WHERE id = $1', brief.id);
+      await expect.poll(() => status('about', expiring)).toBe(401);
     });
 
     test('an admin makes a token, its holder sees a sync arrive, and revoking it signs the holder out', async () => {

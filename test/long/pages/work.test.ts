@@ -197,13 +197,10 @@ describeWithBrowser('the views of the work', () => {
       await expect.poll(() => page.locator('.node').allInnerTexts()).toEqual(['billing']);
       await settled(page);
       await expect
-        .poll(
-          async () => {
-            await page.locator('canvas').click();
-            return page.locator('.drawer h2').innerText();
-          },
-          { timeout: 10_000 },
-        )
+        .poll(async () => {
+          await page.locator('canvas').click();
+          return page.locator('.drawer h2').innerText();
+        })
         .toBe('Project: billing');
     });
   });

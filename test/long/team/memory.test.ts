@@ -347,9 +347,7 @@ describeTeam('team memory', (team) => {
     await ben.share('Quick');
     const slow = syncAll(ana);
     await expect
-      .poll(() => query(team, "SELECT FROM pg_stat_activity WHERE wait_event = 'PgSleep'"), {
-        timeout: 20_000,
-      })
+      .poll(() => query(team, "SELECT FROM pg_stat_activity WHERE wait_event = 'PgSleep'"))
       .toHaveLength(1);
     await syncAll(ben, cho);
     await slow;
