@@ -1,5 +1,6 @@
 // Decides every row of a spreadsheet, a transaction at a time, and accounts for each.
 import { ShadowError } from '../error.ts';
+import { advance } from '../ledger/indexes.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Redactor } from '../redact/index.ts';
 import { noVerdicts } from './decisions.ts';
@@ -9,6 +10,7 @@ import type { Code, Policy } from './engine/policy.ts';
 import { DecisionChain } from './record.ts';
 import { admit } from './secrets.ts';
 import type { Fault, LoanSheet, ReadRow } from './sheet/loans.ts';
+import { verdictsIndex } from './verdicts-index.ts';
 
 /** A row has a verdict or errors, never both. */
 export interface RowResult {
@@ -63,7 +65,12 @@ export async function decideSheet(batch: Batch): Promise<Tally> {
       const read = rows.splice(0, ROWS_AT_ONCE).map((row) => sheet.read(row));
       const decideAll = (chain?: DecisionChain): RowResult[] =>
         read.map((row) => decideRow(row, batch, tally, chain));
-      const results = ledger ? ledger.write((writer) => decideAll(DecisionChain.in(writer))) : decideAll();
+      const results =
+        ledger?.write((writer) => {
+          const recorded = decideAll(DecisionChain.in(writer));
+          advance(writer, verdictsIndex);
+          return recorded;
+        }) ?? decideAll();
       await batch.report(results, tally);
     }
   }

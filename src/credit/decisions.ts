@@ -1,9 +1,10 @@
-// Reads recorded decisions. Call these inside `ledger.read`, with the loans index up to date.
+// Reads recorded decisions. Call these inside `ledger.read`, with the indexes up to date: the verdicts index
+// for a list, and the loans index to find a loan.
 import { ShadowError } from '../error.ts';
 import { checkedDataOf, dataOf, eventAt, type StoredEvent, selectEvents } from '../ledger/events.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { proveEvent } from '../ledger/prove.ts';
-import { VERDICTS, type Verdict } from './engine/decide.ts';
+import type { Verdict } from './engine/decide.ts';
 import { type Exhibit, type Facts, factsOf, idOf } from './record.ts';
 import { DECISIONS, streamOf } from './streams.ts';
 
@@ -58,31 +59,33 @@ export function noVerdicts(): Record<Verdict, number> {
 
 export function listDecisions(ledger: Ledger, { verdict, loanId, before, limit }: Filter): Page {
   const end = before === undefined ? Number.MAX_SAFE_INTEGER : findDecision(ledger, before).leaf;
-  const where = `${verdict ? 'verdict = ?1' : '+verdict NOT NULL'} ${loanId === undefined ? '' : 'AND loan_id = ?2'}`;
+  const ofLoan = loanId === undefined ? '' : 'AND leaf IN (SELECT leaf FROM credit_loans WHERE loan_id = ?2)';
   const leaves = ledger
-    .sql<{ leaf: number }>(
-      `SELECT leaf FROM credit_loans WHERE ${where} AND leaf < ?3 ORDER BY leaf DESC LIMIT ?4`,
-    )
+    .sql<{ leaf: number }>(`
+      SELECT leaf FROM credit_verdicts WHERE leaf < ?3 ${verdict ? 'AND verdict = ?1' : ''} ${ofLoan}
+      ORDER BY leaf DESC LIMIT ?4`)
     .all(verdict ?? null, loanId ?? null, end, limit + 1);
   const decisions = leaves
     .slice(0, limit)
     .map(({ leaf }) => summaryOf(entryOf(eventAt(ledger, leaf) as StoredEvent, checkedDataOf)));
-  const verdicts = noVerdicts();
-  const counting = ledger.sql<{ count: number }>(
-    'SELECT count(*) AS count FROM credit_loans WHERE verdict = ?',
-  );
-  for (const name of VERDICTS) verdicts[name] = counting.get(name)?.count ?? 0;
+  const counts = ledger.rows<[Verdict, number]>('SELECT verdict, count FROM credit_counts');
+  const verdicts = { ...noVerdicts(), ...Object.fromEntries(counts) };
   return { decisions, next: leaves.length > limit ? (decisions.at(-1)?.id ?? null) : null, verdicts };
 }
 
 /** By its own id, a loan's id (the latest) or the start of its own. It is proved to be under the checkpoint. */
 export function findDecision(ledger: Ledger, id: string): StoredEvent {
   const stream = streamOf(ledger, DECISIONS);
-  const numbered = stream && byPrefix(ledger, stream.id, id);
-  const event = (numbered && entryOf(numbered).id === id ? numbered : latestOfLoan(ledger, id)) ?? numbered;
+  const event = byId(ledger, id) ?? latestOfLoan(ledger, id) ?? byPrefix(ledger, id);
   if (!stream || !event) throw noSuchDecision(id);
   proveEvent(ledger, stream, event);
   return event;
+}
+
+/** By the whole of its own id, which needs no index. */
+export function byId(ledger: Ledger, id: string): StoredEvent | undefined {
+  const event = byPrefix(ledger, id);
+  return event && idOf(event.seq, factsOf(event)) === id ? event : undefined;
 }
 
 export function latestOfLoan(ledger: Ledger, loanId: string): StoredEvent | undefined {
@@ -103,9 +106,9 @@ export function numberIn(id: string): number | undefined {
   return Number(/^(\d{1,15})-[0-9a-f]{1,8}$/.exec(id)?.[1]) || undefined;
 }
 
-function byPrefix(ledger: Ledger, stream: number, id: string): StoredEvent | undefined {
-  const number = numberIn(id);
-  if (!number) return undefined;
-  const [event] = selectEvents(ledger, 'WHERE stream = ? AND seq = ?', stream, number - 1);
+function byPrefix(ledger: Ledger, id: string): StoredEvent | undefined {
+  const [stream, number] = [streamOf(ledger, DECISIONS), numberIn(id)];
+  if (!stream || !number) return undefined;
+  const [event] = selectEvents(ledger, 'WHERE stream = ? AND seq = ?', stream.id, number - 1);
   return event && idOf(event.seq, factsOf(event)).startsWith(id) ? event : undefined;
 }

@@ -1,4 +1,4 @@
-// Finds decisions and notices by their loan, and decisions by their verdict. It also counts what the voices said.
+// Finds decisions and notices by their loan. It also counts what the voices said.
 import type { Index } from '../ledger/indexes.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { OF_KIND } from '../ledger/schema.ts';
@@ -17,9 +17,7 @@ export const loansIndex: Index = {
   kind: 'credit',
   // A notice has no verdict. `voices` is a JSON object of each one's verdict.
   tables: { credit_loans: '(leaf INTEGER PRIMARY KEY, verdict TEXT, loan_id TEXT, voices TEXT)' },
-  lookups: `
-    CREATE INDEX credit_by_loan ON credit_loans (loan_id);
-    CREATE INDEX credit_by_verdict ON credit_loans (verdict)`,
+  lookups: 'CREATE INDEX credit_by_loan ON credit_loans (loan_id)',
   isAudited: true,
   add(ledger, from, to) {
     ledger.sql(ADD).run('credit', from, to);

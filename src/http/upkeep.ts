@@ -1,5 +1,6 @@
 // Brings the indexes up to date in quiet moments, so that neither a burst of writes nor the next reader pays for it.
 // What arrives over HTTP has no turn whose end would start a sync, so that follows from here too.
+import { verdictsIndex } from '../credit/verdicts-index.ts';
 import { messageOf, ShadowError } from '../error.ts';
 import { advance } from '../ledger/indexes.ts';
 import type { Ledger } from '../ledger/ledger.ts';
@@ -40,7 +41,7 @@ export class Upkeep {
   #step(): void {
     try {
       const isBehind = this.ledger.write((writer) =>
-        RECORD_INDEXES.some((index) => advance(writer, index) < writer.size),
+        [...RECORD_INDEXES, verdictsIndex].some((index) => advance(writer, index) < writer.size),
       );
       if (isBehind) this.postpone(QUIET_MS / 10);
     } catch (error) {

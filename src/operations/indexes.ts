@@ -1,5 +1,6 @@
 import { boardIndex } from '../board/board-index.ts';
 import { loansIndex } from '../credit/loans-index.ts';
+import { verdictsIndex } from '../credit/verdicts-index.ts';
 import type { Index } from '../ledger/indexes.ts';
 import { tokensIndex } from '../ledger/tokens.ts';
 import { MEMORY_INDEXES } from '../memory/indexes.ts';
@@ -15,5 +16,6 @@ export const INDEXES: readonly Index[] = [
   noncesIndex,
   tokensIndex,
   loansIndex,
+  verdictsIndex,
   runsIndex,
 ];

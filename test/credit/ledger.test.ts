@@ -7,6 +7,8 @@ import { decideLoan } from '../../src/credit/engine/decide.ts';
 import { DEFAULT_POLICY } from '../../src/credit/engine/policy.ts';
 import { DecisionChain } from '../../src/credit/record.ts';
 import { verifyAttestation, verifyChain } from '../../src/index.ts';
+import { Context } from '../../src/operations/context.ts';
+import { bindOperations } from '../../src/operations/index.ts';
 import { fakeSecret } from '../http/support.ts';
 import { CLI } from '../support/shadow.ts';
 import { loan, newLender, PARTIES } from './support.ts';
@@ -189,6 +191,24 @@ test('decisions are listed newest first, a page at a time', async () => {
   expect(ids(await shadow.creditDecisions({ verdict: 'approve' }))).toBe('4,2');
   expect(ids(await shadow.creditDecisions({ loanId: '5' }))).toBe('5');
   expect((await shadow.creditDecision({ id: first.next.slice(0, 4) })).loanId).toBe('3');
+});
+
+test('a batch is counted, listed and shown with no index left to catch up', async () => {
+  const { shadow, file, home } = await newLender();
+  await shadow.creditDecideSheet({
+    path: file('loans.csv', `fico,dti,ltv,amount\n${'600,0.3,0.7,1000\n'.repeat(3)}`),
+  });
+  const steps = [];
+  const context = new Context({ home, progress: (text) => steps.push(text) });
+  const { creditDecisions, creditDecision } = bindOperations(context);
+  const { next, verdicts } = await creditDecisions({ limit: 2 });
+  const { decisions } = await creditDecisions({ before: next, verdict: 'block' });
+  const { check } = await creditDecision({ id: next });
+  expect([verdicts.block, decisions.length, check.ok, steps]).toEqual([3, 1, true, []]);
+  await creditDecisions({ loanId: 'L-1' });
+  await context.close();
+  expect(steps).toHaveLength(1);
+  expect(await shadow.verify()).toMatchObject({ ok: true });
 });
 
 test('a retry under one key gets the first decision, until that is erased', async () => {

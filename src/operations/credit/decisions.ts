@@ -1,10 +1,12 @@
 import * as z from 'zod/mini';
 import { examine } from '../../credit/audit.ts';
-import { entryOf, findDecision, listDecisions, summaryOf } from '../../credit/decisions.ts';
+import { byId, entryOf, findDecision, listDecisions, summaryOf } from '../../credit/decisions.ts';
 import { VERDICTS } from '../../credit/engine/decide.ts';
 import { loansIndex } from '../../credit/loans-index.ts';
 import { Policies } from '../../credit/policies.ts';
 import { decisionIn } from '../../credit/record.ts';
+import { verdictsIndex } from '../../credit/verdicts-index.ts';
+import type { Ledger } from '../../ledger/ledger.ts';
 import type { Context } from '../context.ts';
 import { operation } from '../operation.ts';
 import { ownKeys } from './shared.ts';
@@ -21,7 +23,8 @@ export const creditDecisions = operation(
   }),
   async (filter, context) => {
     if (context.team) return (await import('./team.ts')).decisionsOf(context.team, filter);
-    const ledger = await context.ledger(loansIndex);
+    const ledger = await readyToFind(context, filter.before);
+    await context.ledger(verdictsIndex, ...(filter.loanId === undefined ? [] : [loansIndex]));
     return ledger.read(() => listDecisions(ledger, filter));
   },
 );
@@ -53,6 +56,12 @@ export const creditDecision = operation(
 
 async function find(context: Context, id: string): Promise<Found> {
   if (context.team) return (await import('./team.ts')).decisionOf(context.team, id);
-  const ledger = await context.ledger(loansIndex);
+  const ledger = await readyToFind(context, id);
   return ledger.read(() => ({ entry: entryOf(findDecision(ledger, id)), policies: Policies.of(ledger) }));
+}
+
+/** After a large batch the loans index takes a while to catch up, and a decision's own id does without it. */
+async function readyToFind(context: Context, id: string | undefined): Promise<Ledger> {
+  const ledger = await context.ledger();
+  return id === undefined || ledger.read(() => byId(ledger, id)) ? ledger : context.ledger(loansIndex);
 }

@@ -6,6 +6,7 @@ import { type Persona, VOICES } from '../../credit/engine/voices.ts';
 import { calibrate, recollect } from '../../credit/history.ts';
 import { loansIndex } from '../../credit/loans-index.ts';
 import { factsOf } from '../../credit/record.ts';
+import { verdictsIndex } from '../../credit/verdicts-index.ts';
 import { operation } from '../operation.ts';
 
 const persona = z.optional(z.enum(Object.keys(VOICES) as Persona[]));
@@ -23,7 +24,7 @@ export const creditRecall = operation(
   'Recall what the voices said in the latest credit decisions.',
   z.strictObject(RECALLED),
   async ({ persona, loan_id: loanId, verdict, max_results: limit }, context) => {
-    const ledger = await context.ledger(loansIndex);
+    const ledger = await context.ledger(verdictsIndex, ...(loanId === undefined ? [] : [loansIndex]));
     return ledger.read(() => {
       const { decisions, verdicts } = listDecisions(ledger, { loanId, verdict, limit });
       return {
