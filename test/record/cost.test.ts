@@ -126,3 +126,19 @@ test('verify notices changed sums, and reindex puts them right', async () => {
   await ledger.shadow.reindex();
   expect((await ledger.shadow.cost()).total.tokens.input).toBe(5);
 });
+
+test('sums that were brought up to date a little at a time are those that verify derives at once', async () => {
+  const ledger = newLedger();
+  for (const [at, model] of [
+    ['2026-03-02', 'z'],
+    ['2026-03-01', 'a'],
+    ['2026-03-02', 'z'],
+  ]) {
+    await ledger.record({ at }, used(model, 1));
+    await ledger.shadow.cost();
+  }
+  expect((await ledger.shadow.cost({ by: ['model'] })).rows.map(({ tokens }) => tokens.input)).toEqual([
+    1, 2,
+  ]);
+  expect(await ledger.shadow.verify()).toMatchObject({ ok: true });
+});

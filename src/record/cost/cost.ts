@@ -1,9 +1,10 @@
 // Adds up tokens and their price. Call `refresh` with the sessions and usage indexes first.
 import type { Ledger } from '../../ledger/ledger.ts';
+import { compareText } from '../../order.ts';
 import type { Tokens } from '../drafts.ts';
 import { PRICE_SOURCE, type Rates } from './price-list.ts';
 import type { Prices } from './prices.ts';
-import { QUARTER_MS } from './usage-index.ts';
+import { QUARTER_MS, type RequestKind } from './usage-index.ts';
 
 export const DIMENSIONS = ['day', 'project', 'host', 'model'] as const;
 export type Dimension = (typeof DIMENSIONS)[number];
@@ -37,65 +38,64 @@ export interface CostReport {
   prices: { source: string; date: string; overrides: string | null };
 }
 
-/** What one model used in a day, in requests of one size. What was not asked for is null. */
-export interface Usage extends Tokens {
-  id: string | null;
-  host: string | null;
-  model: string;
-  over: number;
+/** What one kind of request used in a day. */
+export interface Usage extends RequestKind, Tokens {
+  day: string;
 }
 
 export function reportCost(ledger: Ledger, prices: Prices, query: CostQuery): CostReport {
   const folders = ledger
-    .sql<{ id: string; folder: string }>('SELECT project_id AS id, folder FROM project_folders ORDER BY 2, 1')
+    .sql<{ id: string; folder: string }>('SELECT project_id AS id, folder FROM project_folders')
     .all();
   return addUp(usageByDay(ledger, query), folders, prices, query.by);
 }
 
-/** `folders` are those of the projects, in order. */
 export function addUp(
-  days: Iterable<[day: string, usages: Usage[]]>,
-  folders: { id: string | null; folder: string }[],
+  days: Iterable<Usage[]>,
+  folders: { id: string | null; folder: string | null }[],
   prices: Prices,
   by: readonly Dimension[],
 ): CostReport {
-  const rows = new Map<string, CostRow>();
+  const rows: CostRow[] = [];
   const total: Amount = { tokens: noTokens(), cost: null, unpricedTokens: 0 };
   const unknown = new Set<string | null>();
   const [byDay, byProject, byHost, byModel] = DIMENSIONS.map((dimension) => by.includes(dimension));
-  // A rank sorts as the folder does, and tells apart two repositories that have been in one folder.
-  const projects = new Map(
-    folders.map(({ id, folder }, at) => [id, { folder, rank: String(at).padStart(6, '0') }]),
-  );
-  for (const [day, usages] of days) {
-    for (const usage of usages) {
-      const { id, host, model, over } = usage;
-      const project = projects.get(id);
-      const key = `${byDay && day}\n${project?.rank ?? id}\n${host}\n${byModel && model}`;
-      let row = rows.get(key);
-      if (!row) {
-        row = {
+  const names = new Map(folders.map(({ id, folder }) => [id, folder]));
+  // Two repositories may have been in one folder.
+  const byFolder = (one: string | null, other: string | null): number =>
+    compareText(names.get(one) ?? '\uffff', names.get(other) ?? '\uffff') ||
+    compareText(one ?? '', other ?? '');
+  const compare = (one: Usage, other: Usage): number =>
+    (byProject && one.id !== other.id && byFolder(one.id, other.id)) ||
+    (byHost && compareText(one.host ?? '', other.host ?? '')) ||
+    (byModel ? compareText(one.model, other.model) : 0);
+  for (const usages of byDay ? days : [[...days].flat()]) {
+    let last: Usage | undefined;
+    for (const usage of usages.sort(compare)) {
+      const { day, id, host, model, over } = usage;
+      if (!last || compare(last, usage) !== 0) {
+        rows.push({
           day: byDay ? day : undefined,
-          project: byProject ? (project?.folder ?? id) : undefined,
+          project: byProject ? (names.get(id) ?? id) : undefined,
           host: byHost ? host : undefined,
           model: byModel ? model || null : undefined,
           tokens: noTokens(),
           cost: null,
           unpricedTokens: 0,
-        };
-        rows.set(key, row);
+        });
       }
+      last = usage;
       const rates = prices.ratesOf(model, day, over);
       if (!rates) unknown.add(model || null);
-      add(row, usage, rates);
+      add(rows.at(-1) as CostRow, usage, rates);
       add(total, usage, rates);
     }
   }
-  if (rows.size === 0) total.cost = 0;
+  if (rows.length === 0) total.cost = 0;
   // Sums of binary fractions leave noise in the last digits.
-  for (const amount of [total, ...rows.values()]) amount.cost &&= Math.round(amount.cost * 1e9) / 1e9;
+  for (const amount of [total, ...rows]) amount.cost &&= Math.round(amount.cost * 1e9) / 1e9;
   return {
-    rows: [...rows.keys()].sort().map((key) => rows.get(key) as CostRow),
+    rows,
     total,
     unknownModels: [...unknown].sort(),
     currency: 'USD',
@@ -120,35 +120,38 @@ function add(amount: Amount, used: Tokens, rates: Rates | undefined): void {
 }
 
 /** Skips from one day that has any usage to the next. */
-function* usageByDay(ledger: Ledger, query: CostQuery): Generator<[day: string, usages: Usage[]]> {
-  const next = ledger.sql<{ quarter: number | null }>(
-    'SELECT min(quarter) AS quarter FROM token_usage WHERE quarter >= ?',
-  );
-  const asked = (dimension: Dimension, column: string): string =>
-    query.by.includes(dimension) ? column : 'NULL';
-  const sums = ledger.sql<{ list: string }>(`
-    SELECT concat('[', group_concat(format(
-      '{"id":%s,"host":%s,"model":%s,"over":%d,"input":%d,"output":%d,"cacheRead":%d,"cacheWrite":%d}',
-      json_quote(id), json_quote(host), json_quote(model), over, input, output, read, written)), ']') AS list
+function* usageByDay(ledger: Ledger, query: CostQuery): Generator<Usage[]> {
+  const kinds = new Map<number, RequestKind>();
+  for (const [no, text] of ledger.rows<[number, string]>('SELECT no, kind FROM request_kinds')) {
+    const kind = JSON.parse(text);
+    if ((query.host ?? kind.host) === kind.host && (query.projects?.includes(kind.id) ?? true))
+      kinds.set(no, kind);
+  }
+  const sums = ledger.sql<{ list: string; next: number | null }>(`
+    SELECT concat('[', group_concat(sums), ']') AS list, (SELECT min(quarter) FROM token_usage WHERE quarter >= ?2) AS next
     FROM (
-      SELECT ${asked('project', 'project_id')} AS id, ${asked('host', 'host')} AS host, model, over,
-        total(used.input) AS input, total(used.output) AS output,
-        total(used.cache_read) AS read, total(used.cache_write) AS written
-      FROM token_usage AS used CROSS JOIN session_streams USING (stream)
-      WHERE quarter >= ?1 AND quarter < ?2 AND (?4 IS NULL OR host = ?4)
-        AND (?3 IS NULL OR project_id IN (SELECT value FROM json_each(?3)))
-      GROUP BY 1, 2, 3, 4)`);
+      SELECT format('[%d,%d,%d,%d,%d]', kind, total(input), total(output), total(cache_read), total(cache_write)) AS sums
+      FROM token_usage WHERE quarter >= ?1 AND quarter < ?2 GROUP BY kind)`);
 
-  const projects = query.projects ? JSON.stringify(query.projects) : null;
-  let from = query.since ? new Date(`${query.since}T00:00`).getTime() / QUARTER_MS : Number.MIN_SAFE_INTEGER;
-  for (;;) {
-    const quarter = next.get(from)?.quarter ?? null;
-    if (quarter === null) return;
+  const from = query.since
+    ? new Date(`${query.since}T00:00`).getTime() / QUARTER_MS
+    : Number.MIN_SAFE_INTEGER;
+  for (let quarter = sums.get(from, from)?.next; typeof quarter === 'number'; ) {
     const time = new Date(quarter * QUARTER_MS);
     const day = localDay(time);
     if (query.until && day > query.until) return;
-    from = Math.max(quarter + 1, time.setHours(24, 0, 0, 0) / QUARTER_MS);
-    yield [day, JSON.parse(sums.get(quarter, from, projects, query.host ?? null)?.list ?? '[]')];
+    const found = sums.get(quarter, Math.max(quarter + 1, time.setHours(24, 0, 0, 0) / QUARTER_MS));
+    const usages: Usage[] = [];
+    for (const { 0: no, 1: input, 2: output, 3: cacheRead, 4: cacheWrite } of JSON.parse(
+      found?.list ?? '[]',
+    )) {
+      const kind = kinds.get(no);
+      if (!kind) continue;
+      const { id, host, model, over } = kind;
+      usages.push({ day, id, host, model, over, input, output, cacheRead, cacheWrite });
+    }
+    yield usages;
+    quarter = found?.next;
   }
 }
 

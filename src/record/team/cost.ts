@@ -15,7 +15,7 @@ const HALF_DAY = 48;
 export const usageIndex: TeamIndex = {
   async add(transaction, runs) {
     const rows = sessionRuns(runs).flatMap(({ stream, events }) => {
-      const sums = new Map<string, Omit<Usage, 'id'>>();
+      const sums = new Map<string, Omit<Usage, 'id' | 'day'>>();
       const origin = { stream: stream.id, project: stream.project, host: hostOf(stream) };
       for (const event of events) {
         const tokens = event.seq >= stream.repeated && tokensOf(event);
@@ -76,24 +76,19 @@ export async function reportCost(scope: Scope, prices: Prices, query: CostQuery)
     const time = new Date(quarter * QUARTER_MS);
     starts.set(localDay(time), Math.ceil(time.setHours(0, 0, 0, 0) / QUARTER_MS));
   }
-  const days = [...starts.keys()].map((day): [string, Usage[]] => [day, []]);
-  const usages = await scope.query<Usage & { day: number }>(
-    `SELECT width_bucket(quarter, $5::int[]) - 1 AS day, ${by.includes('project') ? 'project' : 'NULL::text'} AS id,
+  const days = new Map([...starts.keys()].map((day): [string, Usage[]] => [day, []]));
+  const usages = await scope.query<Usage>(
+    `SELECT ($6::text[])[width_bucket(quarter, $5::int[])] AS day,
+       ${by.includes('project') ? 'project' : 'NULL::text'} AS id,
        ${by.includes('host') ? 'host' : 'NULL::text'} AS host, model, over, sum(input) AS input, sum(output) AS output,
        sum(cache_read) AS "cacheRead", sum(cache_write) AS "cacheWrite"
      FROM token_usage WHERE ${where} GROUP BY 1, 2, 3, 4, 5`,
-    ...[...values, [...starts.values()]],
+    ...[...values, [...starts.values()], [...starts.keys()]],
   );
-  for (const usage of usages) days[usage.day]?.[1].push(usage);
-  const folders = await scope.query<{ id: string; folder: string }>(
-    `SELECT * FROM (SELECT id, ${folderOf('id')} COLLATE "C" AS folder FROM unnest($1::text[]) AS id) AS project
-     WHERE folder IS NOT NULL ORDER BY 2, id COLLATE "C"`,
+  for (const usage of usages) days.get(usage.day)?.push(usage);
+  const folders = await scope.query<{ id: string; folder: string | null }>(
+    `SELECT id, ${folderOf('id')} AS folder FROM unnest($1::text[]) AS id`,
     [...new Set(usages.map(({ id }) => id))],
   );
-  return addUp(
-    days.filter(([, some]) => some.length > 0),
-    folders,
-    prices,
-    by,
-  );
+  return addUp(days.values(), folders, prices, by);
 }
