@@ -10,6 +10,8 @@ import { Progress, paint, printable, warn } from './terminal.ts';
 
 const EXIT_CODES: Record<string, number> = { USAGE: 2, PLAN_MISSING: 2, INPUT_UNREADABLE: 3 };
 
+const isNamed = ({ usage }: Command): boolean => usage.split(' ')[0] === process.argv[2];
+
 function declare(program: Program, group: string, command: Command): void {
   const [first = '', ...rest] = command.usage.split(' ');
   const about = PARENTS[first];
@@ -86,9 +88,7 @@ function report(error: unknown): void {
   if (isUsage) return;
   const detail = known ? `Next: ${hint}` : String((error as Error).stack);
   // Scripts written for the board expect its verb there.
-  const verb = COMMANDS.Board?.some(({ usage }) => usage.split(' ')[0] === process.argv[2])
-    ? ` ${process.argv[2]}`
-    : '';
+  const verb = COMMANDS.Board?.some(isNamed) ? ` ${process.argv[2]}` : '';
   process.stderr.write(`${paint('red', `shadow${verb}:`)} ${printable(message)}\n${printable(detail)}\n`);
 }
 
@@ -106,9 +106,12 @@ export async function runCommand(): Promise<boolean> {
     .showHelpAfterError('Add --help to see how it is used.')
     .addHelpText('after', '\nExample:\n  shadow attach claude-code')
     .exitOverride();
-  for (const [group, commands] of Object.entries(COMMANDS)) {
-    for (const command of commands) declare(program, `${group}:`, command);
-  }
+  const all = Object.entries(COMMANDS).flatMap(([group, list]) =>
+    list.map((command) => ({ group, command })),
+  );
+  // Declaring them all takes 3 ms, and only help and a misspelling need that.
+  const named = all.filter(({ command }) => isNamed(command));
+  for (const { group, command } of named.length > 0 ? named : all) declare(program, `${group}:`, command);
   try {
     await program.parseAsync(process.argv.length > 2 ? process.argv : [...process.argv, '--help']);
     return true;

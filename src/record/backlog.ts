@@ -2,7 +2,6 @@
 import { listCursors } from '../ledger/cursors.ts';
 import type { Progress } from '../ledger/indexes.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import { Policy } from './policy.ts';
 import { BEHIND, Recorder } from './recorder.ts';
 import { spooled, takeInSpool } from './spool.ts';
 
@@ -10,6 +9,7 @@ export async function takeInBacklog(ledger: Ledger, progress?: Progress): Promis
   const behind = (): string[] => ledger.read(() => listCursors(ledger, BEHIND));
   if (spooled(ledger.home).length === 0 && behind().length === 0) return;
 
+  const { Policy } = await import('./policy.ts');
   const recorder = new Recorder(ledger, await Policy.load(ledger.home));
   while (takeInSpool(recorder)) progress?.('Taking in the spool');
   const { catchUp } = await import('./transcripts.ts');

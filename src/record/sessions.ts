@@ -83,7 +83,7 @@ export function listSessionsAsJson(
           total(cache_read) AS cache_read, total(cache_write) AS cache_write,
           (SELECT folder FROM project_folders AS known WHERE known.project_id = session_streams.project_id) AS folder
         FROM session_streams WHERE ${where} ${limit < 0 ? '' : `AND session IN (${newest})`}
-        GROUP BY session ORDER BY 4 DESC, session LIMIT -1
+        GROUP BY session ORDER BY 4 DESC, session
       ) AS whole`)
     .get(...values, ...(limit < 0 ? [] : [...values, limit]));
   return row?.list as Uint8Array;
