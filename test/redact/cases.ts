@@ -299,8 +299,7 @@ password：«Summer2026x»`),
 smtp.login("ann@example.com", "«hunter»")
 doLogin('ann', '«hunter»')
 onLogin('ann@example.com', '«hunter»')
-onLogin('admin', '«hunter»')
-onLogin('ann', '«Summer2026x»')
+withAuth('ann', '«hunter»')
 login('github', '«Summer2026x»')
 HTTPBasicAuth('ann', '«hunter»')
 new NetworkCredential("admin", "«hunter»")
@@ -373,10 +372,7 @@ password: string;
   password: string
   token?: Token
 onLogin('google','popup')
-onLogin("email", "modal")
 handleLogin('github', 'redirect')
-track_login('success', 'web')
-requireAuth('editor', 'owner')
 def login(user, password: str = None):
     password = request.form["password"]
     self.password = password

@@ -20,9 +20,9 @@ const PASSWORD_WORDS =
     ',',
   );
 
-/** Two plain words are options, not an account, when a listener or a check takes them, or the first is a way to sign in. */
+/** After a way to sign in, a plain word is an option, not a password. */
 const CHOICES =
-  /(?:(?<=(?:\b|\\[nt])(?:on|use|track|log|emit|show|open|render|requires?|has|with|social|o)_?)\w+\(\\?["'](?!admin|root)[a-z_-]+|\w+\(\\?["'](?:google|github|gitlab|apple|facebook|microsoft|twitter|oauth2?|oidc|saml|sso))\\?["'], ?\\?["'][a-z_/-]+\\?["']/iy;
+  /\w+\(\\?["'](?:google|github|gitlab|apple|facebook|microsoft|twitter|oauth2?|oidc|saml|sso)\\?["'], ?\\?["'][a-z_/-]+\\?["']/iy;
 
 export const idioms: readonly Rule[] = [
   // Commands that read a password from a pipe
