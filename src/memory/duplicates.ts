@@ -1,4 +1,4 @@
-// Finds lessons that say much the same, in linear time. Texts that are alike nearly always share some of their
+// Finds lessons that say much the same. Texts that are alike nearly always share some of their
 // least or greatest term hashes (Broder's min-wise hashing), so only those that do are compared.
 
 /** The share of their terms that two lessons have in common, from which they are duplicates. */
@@ -13,36 +13,35 @@ const PAIRS = [
 /** How many lessons with the same hashes are compared with. */
 const BUCKET = 8;
 
-/** A lesson in a bucket, and the one that came there before it. */
-interface Member {
-  no: number;
-  project: string;
-  hashes: Int32Array;
-  before: Member | undefined;
-}
-
 export function hashesOf(terms: string[]): Int32Array {
   return Int32Array.from(terms, hashOf).sort();
 }
 
-export class Duplicates {
-  readonly #buckets = new Map<number, Member>();
-
-  /** Takes in a lesson, and gives the `no` of an earlier one of its project that is like it. */
-  add(no: number, project: string, hashes: Int32Array): number | undefined {
-    if (hashes.length === 0) return undefined;
-    const salt = hashOf(project);
-    let like: number | undefined;
-    for (const [one, other] of PAIRS) {
-      const key = salt ^ (hashes.at(one) ?? 0) ^ Math.imul(hashes.at(other) ?? 0, 31);
-      const before = this.#buckets.get(key);
-      for (let met = before, left = BUCKET; met && left > 0 && like === undefined; met = met.before, left--) {
-        if (met.no !== no && isAlike(hashes, met.hashes) && met.project === project) like = met.no;
-      }
-      this.#buckets.set(key, { no, project, hashes, before });
+/** For each lesson, an earlier one of its project that is like it, if there is one. */
+export function twinsOf<Each extends { project: string; hashes: Int32Array }>(
+  lessons: Each[],
+): (Each | undefined)[] {
+  // A mark is a bucket and a lesson's place in one number, so a sort puts each bucket together, oldest first.
+  const marks = new Float64Array(PAIRS.length * lessons.length);
+  const salts = new Map([...new Set(lessons.map(({ project }) => project))].map((id) => [id, hashOf(id)]));
+  lessons.forEach(({ project, hashes }, at) => {
+    PAIRS.forEach(([one, other], nth) => {
+      const bucket = (salts.get(project) ?? 0) ^ (hashes.at(one) ?? 0) ^ Math.imul(hashes.at(other) ?? 0, 31);
+      marks[PAIRS.length * at + nth] = (bucket >>> 4) * lessons.length + at;
+    });
+  });
+  const twins = new Array<Each | undefined>(lessons.length);
+  marks.sort().forEach((mark, nth) => {
+    const at = mark % lessons.length;
+    const { project, hashes } = lessons[at] as Each;
+    for (let back = 1; back <= Math.min(BUCKET, nth) && hashes.length > 0 && !twins[at]; back++) {
+      const place = (marks[nth - back] as number) - (mark - at);
+      if (place < 0) break;
+      const met = lessons[place] as Each;
+      if (place < at && isAlike(hashes, met.hashes) && met.project === project) twins[at] = met;
     }
-    return like;
-  }
+  });
+  return twins;
 }
 
 /** Walks two sorted lists together, and gives up as soon as too many of their members differ. */

@@ -1,6 +1,6 @@
 // What is wrong with a project's lessons, and the command that puts each right.
 import type { Ledger } from '../ledger/ledger.ts';
-import { Duplicates } from './duplicates.ts';
+import { twinsOf } from './duplicates.ts';
 import { type Filter, type Lesson, selectLessons, shortId } from './lesson.ts';
 import { opening } from './line.ts';
 import { assess } from './quality.ts';
@@ -33,18 +33,17 @@ export interface Health {
 /** `skipped` leaves out that many of the oldest lessons. */
 export function examine(ledger: Ledger, checker: SourceChecker, filter: Filter, skipped = 0): Health {
   const faults: Health['faults'] = { stale: [], duplicate: [], vague: [], unsourced: [] };
-  const duplicates = new Duplicates();
-  let [lessons, quality] = [0, 0];
-  for (const lesson of assess(ledger, checker, filter, skipped)) {
+  const assessed = assess(ledger, checker, filter, skipped);
+  const [lessons, twins] = [assessed.length, twinsOf(assessed)];
+  let quality = 0;
+  assessed.forEach((lesson, at) => {
     const { no, staleReason } = lesson;
-    const twin = duplicates.add(no, lesson.project, lesson.hashes);
     if (staleReason) faults.stale.push([no, staleReason]);
-    if (twin) faults.duplicate.push([no, twin]);
+    if (twins[at]) faults.duplicate.push([no, twins[at].no]);
     if (lesson.isVague) faults.vague.push([no]);
     if (!lesson.isSourced) faults.unsourced.push([no]);
-    lessons++;
     quality += lesson.quality;
-  }
+  });
   const mean = (total: number): number => total / Math.max(1, lessons);
   return {
     lessons,

@@ -15,57 +15,45 @@ export interface Assessment {
   hashes: Int32Array;
 }
 
-type Row = [
-  no: number,
-  project: string,
-  importance: number,
-  isTagged: number,
-  isCorroborated: number,
-  bytes: number,
-  isVague: number,
-  basis: string,
-  hashes: Uint8Array | null,
-];
+/** The lessons that have one basis, with their hashes one after another. */
+type Group = [project: string, basis: string, rows: string, hashes: Uint8Array | null];
+type Row = [no: number, own: number, isVague: number, terms: number];
+
+/** The part of a lesson's quality that does not depend on its sources. */
+const OWN_SCORE = `25 + 20 * min(1, bytes / 120.0) + 5 * (tags != '[]') + 10 * importance
+  + 10 * EXISTS (SELECT 1 FROM lesson_agents AS met WHERE lesson = no AND wrote AND met.agent != lessons.agent)`;
 
 /** Oldest first within a project. `skipped` leaves out that many of the first. */
-export function* assess(
-  ledger: Ledger,
-  checker: SourceChecker,
-  filter: Filter,
-  skipped = 0,
-): Generator<Assessment> {
+export function assess(ledger: Ledger, checker: SourceChecker, filter: Filter, skipped = 0): Assessment[] {
   const [where, ...values] = whereOf(filter);
-  const chosen = `
-    FROM lessons CROSS JOIN lesson_traits USING (leaf)
-    WHERE no IN (SELECT no FROM lessons WHERE ${where} ORDER BY no LIMIT -1 OFFSET ?)`;
-  const citingCommits = `SELECT DISTINCT project, basis ${chosen} AND instr(basis, '"kind":"commit"')`;
-  checker.prepare(
-    Array.from(ledger.rows<[string, string]>(citingCommits, ...values, skipped), (row) => basisOf(...row)),
-  );
-
   const query = `
-    SELECT no, project, importance, tags != '[]',
-      EXISTS (SELECT 1 FROM lesson_agents AS met WHERE lesson = no AND wrote AND met.agent != lessons.agent),
-      bytes, is_vague, basis, hashes ${chosen} ORDER BY no`;
-  for (const row of ledger.rows<Row>(query, ...values, skipped)) {
-    const [no, project, importance, isTagged, isCorroborated, bytes, isVague, basis, hashes] = row;
-    const sources = checker.check(basisOf(project, basis));
+    SELECT project, basis, json_group_array(json_array(no, ${OWN_SCORE}, is_vague, length(hashes) / 4)),
+      CAST(group_concat(hashes, '') AS BLOB)
+    FROM lessons CROSS JOIN lesson_traits USING (leaf)
+    WHERE no IN (SELECT no FROM lessons WHERE ${where} ORDER BY no LIMIT -1 OFFSET ?) GROUP BY 1, 2`;
+  const groups = Array.from(
+    ledger.rows<Group>(query, ...values, skipped),
+    ([projectId, basis, rows, hashes]) =>
+      Object.assign(JSON.parse(basis) as Basis, { projectId, rows, hashes }),
+  );
+  const assessed = checker.prepare(groups).flatMap((group) => {
+    const sources = checker.check(group);
     const [staleReason, isSourced] = [whyStale(sources), sources.length > 0];
     const backing = sources.some(({ status }) => status === 'fresh') ? 30 : isSourced ? 20 : 0;
-    const detail = 20 * Math.min(1, bytes / 120);
-    const score = 25 + backing + detail + 5 * isTagged + 10 * importance + 10 * isCorroborated;
-    yield {
-      no,
-      project,
-      quality: Math.round(staleReason ? score / 2 : score),
-      staleReason,
-      isSourced,
-      isVague: isVague === 1,
-      hashes: hashes ? new Int32Array(hashes.buffer) : new Int32Array(),
-    };
-  }
-}
-
-function basisOf(projectId: string, basis: string): Basis {
-  return Object.assign(JSON.parse(basis), { projectId });
+    const hashes = new Int32Array(group.hashes?.buffer ?? new ArrayBuffer(0));
+    let end = 0;
+    return (JSON.parse(group.rows) as Row[]).map(([no, own, isVague, terms]) => {
+      end += terms;
+      return {
+        no,
+        project: group.projectId,
+        quality: Math.round((own + backing) / (staleReason ? 2 : 1)),
+        staleReason,
+        isSourced,
+        isVague: isVague === 1,
+        hashes: hashes.subarray(end - terms, end),
+      };
+    });
+  });
+  return assessed.sort((one, other) => one.no - other.no);
 }

@@ -25,8 +25,9 @@ export function citeFile(
     [project.folder, project.root]
       .map((base) => resolve(base, name))
       .find((path) => statOf(path) && mayRead(realpathSync(path)));
-  const range = find(given) ? null : RANGE.exec(given);
-  const path = find(given.slice(0, range?.index));
+  const whole = find(given);
+  const range = whole ? null : RANGE.exec(given);
+  const path = range ? find(given.slice(0, range.index)) : whole;
   if (!path) return undefined;
   const name = nameIn(project, path);
   if (statOf(path)?.isDirectory()) return { kind: 'file', ref: name, hash: FOLDER };
