@@ -73,7 +73,7 @@ export async function createApp(service: Service): Promise<Hono<Env>> {
       });
     }
     if (route.method === 'GET') return run();
-    if (route.takesText) return bodies.read(incoming, run, MAX_TEXT);
+    if (route.takesText) return bodies.read(incoming, (bytes) => bytes, run, MAX_TEXT);
 
     const [type, types] = [mediaTypeOf(incoming), typesOf(route)];
     if (!types.includes(type)) {
@@ -84,7 +84,7 @@ export async function createApp(service: Service): Promise<Hono<Env>> {
         'set that header',
       );
     }
-    return bodies.read(incoming, (bytes) => run(type === JSON_TYPE ? jsonOf(route, bytes) : bytes));
+    return bodies.read(incoming, (bytes) => (type === JSON_TYPE ? jsonOf(route, bytes) : bytes), run);
   }
 
   if (observe) app.use(observe);

@@ -4,7 +4,7 @@ import { finished, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { messageOf } from '../error.ts';
 import { overloaded, Refused } from './failure.ts';
-import { Turns } from './turns.ts';
+import { Turns, tidyAfter } from './turns.ts';
 
 const MIB = 1024 * 1024;
 /** Four times gRPC's limit, which exporters size their batches for. A body takes up to ten times its size. */
@@ -22,10 +22,11 @@ export class Bodies {
     this.#turns = new Turns(bytesAtOnce);
   }
 
-  /** The body counts against the limit until `use` is done with it. */
-  async read<Result>(
+  /** The body counts against the limit until `use` is done with what `decode` made of it. */
+  async read<Body, Result>(
     incoming: IncomingMessage,
-    use: (body: Buffer) => Promise<Result>,
+    decode: (bytes: Buffer) => Body,
+    use: (body: Body) => Result | Promise<Result>,
     most = MAX_BODY,
   ): Promise<Result> {
     if (Number(incoming.headers['content-length']) > most) throw tooLarge(most);
@@ -37,8 +38,16 @@ export class Bodies {
       return this.#inFlight > MAX_IN_FLIGHT ? overloaded() : undefined;
     };
     try {
-      const body = await collect(incoming, admit);
-      return await this.#turns.take(size, () => use(body));
+      const chunks = await collect(incoming, admit);
+      // Each step is a call of its own, so that the copy before is garbage by the time it is tidied.
+      const tidied = <Copy>(copy: () => Copy): Copy => {
+        const made = copy();
+        tidyAfter(size);
+        return made;
+      };
+      return await this.#turns.take(size, async () =>
+        use(tidied(() => decode(tidied(() => Buffer.concat(chunks.splice(0)))))),
+      );
     } finally {
       this.#inFlight -= size;
     }
@@ -46,7 +55,10 @@ export class Bodies {
 }
 
 /** Not by `pipeline`, which on a refusal would destroy the connection that the answer needs. */
-function collect(incoming: IncomingMessage, admit: (bytes: number) => Refused | undefined): Promise<Buffer> {
+function collect(
+  incoming: IncomingMessage,
+  admit: (bytes: number) => Refused | undefined,
+): Promise<Buffer[]> {
   const source = decompressed(incoming);
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
@@ -62,7 +74,7 @@ function collect(incoming: IncomingMessage, admit: (bytes: number) => Refused | 
       if (refusal) stop(refusal);
       else chunks.push(chunk);
     };
-    source.on('data', take).on('end', () => resolve(Buffer.concat(chunks.splice(0))));
+    source.on('data', take).on('end', () => resolve(chunks));
     for (const stream of new Set([incoming, source])) {
       finished(
         stream,

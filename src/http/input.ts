@@ -4,7 +4,6 @@ import { named, refuseRepeats } from '../typed-json.ts';
 import { parseJson } from './body.ts';
 import { Refused } from './failure.ts';
 import type { Described } from './route.ts';
-import { tidyAfter } from './turns.ts';
 
 export function queryOf({ query = [], schema }: Described, url: string): Record<string, unknown> {
   const input: Record<string, unknown> = {};
@@ -27,7 +26,6 @@ function typed(text: string, type: string | undefined): unknown {
 
 export function jsonOf({ body: names = [], strict }: Described, bytes: Buffer): unknown {
   const body = parseJson(bytes);
-  tidyAfter(bytes.length);
   if (!strict) return body;
   refuseRepeats(new TextDecoder().decode(bytes), 'the body');
   const taken = [...names, ...strict.ignored];

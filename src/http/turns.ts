@@ -6,7 +6,7 @@ import { overloaded } from './failure.ts';
 /** Just short of the ten seconds after which an exporter gives up. */
 const MAX_WAIT_MS = 8000;
 
-/** V8 lets its heap grow to several times what is alive, so the remains of large bodies would pile up. */
+/** V8 lets its heap grow to several times what is alive, so the copies of large bodies would pile up. */
 const LARGE_BODY = 4 * 1024 * 1024;
 
 let gc: (() => void) | undefined;
