@@ -47,6 +47,8 @@ export function mayBreak(expression: string, line: string): string {
       .split('')
       .flatMap((first, at) => [first, ...(at + PIECE <= line.length ? [line.slice(at, at + PIECE)] : [])]),
   );
-  const elsewhere = `("${TAGS.described}" NOT ${anyOf([...pieces].map(TAGS.piece))})`;
-  return `((${expression} NOT "${TAGS.anchor(line)}") NOT ${elsewhere})`;
+  const unanchored = `(${expression} NOT "${TAGS.anchor(line)}")`;
+  // FTS5 runs each side of a NOT ahead to its next match, so this one too must keep to the expression's edits.
+  const elsewhere = `((${unanchored} AND "${TAGS.described}") NOT ${anyOf([...pieces].map(TAGS.piece))})`;
+  return `(${unanchored} NOT ${elsewhere})`;
 }

@@ -32,8 +32,19 @@ export interface Explanation {
 }
 
 export function explainLine(ledger: Ledger, target: Target): Explanation {
+  // Most pages are read only once, and fresh memory to keep them in costs more than reading them.
+  const usual = ledger.sql<{ cache_size: number }>('PRAGMA cache_size').get()?.cache_size;
+  ledger.exec('PRAGMA cache_size = 100');
+  try {
+    return explain(ledger, target);
+  } finally {
+    ledger.exec(`PRAGMA cache_size = ${usual}`);
+  }
+}
+
+function explain(ledger: Ledger, target: Target): Explanation {
   const scope = new Scope(ledger, target);
-  const writer = withSmallCache(ledger, () => findWriter(new History(ledger, scope, target)));
+  const writer = findWriter(new History(ledger, scope, target));
   if (!writer) throw notRecorded(target, scope);
 
   const { path } = writer;
@@ -56,17 +67,6 @@ export function explainLine(ledger: Ledger, target: Target): Explanation {
     promptSeq: prompt?.seq ?? null,
     agent: extensionOf(call, 'agent') ?? null,
   };
-}
-
-/** A file's history is many pages that are each read once, and fresh memory for them costs more than the reading. */
-function withSmallCache<Result>(ledger: Ledger, work: () => Result): Result {
-  const usual = ledger.sql<{ cache_size: number }>('PRAGMA cache_size').get()?.cache_size;
-  ledger.exec('PRAGMA cache_size = 100');
-  try {
-    return work();
-  } finally {
-    ledger.exec(`PRAGMA cache_size = ${usual}`);
-  }
 }
 
 function notRecorded({ name, text }: Target, scope: Scope): ShadowError {
