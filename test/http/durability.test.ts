@@ -6,6 +6,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
+import { verdictsIndex } from '../../src/credit/verdicts-index.ts';
 import { openDatabase } from '../../src/ledger/sqlite.ts';
 import { RECORD_INDEXES } from '../../src/record/indexes.ts';
 import { described, MASTER, said, startServer, whole } from './support.ts';
@@ -134,7 +135,7 @@ test('the indexes catch up in a server that nobody reads from', async () => {
   const server = await start();
   await server.post(EVENTS, whole('long', Array(5000).fill(said('again'))));
   const current = server.database().prepare('SELECT count(*) AS count FROM indexes WHERE size = 5001');
-  await expect.poll(() => current.get().count).toBe(RECORD_INDEXES.length);
+  await expect.poll(() => current.get().count).toBe([...RECORD_INDEXES, verdictsIndex].length);
 });
 
 test('a read that stops its process holds up no other request, and ends with its client', async () => {
