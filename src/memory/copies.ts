@@ -39,7 +39,8 @@ export function findCopies(ledger: Ledger, lesson: Lesson, projects: string[]): 
   if (lesson.state === 'forgotten') return copies;
 
   const match = matcherOf(lesson.content, ids.map(shortId));
-  for (const event of selectEvents(ledger, 'WHERE instr(lower(text), lower(?))', anchorOf(lesson.content))) {
+  const holding = 'WHERE leaf IN (SELECT leaf FROM payloads WHERE text LIKE ?)';
+  for (const event of selectEvents(ledger, holding, `%${anchorOf(lesson.content)}%`)) {
     if (copies.own.includes(event.leaf) || event.type === 'memory.share') continue;
     const found = match(stringsIn(dataOf(event)).join('\n'), event.extensions);
     if (found === 'chance' && !event.type.startsWith('memory.')) copies.left++;
