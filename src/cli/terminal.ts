@@ -109,13 +109,14 @@ export async function askSecret(question: string): Promise<string | undefined> {
 
 /** Quick work shows nothing. A terminal gets one line that is rewritten, and a log a line every few seconds. */
 export class Progress {
-  #next = performance.now() + (process.stderr.isTTY ? 500 : 5000);
+  /** In seconds. Not by `performance`, which takes a millisecond to load. */
+  #next = process.uptime() + (process.stderr.isTTY ? 0.5 : 5);
   #isShown = false;
 
   readonly show = (text: string): void => {
-    if (performance.now() < this.#next) return;
+    if (process.uptime() < this.#next) return;
     this.#isShown = process.stderr.isTTY;
-    this.#next = performance.now() + (this.#isShown ? 100 : 5000);
+    this.#next = process.uptime() + (this.#isShown ? 0.1 : 5);
     process.stderr.write(this.#isShown ? `\r${oneLine(text, 70)}\x1b[K` : `${oneLine(text)}\n`);
   };
 
