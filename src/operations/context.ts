@@ -8,7 +8,12 @@ import type { Caller } from '../memory/caller.ts';
 import type { Recorder } from '../record/recorder.ts';
 import type { Store } from '../record/store.ts';
 import type { Redactor } from '../redact/index.ts';
+import { lazy } from './lazy.ts';
 import type { Team } from './team/replica.ts';
+
+const backlog = lazy(() => import('../record/backlog.ts'));
+const indexing = lazy(() => import('../ledger/indexes.ts'));
+const redaction = lazy(() => import('../ledger/redactor.ts'));
 
 export interface Surroundings {
   home?: string;
@@ -82,7 +87,7 @@ export class Context {
   }
 
   async #takeIn(ledger: Ledger, otherwise: (error: unknown) => Ledger): Promise<void> {
-    const { takeInBacklog } = await import('../record/backlog.ts');
+    const { takeInBacklog } = await backlog();
     await takeInBacklog(ledger, this.progress)
       .catch((error) => takeInBacklog(otherwise(error), this.progress))
       .catch((error) => {
@@ -92,13 +97,13 @@ export class Context {
   }
 
   async #refresh(ledger: Ledger, indexes: Index[]): Promise<void> {
-    (await import('../ledger/indexes.ts')).refresh(ledger, indexes, this.progress);
+    (await indexing()).refresh(ledger, indexes, this.progress);
   }
 
   /** The built-in rules with the user's patterns, as they are now. */
   async redactor(): Promise<Redactor> {
     if (this.team) return this.team.scribe.policy.redact;
-    return (await import('../ledger/redactor.ts')).loadRedactor(readConfig(this.home));
+    return (await redaction()).loadRedactor(readConfig(this.home));
   }
 
   /** With the user's settings as they are now. */

@@ -1,5 +1,6 @@
 // Every operation, by its name in the library. Each loads only when it is asked for.
 import type { Context } from './context.ts';
+import { lazy } from './lazy.ts';
 import type { Operation } from './operation.ts';
 
 export const OPERATIONS = {
@@ -164,8 +165,13 @@ export type Operations = {
   ) => Promise<OutputOf<Name>>;
 };
 
+const LOADERS = Object.entries(OPERATIONS).map(([name, load]) => ({
+  name,
+  load: lazy<Operation<never, unknown>>(load),
+}));
+
 export function bindOperations(context: Context): Operations {
-  const methods = Object.entries(OPERATIONS).map(([name, load]) => [
+  const methods = LOADERS.map(({ name, load }) => [
     name,
     async (input: never) => (await load()).run(input, context),
   ]);
