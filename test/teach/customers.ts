@@ -32,7 +32,7 @@ show(1);
 </script>`;
 
 export async function openCustomers() {
-  const names = 'Adler Bäcker Clauß Dietz Engel Fuchs Groß Hahn Imhof Jäger Koch Lang'.split(' ');
+  const names = 'Adler Bäcker Clauß Dietz Engel Fuchs Groß Hahn Imhof Jäger Koch Dietz'.split(' ');
   const customers = names.map((name, at) => ({ name, plan: at % 3 ? 'Basis' : 'Komfort', phone: '' }));
   const json = (response, data) =>
     response.setHeader('content-type', 'application/json').end(JSON.stringify(data));

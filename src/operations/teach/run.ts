@@ -12,7 +12,7 @@ import { checkGated, signVerdict } from '../../teach/gate/receipts.ts';
 import { screenshotPath } from '../../teach/run/attempt.ts';
 import { checkComplete, secretsFor, valuesFor } from '../../teach/run/inputs.ts';
 import { Job } from '../../teach/run/job.ts';
-import { openResults } from '../../teach/run/results.ts';
+import { checkRemembered, openResults } from '../../teach/run/results.ts';
 import { readRows } from '../../teach/run/rows.ts';
 import { runAgent, type Setting } from '../../teach/run/run.ts';
 import { type RowResult, scale } from '../../teach/run/scale.ts';
@@ -80,11 +80,9 @@ export const teachRun = operation('Run a gated agent once.', RUNNING, async (inp
   if (Object.keys(input.set).length > 0) checkComplete(setting.file.agent, input.set);
   const values = valuesFor(setting.file.agent, input.set);
   warnOfExamples(setting, input.set, context);
-  const row = new Job(setting.ledger, setting.file.agent, input.url).identifySingle({
-    ...values,
-    ...input.set,
-  });
-  const result = await withBrowser(input, (browser) => runAgent(browser, setting, values, row));
+  const job = new Job(setting.ledger, setting.file.agent, input.url);
+  const row = job.identifySingle({ ...values, ...input.set });
+  const result = await withBrowser(input, (browser) => runAgent(browser, setting, values, job, row));
   return { ok: result.reason === undefined, ...result };
 });
 
@@ -134,8 +132,10 @@ export const teachScale = operation(
     const results: RowResult[] = [];
     const counts = { done: 0, stopped: 0, escalated: 0, uncertain: 0, skipped: 0 };
     let output: ReturnType<typeof openResults> | undefined;
-    const onStart = (): void => {
-      if (input.output) output = openResults(input.output, input.rows, file, Object.keys(given));
+    const onStart = async (): Promise<void> => {
+      if (!input.output) return;
+      await checkRemembered(ledger, input.output);
+      output = openResults(input.output, input.rows, file, Object.keys(given));
     };
     const onResult = (result: RowResult): void => {
       output?.write([result]);

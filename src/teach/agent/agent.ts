@@ -33,6 +33,8 @@ const STEP = z.strictObject({
   commit: z.optional(z.boolean()),
   /** Its write may be sent any number of times, as when it signs in or searches. */
   repeatable: z.optional(z.boolean()),
+  /** No two rows have the value that names its row, so a list's later pages need not be read. */
+  unique: z.optional(z.boolean()),
   /** It closes a banner, and is left out where there is none. */
   banner: z.optional(z.boolean()),
   effect: z.optional(EFFECT),

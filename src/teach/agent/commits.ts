@@ -8,6 +8,10 @@ const SIGNS_IN = anyOf(
 const SIGNS_UP = anyOf(
   String.raw`sign ?up|regist\p{L}+|create|change|update|set|ändern|créer|crear|登録|注册`,
 );
+/** No name shows that a write is harmless: a search may be paid for, or saved. So this only prompts a warning. */
+export const SEARCHES = anyOf(
+  'search|filter|find|look ?up|suchen?|filtern|rechercher|buscar|cerca|zoeken|найти|検索|搜索',
+);
 /** A link usually only leads to a form, but one with such a name may act at once. */
 const DESTROYS =
   /^(?:delete|remove|clear|approve|reject|archive|unsubscribe|revoke|supprimer|eliminar?|borrar|excluir)\b|(?:löschen|entfernen|freigeben|verwijderen|削除)$|^(?:удалить|删除)/i;

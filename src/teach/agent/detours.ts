@@ -1,9 +1,7 @@
 // What a person did on the way, that is no part of the task.
+import { TURNS } from '../page/phrases.ts';
 import type { Demonstrated } from '../record/recording.ts';
 import { growthOf } from './parameters.ts';
-
-const TURNS_PAGE =
-  /^[›»>→ ]*(?:(?:go to )?next|older|(?:load|show) more|weiter|nächste|(?:page )?suivante?|siguiente|successiv[ao]|próxim[ao]|volgende|далее|次(?:へ|のページ)|下一页)?(?: page| seite)?[›»>→ ]*$/i;
 
 const isEntry = ({ action }: Demonstrated): boolean => /^(type|select|check|uncheck)$/.test(action);
 const haveOneTarget = (one: Demonstrated, other?: Demonstrated): boolean =>
@@ -79,5 +77,5 @@ export function withPagers(steps: Demonstrated[]): Demonstrated[] {
 function turnsPageFor({ target, heading, tab }: Demonstrated, turn: Demonstrated): boolean {
   const [name, fixture] = [turn.target?.name, target?.column ?? heading ?? (target?.row && target.name)];
   if (turn.action !== 'click' || turn.tab !== tab || turn.effect?.writes || turn.dialogs) return false;
-  return Boolean(name && TURNS_PAGE.test(name) && fixture && growthOf(turn, fixture) <= 0);
+  return Boolean(name && TURNS.next.test(name) && fixture && growthOf(turn, fixture) <= 0);
 }

@@ -6,7 +6,7 @@ import { stepsOf } from '../record/file.ts';
 import type { Demonstrated, Recording } from '../record/recording.ts';
 import { AGENT_FORMAT, type Agent, type Step } from './agent.ts';
 import { withChoices } from './choices.ts';
-import { bannersIn, commitsIn, signingIn } from './commits.ts';
+import { bannersIn, commitsIn, SEARCHES, signingIn } from './commits.ts';
 import { essential, stumblesIn, withPagers } from './detours.ts';
 import { Effects } from './effects.ts';
 import { hostsOf } from './egress.ts';
@@ -180,8 +180,11 @@ function nameFor(instruction: string): string {
   return name || `agent_${hash('sha256', instruction).slice(0, 6)}`;
 }
 
-function doubtsAbout({ matches }: Demonstrated, { target, url }: Step): string[] {
+function doubtsAbout({ matches }: Demonstrated, { target, url, commit }: Step): string[] {
   if (JSON.stringify([target, url]).includes(REDACTED))
     return ['its target held a secret, so it will not be found'];
-  return matches === undefined ? [] : ['nothing tells this control from others, so a run will stop here'];
+  if (matches !== undefined) return ['nothing tells this control from others, so a run will stop here'];
+  return commit && SEARCHES.test(target?.name ?? '')
+    ? ['it counts as a commit; if it only searches, put `repeatable` in the place of `commit`']
+    : [];
 }

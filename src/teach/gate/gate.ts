@@ -45,7 +45,16 @@ export async function tryAgent(file: AgentFile, options: GateOptions): Promise<A
     const tried = await withBrowser(options, async (browser) => {
       if (playback) await replayResponses(browser, playback);
       const onWrite = (at: number): void => void writers.add(at);
-      return attempt(browser, agent, { url, values, secrets, timeout, allows, screenshot, onWrite });
+      return attempt(browser, agent, {
+        url,
+        values,
+        secrets,
+        timeout,
+        allows,
+        screenshot,
+        onWrite,
+        isReplay: !url,
+      });
     });
     const [stray, unsent] = [playback?.strays[0], playback?.unsent()];
     const reason =

@@ -6,6 +6,7 @@ import { candidatesFor } from './describe.ts';
 import { type Baseline, baselineFor } from './effects.ts';
 import { isSet, misfit, stillHolds } from './fields.ts';
 import { find } from './find.ts';
+import { type List, type Listing, listing, turnerOf, type Way } from './lists.ts';
 import { NO_MATCH } from './messages.ts';
 import { isChecked, nameOf, readingOf } from './names.ts';
 import { isMoving, type Point, pointOn, reaches } from './pointer.ts';
@@ -50,7 +51,10 @@ const filled = new Map<Element, string>();
 const isFilling = (action: Step['action']): boolean => action === 'type' || action === 'select';
 const isRecent = (time = -PAUSE_MS): boolean => performance.now() - time < PAUSE_MS;
 
-export async function aim(step: Step, timeout: number): Promise<Aimed | Obstacle> {
+/** With `turn`, it is aimed at what turns a list's page. */
+export type Move = Step & { turn?: { list: List; way: Way } };
+
+export async function aim(step: Move, timeout: number): Promise<Aimed | Obstacle> {
   current.guard?.abort();
   let matches: Element[] = [];
   const mayLeave = step.effect?.navigates || step.target?.role === 'link';
@@ -60,6 +64,10 @@ export async function aim(step: Step, timeout: number): Promise<Aimed | Obstacle
     if (mayLeave && isRecent(current.keptAt)) return { problem: 'the page may still be saving' };
     if (step.action === 'collect' && isRecent(current.filledAt))
       return { problem: 'the page may still be working it out' };
+    if (step.turn) {
+      const turner = turnerOf(step.turn.list, step.turn.way);
+      return turner ? ready(step, turner) : { problem: NO_MATCH };
+    }
     if (!step.target) return ready(step, focused() ?? document.body);
     matches = find(step.target);
     if (matches.length === 0 && isLate) matches = find(step.target, true);
@@ -72,6 +80,12 @@ export async function aim(step: Step, timeout: number): Promise<Aimed | Obstacle
   const answer = await until(attempt, (found) => 'by' in found, timeout);
   if ('by' in answer || !step.target) return answer;
   return { candidates: candidatesFor(step.target, matches), ...answer };
+}
+
+/** Undefined while its rows may yet change, as after a word typed in its filter. */
+export function settledListing(list: List): Listing | undefined {
+  const shown = isStarting() ? undefined : listing(list);
+  return shown?.next !== undefined && isRecent(current.filledAt) ? undefined : shown;
 }
 
 /** A script loader asks for the page's own code just after the load event. */

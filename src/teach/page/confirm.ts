@@ -29,11 +29,19 @@ export async function confirm(step: Step, before: Baseline, timeout: number): Pr
 
 const isEntry = ({ action }: Step): boolean => /^(type|select|check|uncheck)$/.test(action);
 
-function wrongState(step: Step): string | undefined {
+/** How many of these steps' fields and boxes are on the page as the step left them. */
+export function holding(steps: Step[]): number {
+  return steps.filter((step) => {
+    const [element] = isEntry(step) && step.target ? find(step.target) : [];
+    return element && !wrongState(step, element);
+  }).length;
+}
+
+function wrongState(step: Step, aimed = current.element): string | undefined {
   const { action, target, value = '' } = step;
-  if (!target || !isEntry(step) || !current.element) return undefined;
+  if (!target || !isEntry(step) || !aimed) return undefined;
   // The page may have drawn the control anew, or be done with it.
-  const element = current.element.isConnected ? current.element : find(target)[0];
+  const element = aimed.isConnected ? aimed : find(target)[0];
   if (!element) return undefined;
   if (action.endsWith('check'))
     return isChecked(element) === (action === 'check') ? undefined : `it did not ${action}`;

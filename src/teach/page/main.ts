@@ -1,6 +1,6 @@
 // The script that runs in every document, in a world of its own that the page's scripts cannot reach.
-import { aim, current } from './aim.ts';
-import { confirm, shows, undone } from './confirm.ts';
+import { aim, current, settledListing } from './aim.ts';
+import { confirm, holding, shows, undone } from './confirm.ts';
 import { set } from './fields.ts';
 import { answerForBrowser } from './labels.ts';
 import { tidy } from './phrases.ts';
@@ -23,6 +23,8 @@ const api = {
   aimed: (): Element | undefined => current.element,
   confirm,
   frameName,
+  holding,
+  listing: settledListing,
   mask,
   set: (value: string): void => set(current.element as Element, value),
   setPointing,

@@ -85,3 +85,10 @@ export function surplus(these: string[], those: string[]): string[] {
     return left <= 0;
   });
 }
+
+/** The names of the controls that turn a list's pages. */
+export const TURNS = {
+  next: /^(?=.)[›»>→ ]*(?:(?:go to )?next|older|(?:load|show) more|weiter|nächste|(?:page )?suivante?|siguiente|successiv[ao]|próxim[ao]|volgende|далее|次(?:へ|のページ)|下一页)?(?: page| seite)?[›»>→ ]*$/i,
+  previous:
+    /^(?=.)[‹«<← ]*(?:(?:go to )?prev(?:ious)?|newer|zurück|vorherige|(?:page )?précédente?|anterior|precedente|vorige|назад|前(?:へ|のページ)|上一页)?(?: page| seite)?[‹«<← ]*$/i,
+};

@@ -8,7 +8,7 @@ import type { Point } from '../page/pointer.ts';
 
 const WORLD = 'shadow-teach';
 
-type Answer<Name extends keyof PageApi> = Awaited<ReturnType<PageApi[Name]>>;
+export type Answer<Name extends keyof PageApi> = Awaited<ReturnType<PageApi[Name]>>;
 
 export interface Tab {
   index: number;

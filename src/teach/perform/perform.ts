@@ -6,8 +6,9 @@ import { scrubber } from '../agent/scrub.ts';
 import { readable, stepInWords, targetInWords } from '../agent/wording.ts';
 import type { Obstacle } from '../page/aim.ts';
 import { submits } from './happenings.ts';
+import { Pages, picksRow } from './paging.ts';
 import { prepare } from './prepare.ts';
-import { Stage } from './stage.ts';
+import { type Readied, Stage } from './stage.ts';
 
 const TIMEOUT_MS = 10_000;
 
@@ -29,6 +30,8 @@ export interface PerformOptions {
   url?: string;
   /** Stops before the first commit, once its target is found. */
   dryRun?: boolean;
+  /** The site is a recording, which has only those pages of a list that were shown. */
+  isReplay?: boolean;
   /** Milliseconds to wait for each target and each effect. */
   timeout?: number;
   /** Where downloads are saved. Without it they are checked and dropped. */
@@ -95,6 +98,21 @@ export async function perform(
     screenshot: await stage.screenshot(secrets),
   });
 
+  /** The values that are known to name only one row of the list at hand. */
+  const confirmed = new Set<string | undefined>();
+  async function seek(step: Step, index: number): Promise<Readied | Obstacle> {
+    const [pages, later] = [new Pages(stage, step), steps.slice(index)];
+    const [aimed, value] = [await pages.seek(), step.target?.row ?? step.target?.name];
+    // After the last commit, turning pages would only take its outcome away.
+    const isOver = progress.commits > 0 && !later.some(({ commit }) => commit);
+    if ('problem' in aimed || isOver || confirmed.has(value) || !picksRow(agent.steps[index] as Step, step))
+      return aimed;
+    const entries = steps.slice(0, index).filter(({ secret }) => !secret);
+    const single = await pages.confirm(aimed, later, entries, !options.isReplay);
+    if ('by' in single) confirmed.add(value);
+    return single;
+  }
+
   let acting: number | undefined;
   const { onWrite } = options;
   if (onWrite)
@@ -109,8 +127,8 @@ export async function perform(
     steps.findIndex(({ commit }) => commit),
   );
   for (const [index, step] of steps.entries()) {
-    let aimed = step.action === 'navigate' ? undefined : await stage.seek(step);
-    if (aimed && 'problem' in aimed && (await stage.closeLateBanners())) aimed = await stage.seek(step);
+    let aimed = step.action === 'navigate' ? undefined : await seek(step, index);
+    if (aimed && 'problem' in aimed && (await stage.closeLateBanners())) aimed = await seek(step, index);
     if (aimed && 'problem' in aimed) {
       // A hover only serves to bring the next target into view, and that is checked next.
       if (step.action === 'hover' && steps[index + 1]?.target) continue;
@@ -128,6 +146,7 @@ export async function perform(
     acting = index;
     const obstacle = await (aimed ? stage.act(step, aimed) : stage.navigate(step.url as string, step.tab));
     if (obstacle) return escalate(index, obstacle);
+    if (step.commit || step.effect?.navigates) confirmed.clear();
     if (step.as) progress.collected[step.as] = scrub(aimed?.collected ?? '');
     if (step.effect?.downloads)
       progress.downloads.push(...(await stage.happenings.saveDownload(options.downloads)));

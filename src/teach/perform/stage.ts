@@ -2,11 +2,11 @@
 import type { BrowserContext } from 'playwright-core';
 import type { Effect, Step } from '../agent/agent.ts';
 import { firstLine } from '../browser/launch.ts';
-import type { Aimed, Obstacle } from '../page/aim.ts';
+import type { Aimed, Move, Obstacle } from '../page/aim.ts';
 import type { Confirmed } from '../page/confirm.ts';
 import type { Baseline } from '../page/effects.ts';
-import { NO_MATCH } from '../page/messages.ts';
-import { call, type Document, Documents, gone, type Tab, within } from './documents.ts';
+import type { PageApi } from '../page/main.ts';
+import { type Answer, call, type Document, Documents, gone, type Tab, within } from './documents.ts';
 import { Happenings } from './happenings.ts';
 import { giveInput } from './input.ts';
 import { Traffic } from './traffic.ts';
@@ -16,9 +16,6 @@ const SLICE_MS = 1500;
 /** A page that fetches for longer is taken for one that always does. */
 const BUSY_MS = 4000;
 const OPEN_MS = 15_000;
-/** How long a row gets to appear before the page is turned. */
-const GLANCE_MS = 300;
-const MAX_PAGES = 1000;
 const MAX_MISSES = 5;
 const MISSED = 'the page kept moving it';
 
@@ -36,8 +33,8 @@ export class Stage {
 
   constructor(
     private readonly context: BrowserContext,
-    hosts: string[],
-    private readonly timeout: number,
+    readonly hosts: string[],
+    readonly timeout: number,
   ) {
     this.documents = new Documents(context);
     this.documents.on('tab', ({ session }) => this.#traffic.watch(session));
@@ -57,37 +54,22 @@ export class Stage {
     }
   }
 
-  /** Finds the step's target, on the later pages of its list if need be. */
-  async seek(step: Step): Promise<Readied | Obstacle> {
-    if (!step.pager) return this.aim(step);
-    const turn: Step = { action: 'click', target: step.pager, tab: step.tab };
-    for (let [pages, deadline] = [1, Date.now() + this.timeout]; ; ) {
-      await this.#traffic.settle(Date.now() + BUSY_MS);
-      const aimed = await this.aim(step, GLANCE_MS);
-      if ('by' in aimed || Date.now() > deadline || pages === MAX_PAGES) return aimed;
-      const pager = aimed.problem === NO_MATCH ? await this.aim(turn, GLANCE_MS) : aimed;
-      if ('problem' in pager) continue;
-      const before = await this.#words();
-      if (await this.act(turn, pager)) return aimed;
-      deadline = Date.now() + this.timeout;
-      while ([before, undefined].includes(await this.#words())) {
-        if (Date.now() > deadline) return aimed;
-        await this.documents.change(50);
-      }
-      [pages, deadline] = [pages + 1, Date.now() + this.timeout];
-    }
-  }
-
-  async #words(): Promise<string | undefined> {
+  /** Asks the document at the last step's place, once it has stopped fetching. Undefined if there is none. */
+  async ask<Name extends keyof PageApi>(
+    name: Name,
+    ...values: Parameters<PageApi[Name]>
+  ): Promise<Answer<Name> | undefined> {
+    await this.#traffic.settle(Date.now() + Math.min(BUSY_MS, this.timeout));
     const [document] = await this.documents.at(this.#place.tab, this.#place.frame);
-    return (document && (await within(call(document, 'snapshot').catch(gone), this.timeout)))?.lines.join(
-      '\n',
-    );
+    return document && within(call(document, name, ...values).catch(gone), this.timeout);
   }
 
-  async aim(step: Step, timeout = this.timeout): Promise<Readied | Obstacle> {
-    const tab = step.tab ?? 0;
-    if (step.target || tab !== this.#place.tab) this.#place = { tab, frame: step.target?.frame };
+  moveTo({ tab = 0, target }: Step): void {
+    if (target || tab !== this.#place.tab) this.#place = { tab, frame: target?.frame };
+  }
+
+  async aim(step: Move, timeout = this.timeout): Promise<Readied | Obstacle> {
+    this.moveTo(step);
     const attempt = async (document: Document, slice: number): Promise<Readied | Obstacle> => {
       const aimed = await call(document, 'aim', step, slice);
       if (!('by' in aimed)) return aimed;

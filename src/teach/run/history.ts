@@ -44,6 +44,12 @@ export function detailsOf(ledger: Ledger, id: string): Details {
   });
 }
 
+/** False for a run whose commit came after the backup that the ledger was restored from. */
+export function isOnRecord(ledger: Ledger, id: string): boolean {
+  const query = "SELECT 1 FROM teach_runs WHERE id = ? AND state != 'started'";
+  return ledger.read(() => ledger.sql(query).get(id)) !== undefined;
+}
+
 function standingOf({ state, pid, at }: RunEntry): Standing {
   if (state !== 'started' && state !== 'committing') return state;
   if (Date.now() - Date.parse(at) < LONGEST_RUN_MS && isAlive(pid)) return 'running';

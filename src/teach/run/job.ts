@@ -1,16 +1,17 @@
 // What makes a row the same row again, and a job the same job, so that nothing is submitted twice.
 import { mkdirSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { ShadowError } from '../../error.ts';
 import { eventAt } from '../../ledger/events.ts';
 import { refresh } from '../../ledger/indexes.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
+import { addNote, readNotes } from '../../ledger/notes.ts';
 import { tryLock } from '../../ledger/session/file-lock.ts';
 import type { Agent } from '../agent/agent.ts';
 import { titleOf } from '../agent/wording.ts';
 import { readAddress } from './address.ts';
-import { editsOf } from './edits.ts';
-import { detailsOf } from './history.ts';
+import { editsOf, replacedBy } from './edits.ts';
+import { detailsOf, isOnRecord } from './history.ts';
 import type { Values } from './inputs.ts';
 import type { SheetRow } from './rows.ts';
 import { type JobRow, type RunEntry, runsIndex } from './runs-index.ts';
@@ -46,6 +47,7 @@ export class Job {
   readonly #marks: Marks;
   /** Single runs are a job of their own, which the unnamed job takes for a part of itself. */
   readonly #singles: string;
+  readonly #notes: string;
   readonly #seen = new Map<string, number>();
 
   constructor(
@@ -58,6 +60,7 @@ export class Job {
     const isTaught = page === readAddress(agent.url).page;
     this.#id = this.#digest([agent.name, isTaught ? new URL(agent.url).origin : new URL(url).href, name]);
     this.#singles = this.#digest([agent.name, page]);
+    this.#notes = join(ledger.home, 'sent', `${this.#digest([agent.name, site])}.jsonl`);
     const commits = agent.steps.flatMap(({ commit, target, key }) =>
       commit ? [target ? titleOf(target) : key] : [],
     );
@@ -155,16 +158,40 @@ export class Job {
     const [present, sent] = [new Set(keys.map(({ row }) => row)), this.#sentBy(this.#id)];
     const left = sent.filter(({ row }) => !present.has(row));
     const respelled = new Map(left.map(({ id, row }) => [sketchIn(row), id]));
-    // What another file has sent is other work, unless it is in doubt.
+    const [names, sheet] = [Object.keys(rows[0]?.given ?? {}), keys[0]?.sheet ?? ''];
+    const isFrom = ({ leaf }: Sent, file: string): boolean =>
+      this.#marksAt(leaf).sheet?.startsWith(file) === true;
+    // What another file has sent is other work, unless it is in doubt. A file of one value may keep no row as it was.
+    const file = names.length === 1 ? sketchIn(sheet) : sheet;
     const edited = left
-      .filter(({ state, leaf }) => state !== 'done' || this.#marksAt(leaf).sheet === keys[0]?.sheet)
+      .filter((run) => run.state !== 'done' || isFrom(run, file))
       .map(({ id }) => ({ id, values: detailsOf(this.ledger, id).start?.values ?? {} }));
     const editOf = editsOf(
       edited,
       rows.map(({ values }) => values),
-      Object.keys(rows[0]?.given ?? {}),
+      names,
     );
-    return rows.map(({ values }, at) => respelled.get(sketchIn((keys[at] as JobRow).row)) ?? editOf(values));
+    const placed = names.length === 1 ? sent.filter((run) => present.has(run.row) || isFrom(run, sheet)) : [];
+    const replaced = replacedBy(placed, [...present]);
+    return rows.map(
+      ({ values }, at) => respelled.get(sketchIn((keys[at] as JobRow).row)) ?? editOf(values) ?? replaced[at],
+    );
+  }
+
+  /** Notes beside the ledger, which a restore leaves as they are, that a run is about to submit its row. */
+  noteSending({ row, series }: JobRow & Partial<Marks>, run: string): void {
+    mkdirSync(dirname(this.#notes), { recursive: true, mode: 0o700 });
+    addNote(this.#notes, { series, row, run });
+  }
+
+  /** For each row, a run that began to submit it or its like, and that a restore has taken from the ledger. */
+  forgotten(keys: JobRow[]): (string | undefined)[] {
+    const own = [this.#marks.series, !this.name && this.#singles];
+    const lost = readNotes<{ series: string; row: string; run: string }>(this.#notes).filter(
+      ({ series, run }) => own.includes(series) && !isOnRecord(this.ledger, run),
+    );
+    const runs = new Map(lost.map(({ row, run }) => [sketchIn(row), run]));
+    return keys.map(({ row }) => runs.get(sketchIn(row)));
   }
 
   hasFailed({ row }: JobRow): boolean {
@@ -193,7 +220,7 @@ export class Job {
   }
 
   #sentBy(job: string): Sent[] {
-    const query = `SELECT id, leaf, row, state FROM teach_runs WHERE job = ? AND ${SENT}`;
+    const query = `SELECT id, leaf, row, state FROM teach_runs WHERE job = ? AND ${SENT} ORDER BY leaf`;
     return this.ledger.read(() => this.ledger.sql<Sent>(query).all(job));
   }
 

@@ -10,6 +10,7 @@ import type { PerformOptions } from '../perform/perform.ts';
 import { type Attempt, attempt, screenshotPath } from './attempt.ts';
 import { egressOf } from './confinement.ts';
 import type { Values } from './inputs.ts';
+import type { Job } from './job.ts';
 import { RunLog } from './log.ts';
 import type { JobRow } from './runs-index.ts';
 
@@ -28,6 +29,7 @@ export async function runAgent(
   browser: Browser,
   { ledger, redact, file, by, ...options }: Setting,
   values: Values,
+  job: Job,
   row: JobRow,
 ): Promise<RunResult> {
   const { agent, hash, path } = file;
@@ -46,7 +48,10 @@ export async function runAgent(
     downloads,
     onStep: (step) => void log.add('step', step),
     // On disk before the page is touched, so that no kill can hide a submission.
-    beforeCommit: (step) => log.add('commit', step, { state: 'committing' }).flush(),
+    beforeCommit: async (step) => {
+      await log.add('commit', step, { state: 'committing' }).flush();
+      job.noteSending(row, id);
+    },
   });
   await log.add('end', result, { state: result.status }).flush();
   return { id, ...result };

@@ -23,7 +23,7 @@ export interface ScaleOptions extends BrowserOptions {
   /** Once aborted, no more rows are begun. */
   signal?: AbortSignal;
   /** Told once nothing stands in the way of the job. */
-  onStart(): void;
+  onStart(): Promise<void>;
   /** Told of each row, in the file's order. */
   onResult(result: RowResult): void;
 }
@@ -33,6 +33,7 @@ const FAILURES_BEFORE_HALT = 10;
 
 const KILLED = 'it was interrupted after it had begun to submit';
 const SINGLE = '`teach run` had sent these values, so they were not sent again';
+const FORGOTTEN = 'a run began to submit it after the backup that this ledger was restored from';
 const RESPELLED = 'an earlier run sent what may be the same row, respelled or with one value changed';
 
 /** Call it inside `job.alone`. */
@@ -44,9 +45,9 @@ export async function scale(
 ): Promise<void> {
   const keys = job.identifyAll(options.rows, rows);
   job.checkShape(keys[0] as JobRow);
-  const lookalikes = job.lookalikes(keys, rows);
+  const [lookalikes, forgotten] = [job.lookalikes(keys, rows), job.forgotten(keys)];
   if (!setting.dryRun) job.checkUnsentElsewhere(keys.filter((key, at) => !job.sent(key) && !lookalikes[at]));
-  options.onStart();
+  await options.onStart();
   const finished = new Map<number, RowResult>();
   let [begun, reported, failures] = [0, 0, 0];
   let halt: string | undefined;
@@ -63,13 +64,14 @@ export async function scale(
         : { reason: KILLED, ...end };
       return { ...kept, id: sent.id, status: isDone ? 'done' : 'uncertain', isEarlier: true };
     }
+    if (forgotten[at]) return { status: 'skipped', id: forgotten[at], reason: FORGOTTEN };
     if (lookalike) return { status: 'skipped', id: lookalike, reason: RESPELLED };
     if (options.signal?.aborted) halt ??= 'the job was stopped';
     if (halt) return { status: 'skipped', reason: halt };
     // A row that failed before does not count, or it would keep those below it from ever running.
     const isNew = !job.hasFailed(key);
     browser ??= launchBrowser(options);
-    const result = await runAgent(await browser, setting, values, key);
+    const result = await runAgent(await browser, setting, values, job, key);
     failures = result.reason === undefined ? 0 : failures + Number(isNew);
     if (failures >= FAILURES_BEFORE_HALT)
       halt ??= `${FAILURES_BEFORE_HALT} rows had failed, one after another`;

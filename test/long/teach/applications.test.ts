@@ -16,7 +16,7 @@ async function taught(site, acts, ...options) {
   }
   child.kill('SIGINT');
   await done;
-  const { agent } = await user.teachJson('synthesize', 'recording.json', ...options);
+  const { agent, warnings } = await user.teachJson('synthesize', 'recording.json', ...options);
   expect(await user.teachJson('gate', 'agent.yaml')).toMatchObject({ ok: true });
   site.done.length = 0;
   async function scale(rows) {
@@ -25,7 +25,7 @@ async function taught(site, acts, ...options) {
     const { results } = await user.teachJson('scale', 'agent.yaml', '--rows', 'rows.csv', ...limits);
     return results.map(({ status }) => status).join(' ');
   }
-  return { user, agent, scale };
+  return { user, agent, warnings, scale };
 }
 
 const SIGN_UP = `<form id=f onsubmit="send(); return false">
@@ -43,7 +43,7 @@ const SIGN_UP = `<form id=f onsubmit="send(); return false">
   }</script>`;
 
 describeWithBrowser('a single-page application', () => {
-  test('has its row found on any page, its own kind of list set, and its refusal understood', async () => {
+  test('has its row found on any page unless another has a namesake, its own kind of list set, and its refusal understood', async () => {
     const site = await openCustomers();
     const { scale } = await taught(
       site,
@@ -59,8 +59,8 @@ describeWithBrowser('a single-page application', () => {
       ...['name=Fuchs', 'telefon=030123', 'tarif=Premium'].flatMap((pair) => ['--param', pair]),
     );
     const rows =
-      'name;telefon;tarif\nAdler;101;Basis\nGroß;102;Premium\nKoch;103;Komfort\nHahn;keins;Basis\nNiemand;104;Basis\n';
-    expect(await scale(rows)).toBe('done done done uncertain escalated');
+      'name;telefon;tarif\nAdler;101;Basis\nGroß;102;Premium\nKoch;103;Komfort\nHahn;keins;Basis\nNiemand;104;Basis\nDietz;105;Basis\n';
+    expect(await scale(rows)).toBe('done done done uncertain escalated escalated');
     expect(site.changed().map(String)).toEqual([
       'Adler,Basis,101',
       'Fuchs,Premium,030123',
@@ -109,6 +109,21 @@ describeWithBrowser('a single-page application', () => {
       'Take a room',
     );
     expect(agent.steps.map(({ target, pager }) => pager ?? target.name)).toEqual(['Name', 'Next', 'Take']);
+  });
+
+  test('has a search by POST taken for a commit, with a warning, until a person marks it repeatable', async () => {
+    const site = await openSite({
+      '/': '<form method=post action=/found role=search><input aria-label=Name name=q><button>Search</button></form>',
+      '/found': `<button onclick="did('sent'); this.after('Reminded')">Remind</button>`,
+    });
+    const acts = [['input', 'Ann'], ['text=Search'], ['text=Remind']];
+    const { user, agent, warnings } = await taught(site, acts, '-i', 'Remind', '--outcome', 'Reminded');
+    const stop = async () => (await user.teachJson('run', 'agent.yaml', '--dry-run')).step;
+    expect([await stop(), warnings]).toEqual([2, [expect.stringMatching(/^step 2.*`repeatable`/)]]);
+    Object.assign(agent.steps[1], { commit: undefined, repeatable: true });
+    user.saveAgent(agent);
+    await user.teach('gate', 'agent.yaml');
+    expect([await stop(), site.done]).toEqual([3, ['q=Ann']]);
   });
 
   test.each([

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
@@ -96,6 +96,37 @@ describeWithBrowser('running a taught agent', () => {
     const { results } = await user.teachJson(...SCALE);
     expect(results.map(({ status }) => status)).toEqual(['skipped', 'done', 'done']);
     expect(clinic.pets()).toEqual(['Ada', 'Bo', 'Cy']);
+  });
+
+  test('a sent row whose only value was rewritten in its place, or corrected, waits for a person', async () => {
+    const { clinic, user } = given;
+    const scale = async (...pets) => {
+      user.save('rows.csv', ['pet', ...pets].join('\n'));
+      const { results } = await user.teachJson(...SCALE, '--var', 'pet');
+      return results.map(({ status }) => status).join(' ');
+    };
+    await scale('Ada', 'Bo', 'Cyril');
+    expect(await scale('Max', 'Ada', 'Robert', 'Cyril', 'Eve')).toBe('done done skipped done done');
+    expect(await scale('Zoe', 'Cyrill')).toBe('done skipped');
+    expect(clinic.pets()).toEqual(['Ada', 'Bo', 'Cyril', 'Eve', 'Max', 'Zoe']);
+  });
+
+  test('a row that was sent after a backup is not sent again once that is restored', async () => {
+    const { clinic, user } = given;
+    user.json('backup', 'monday.db');
+    user.save('rows.csv', sheet('Ada'));
+    await user.teach(...SCALE, '-o', 'out.csv');
+    const shadow = await openShadow({ home: user.home });
+    await shadow.restore({ path: join(user.folder, 'monday.db') }).finally(() => shadow.close());
+    user.save('rows.csv', sheet('Ada', 'Bo'));
+    const { results } = await user.teachJson(...SCALE);
+    expect(results.map(({ status }) => status)).toEqual(['skipped', 'done']);
+    // On a new machine only the results tell.
+    rmSync(join(user.home, 'sent'), { recursive: true });
+    expect((await user.teachJson(...SCALE, '-o', 'out.csv')).reason).toMatch(
+      /out.csv tells of rows that were sent/,
+    );
+    expect(clinic.pets()).toEqual(['Ada', 'Bo']);
   });
 
   test('rows of another file, or of a new one under the same name, are not taken for corrections', async () => {

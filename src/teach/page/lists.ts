@@ -1,0 +1,86 @@
+// The page of a list that is shown, and the controls that lead to its neighbours.
+import type { Target } from '../agent/step.ts';
+import { find, withRole } from './find.ts';
+import { nameOf } from './names.ts';
+import { TURNS } from './phrases.ts';
+import { ROW, rowsAmong } from './rows.ts';
+import { ancestry, closest, contains, textOf } from './tree.ts';
+
+const BAR =
+  '[class*=pagin i],[class*=pager i],[class*=paging i],[id*=pagin i],[id*=pager i],[aria-label*=pagin i]';
+const OF_PAGES = /\bpag(?:e|ina)|página|seite|страниц|ページ|页|older|more|\d ?[-–] ?\d+ \p{L}+ \d/iu;
+
+export interface List {
+  /** The control that is sought in it. */
+  target: Target;
+  /** Its Next, if the agent names that. */
+  pager?: Target;
+  /** The number of the page shown. */
+  page: number;
+}
+
+export type Way = keyof typeof TURNS;
+
+export interface Listing {
+  /** The text of each row, and of each that has the target. */
+  rows: string[];
+  matches: string[];
+  /** The name of the way on, unless this is the last page. */
+  next?: string;
+  /** That might as well send a form, or lead to its next part. */
+  isDoubtful: boolean;
+  hasPrevious: boolean;
+}
+
+function controlsLike(target: Target): Element[] {
+  return target.row === undefined ? withRole(target.role) : find({ ...target, row: undefined });
+}
+
+/** The nearest to the list, since a page may have several. */
+export function turnerOf({ target, pager, page }: List, way: Way): Element | undefined {
+  const number = String(page + (way === 'next' ? 1 : -1));
+  const controls = withRole('button', true).filter(
+    (control) => closest(control, BAR) || !closest(control, 'tbody'),
+  );
+  const named = controls.filter(
+    (control) => control.matches(`[rel~=${way.slice(0, 4)}]`) || TURNS[way].test(nameOf(control)),
+  );
+  // Beside a Next, » leads to the last page.
+  const single = named.filter((control) => !/^(?:[«»]|<<|>>)$/.test(nameOf(control)));
+  const numbered = controls.filter((control) => nameOf(control) === number && closest(control, BAR));
+  const found = [way === 'next' && pager ? find(pager) : [], single, numbered, named].find(
+    ({ length }) => length > 0,
+  );
+  if (!found) return undefined;
+  const nearest = ancestry(find(target)[0] ?? controlsLike(target).at(-1) ?? document.body)
+    .map((holder) => found.findLast((control) => contains(holder, control)))
+    .find(Boolean);
+  return nearest && !closest(nearest, ':disabled,[aria-disabled=true],[class*=disabled i]:is(a,li,button)')
+    ? nearest
+    : undefined;
+}
+
+function onlyTurnsPage(control: Element): boolean {
+  const { form, type } = control as HTMLButtonElement;
+  if (type === 'submit' && form?.getAttribute('method')?.toLowerCase() === 'post') return false;
+  if (control.matches('[rel~=next],a[href]:not([href^="#"],[href^="javascript:"])')) return true;
+  const bar = ancestry(control)
+    .slice(1, 4)
+    .map(textOf)
+    .findLast(({ length }) => length < 60);
+  return closest(control, BAR) !== undefined || OF_PAGES.test(`${nameOf(control)} ${bar}`);
+}
+
+export function listing(list: List): Listing {
+  const [controls, next] = [controlsLike(list.target), turnerOf(list, 'next')];
+  const rowOf = rowsAmong(controls);
+  const textsOf = (among: Element[]): string[] =>
+    among.flatMap((control) => closest(control, ROW) ?? rowOf(control) ?? []).map(textOf);
+  return {
+    rows: textsOf(controls.filter((control) => closest(control, 'tr') || !closest(control, `nav,${BAR}`))),
+    matches: textsOf(find(list.target)),
+    next: next && nameOf(next),
+    isDoubtful: next !== undefined && !list.pager && !onlyTurnsPage(next),
+    hasPrevious: turnerOf(list, 'previous') !== undefined,
+  };
+}

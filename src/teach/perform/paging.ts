@@ -1,0 +1,148 @@
+// Finds a row in a list of several pages, and makes sure that no other page has its like.
+import type { Request, Response } from 'playwright-core';
+import type { Step } from '../agent/agent.ts';
+import { parametersIn } from '../agent/template.ts';
+import type { Obstacle } from '../page/aim.ts';
+import type { List, Listing, Way } from '../page/lists.ts';
+import { hasLetters, surplus } from '../page/phrases.ts';
+import { gone } from './documents.ts';
+import type { Readied, Stage } from './stage.ts';
+
+/** A click that brings no rows and leaves no request open for so long was made on the last page. */
+const IDLE_MS = 1500;
+const MAX_PAGES = 1000;
+const IF_UNIQUE = 'or `unique: true` if no two rows can have this value';
+
+/** Whether a run's values choose the row. A number that a control is named by is more often a day of a calendar. */
+export function picksRow({ target, pager, unique }: Step, filled: Step): boolean {
+  const varies = (text = ''): boolean => parametersIn(text).length > 0;
+  const isNamed = varies(target?.name) && hasLetters(filled.target?.name ?? '') && target?.role !== 'option';
+  return !unique && (pager !== undefined || varies(target?.row) || isNamed);
+}
+
+export class Pages {
+  readonly #list: List;
+  readonly #seen = new Set<string>();
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly step: Step,
+  ) {
+    this.#list = { target: step.target as List['target'], pager: step.pager, page: 1 };
+  }
+
+  /** Turns to the first page that has the target. */
+  async seek(): Promise<Readied | Obstacle> {
+    const { stage, step } = this;
+    if (!step.pager) return stage.aim(step);
+    let shown = await this.#awaited(
+      ({ matches, rows, next }) => matches.length > 0 || (rows.length > 0 && !!next),
+    );
+    if (!shown) return stage.aim(step, 0);
+    while (shown?.next && shown.matches.length === 0) {
+      const turned = await this.#turn('next', shown);
+      if (turned && 'problem' in turned) return turned;
+      shown = turned;
+    }
+    return stage.aim(step);
+  }
+
+  /** Reads the pages after the target's, and comes back. `entries` are earlier steps whose input must outlast that. */
+  async confirm(
+    aimed: Readied,
+    later: Step[],
+    entries: Step[],
+    mayTurn: boolean,
+  ): Promise<Readied | Obstacle> {
+    const { stage, step } = this;
+    const own = await this.#awaited(() => true);
+    if (!own) return { problem: 'the page does not respond' };
+    const [row] = own.matches;
+    // A Next that the task goes on with is that of a form in several parts.
+    const isOfForm = !step.pager && later.some(({ target }) => target?.name === own.next);
+    if (!row || own.next === undefined || isOfForm) return aimed;
+    if (own.isDoubtful)
+      return {
+        problem: `the list may go on after "${own.next}": give the step that as \`pager\`, ${IF_UNIQUE}`,
+      };
+    if (!mayTurn) return aimed;
+    const [held, page] = [await stage.ask('holding', entries), this.#list.page];
+    let shown = own;
+    while (shown.next !== undefined) {
+      const turned = await this.#turn('next', shown);
+      if (!turned) break;
+      if ('problem' in turned) return turned;
+      // Load more keeps the rows that were there.
+      const hasGrown = surplus(shown.rows, turned.rows).length === 0;
+      if (turned.matches.length > (hasGrown ? shown.matches.length : 0))
+        return { problem: `a row on page ${page} matches, and so does one on page ${this.#list.page}` };
+      shown = turned;
+    }
+    let back: Listing | Obstacle | undefined = await this.#awaited(() => true);
+    while (back && 'rows' in back && back.matches.length === 0 && this.#list.page > 1)
+      back = await this.#turn('previous', back);
+    const isAsBefore =
+      back && 'rows' in back && back.matches[0] === row && (await stage.ask('holding', entries)) === held;
+    if (isAsBefore) return stage.aim(step);
+    return {
+      problem: `its page was not the same after the later ones had been read: filter the list first, ${IF_UNIQUE}`,
+    };
+  }
+
+  /** Undefined if there is no page that way. */
+  async #turn(way: Way, from: Listing): Promise<Listing | Obstacle | undefined> {
+    const { stage, step } = this;
+    if (this.#list.page === MAX_PAGES) return { problem: `the list has over ${MAX_PAGES} pages` };
+    const tab = stage.documents.tabs[step.tab ?? 0]?.page;
+    const [unanswered, known] = [new Set<Request>(), new Set(from.rows)];
+    let activeAt = Date.now();
+    const onRequest = (request: Request): void => {
+      if (
+        /^(document|xhr|fetch)$/.test(request.resourceType()) &&
+        stage.hosts.includes(new URL(request.url()).host)
+      )
+        unanswered.add(request);
+    };
+    const onResponse = (response: Response): void => {
+      if (response.status() < 400 && unanswered.delete(response.request())) activeAt = Date.now();
+    };
+    // While the next rows load, the list may be empty or say so.
+    const isTurned = ({ rows, matches }: Listing): boolean =>
+      `${rows}` !== `${from.rows}` && (matches.length > 0 || rows.some((row) => !known.has(row)));
+    const isIdle = (): boolean => unanswered.size === 0 && Date.now() - activeAt > IDLE_MS;
+    this.#seen.add(`${from.rows}`);
+    tab?.on('request', onRequest).on('response', onResponse);
+    try {
+      if (way === 'previous' && !from.hasPrevious) await tab?.goBack({ waitUntil: 'commit' }).catch(gone);
+      else {
+        const click = { action: 'click', tab: step.tab, turn: { list: this.#list, way } } as const;
+        const aimed = await stage.aim(click);
+        const fault = 'by' in aimed ? await stage.act(click, aimed) : aimed;
+        if (fault) return { problem: `the list's page could not be turned: ${fault.problem}` };
+      }
+      this.#list.page += way === 'next' ? 1 : -1;
+      activeAt = Date.now();
+      const shown = await this.#awaited((now) => isTurned(now) || isIdle());
+      if (!shown) return { problem: `page ${this.#list.page} of the list did not come` };
+      // Some lists begin again after their last page.
+      return isTurned(shown) && (way === 'previous' || !this.#seen.has(`${shown.rows}`)) ? shown : undefined;
+    } finally {
+      tab?.off('request', onRequest).off('response', onResponse);
+    }
+  }
+
+  /** Undefined if the time runs out. */
+  async #awaited(isReady: (shown: Listing) => boolean): Promise<Listing | undefined> {
+    const { stage, step } = this;
+    stage.moveTo(step);
+    for (
+      const deadline = Date.now() + stage.timeout;
+      Date.now() < deadline;
+      await stage.documents.change(50)
+    ) {
+      const shown = await stage.ask('listing', this.#list);
+      if (shown && isReady(shown)) return shown;
+    }
+    return undefined;
+  }
+}
