@@ -13,7 +13,7 @@ export const SESSION = ['5e55', '10a7'].join('').repeat(4);
 
 const escaped = (words) => words.replace(/[<>&"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
-/** A booking for "Refused" gets no confirmation. One for "Held" is stored, and its answer never comes. */
+/** A booking for "Refused" gets an alert, which ends a run at once. One for "Held" is stored, and its answer never comes. */
 export async function openClinic() {
   const clinic = Object.assign(new EventEmitter(), { bookings: [], requests: 0, banner: '' });
   const server = createServer(async (request, response) => {
@@ -38,7 +38,7 @@ export async function openClinic() {
     if (pet)
       return page(
         pet === 'Refused'
-          ? 'Try later'
+          ? 'Try later<script>alert("Try later")</script>'
           : `<h1>Booked for ${escaped(pet)}</h1><input aria-label=Ticket value=T${number}>`,
       );
     return page(`<p>You are ${SESSION}, with ${escaped(PASSWORD)}</p><form method=post action=/book>

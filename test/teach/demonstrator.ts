@@ -1,6 +1,6 @@
 // Gives a demonstration to the built command, through the browser's debugging port.
 import { chromium } from 'playwright-core';
-import { vi } from 'vitest';
+import { expect, vi } from 'vitest';
 import { freePort } from '../support/port.ts';
 
 export async function firstTab(port, url) {
@@ -28,4 +28,12 @@ export async function startRecording(user, url) {
     '--json',
   );
   return { ...recording, ...(await firstTab(port, url)) };
+}
+
+/** Waits until the recorder's bar asks for a click. Only the debugger sees into its closed shadow root. */
+export async function askedToPoint(page) {
+  const session = await page.context().newCDPSession(page);
+  const shown = async () =>
+    JSON.stringify(await session.send('DOM.getDocument', { depth: -1, pierce: true }));
+  await expect.poll(shown, { timeout: 30_000 }).toContain('(Esc cancels)');
 }

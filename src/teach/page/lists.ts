@@ -2,9 +2,9 @@
 import type { Target } from '../agent/step.ts';
 import { find, withRole } from './find.ts';
 import { nameOf } from './names.ts';
-import { TURNS } from './phrases.ts';
+import { hasLetters, TURNS } from './phrases.ts';
 import { ROW, rowsAmong } from './rows.ts';
-import { ancestry, closest, contains, textOf } from './tree.ts';
+import { ancestry, closest, contains, elementsIn, textOf } from './tree.ts';
 
 const BAR =
   '[class*=pagin i],[class*=pager i],[class*=paging i],[id*=pagin i],[id*=pager i],[aria-label*=pagin i]';
@@ -22,9 +22,10 @@ export interface List {
 export type Way = keyof typeof TURNS;
 
 export interface Listing {
-  /** The text of each row, and of each that has the target. */
+  /** The text of each row that has a control like the target, of each that has the target, and of any row at all. */
   rows: string[];
   matches: string[];
+  all: string[];
   /** The name of the way on, unless this is the last page. */
   next?: string;
   /** That might as well send a form, or lead to its next part. */
@@ -32,27 +33,33 @@ export interface Listing {
   hasPrevious: boolean;
 }
 
+const isTurning = (name: string): boolean => TURNS.next.test(name) || TURNS.previous.test(name);
+
 function controlsLike(target: Target): Element[] {
-  return target.row === undefined ? withRole(target.role) : find({ ...target, row: undefined });
+  if (target.row !== undefined) return find({ ...target, row: undefined });
+  return withRole(target.role).filter(
+    (control) => hasLetters(nameOf(control)) && !isTurning(nameOf(control)),
+  );
 }
 
 /** The nearest to the list, since a page may have several. */
 export function turnerOf({ target, pager, page }: List, way: Way): Element | undefined {
   const number = String(page + (way === 'next' ? 1 : -1));
-  const controls = withRole('button', true).filter(
-    (control) => closest(control, BAR) || !closest(control, 'tbody'),
-  );
+  const like = controlsLike(target);
+  // A row may have a Show more of its own.
+  const rows = new Set(like.flatMap((control) => closest(control, ROW) ?? []));
+  const controls = withRole('button', true).filter((control) => !rows.has(closest(control, ROW) as Element));
   const named = controls.filter(
     (control) => control.matches(`[rel~=${way.slice(0, 4)}]`) || TURNS[way].test(nameOf(control)),
   );
   // Beside a Next, » leads to the last page.
   const single = named.filter((control) => !/^(?:[«»]|<<|>>)$/.test(nameOf(control)));
-  const numbered = controls.filter((control) => nameOf(control) === number && closest(control, BAR));
+  const numbered = controls.filter((control) => closest(control, BAR) && nameOf(control) === number);
   const found = [way === 'next' && pager ? find(pager) : [], single, numbered, named].find(
     ({ length }) => length > 0,
   );
   if (!found) return undefined;
-  const nearest = ancestry(find(target)[0] ?? controlsLike(target).at(-1) ?? document.body)
+  const nearest = ancestry(find(target)[0] ?? like.at(-1) ?? document.body)
     .map((holder) => found.findLast((control) => contains(holder, control)))
     .find(Boolean);
   return nearest && !closest(nearest, ':disabled,[aria-disabled=true],[class*=disabled i]:is(a,li,button)')
@@ -73,14 +80,22 @@ function onlyTurnsPage(control: Element): boolean {
 
 export function listing(list: List): Listing {
   const [controls, next] = [controlsLike(list.target), turnerOf(list, 'next')];
+  const isSure = next !== undefined && (list.pager !== undefined || onlyTurnsPage(next));
+  // An arrow may mean anything, and a control that is alone and in no row is in no list.
+  const mayTurn =
+    next && hasLetters(nameOf(next)) && controls.some((control, at) => at > 0 || closest(control, ROW));
   const rowOf = rowsAmong(controls);
   const textsOf = (among: Element[]): string[] =>
     among.flatMap((control) => closest(control, ROW) ?? rowOf(control) ?? []).map(textOf);
   return {
-    rows: textsOf(controls.filter((control) => closest(control, 'tr') || !closest(control, `nav,${BAR}`))),
+    rows: textsOf(controls),
+    all: elementsIn()
+      .filter((element) => element.matches(ROW))
+      .map(textOf)
+      .filter(hasLetters),
     matches: textsOf(find(list.target)),
-    next: next && nameOf(next),
-    isDoubtful: next !== undefined && !list.pager && !onlyTurnsPage(next),
+    next: next && (isSure || mayTurn) ? nameOf(next) : undefined,
+    isDoubtful: !isSure,
     hasPrevious: turnerOf(list, 'previous') !== undefined,
   };
 }

@@ -1,15 +1,13 @@
 // Finds a row in a list of several pages, and makes sure that no other page has its like.
-import type { Request, Response } from 'playwright-core';
 import type { Step } from '../agent/agent.ts';
 import { parametersIn } from '../agent/template.ts';
 import type { Obstacle } from '../page/aim.ts';
 import type { List, Listing, Way } from '../page/lists.ts';
 import { hasLetters, surplus } from '../page/phrases.ts';
 import { gone } from './documents.ts';
+import { Requests } from './requests.ts';
 import type { Readied, Stage } from './stage.ts';
 
-/** A click that brings no rows and leaves no request open for so long was made on the last page. */
-const IDLE_MS = 1500;
 const MAX_PAGES = 1000;
 const IF_UNIQUE = 'or `unique: true` if no two rows can have this value';
 
@@ -36,10 +34,10 @@ export class Pages {
     const { stage, step } = this;
     if (!step.pager) return stage.aim(step);
     let shown = await this.#awaited(
-      ({ matches, rows, next }) => matches.length > 0 || (rows.length > 0 && !!next),
+      ({ matches, rows, next }) => matches.length > 0 || (rows.length > 0 && next !== undefined),
     );
     if (!shown) return stage.aim(step, 0);
-    while (shown?.next && shown.matches.length === 0) {
+    while (shown?.next !== undefined && shown.matches.length === 0) {
       const turned = await this.#turn('next', shown);
       if (turned && 'problem' in turned) return turned;
       shown = turned;
@@ -89,46 +87,38 @@ export class Pages {
     };
   }
 
-  /** Undefined if there is no page that way. */
+  /** Undefined after the last page. */
   async #turn(way: Way, from: Listing): Promise<Listing | Obstacle | undefined> {
-    const { stage, step } = this;
     if (this.#list.page === MAX_PAGES) return { problem: `the list has over ${MAX_PAGES} pages` };
-    const tab = stage.documents.tabs[step.tab ?? 0]?.page;
-    const [unanswered, known] = [new Set<Request>(), new Set(from.rows)];
-    let activeAt = Date.now();
-    const onRequest = (request: Request): void => {
-      if (
-        /^(document|xhr|fetch)$/.test(request.resourceType()) &&
-        stage.hosts.includes(new URL(request.url()).host)
-      )
-        unanswered.add(request);
-    };
-    const onResponse = (response: Response): void => {
-      if (response.status() < 400 && unanswered.delete(response.request())) activeAt = Date.now();
-    };
+    const requests = new Requests(this.stage.documents.tabs[this.step.tab ?? 0]?.page, this.stage.hosts);
     // While the next rows load, the list may be empty or say so.
     const isTurned = ({ rows, matches }: Listing): boolean =>
-      `${rows}` !== `${from.rows}` && (matches.length > 0 || rows.some((row) => !known.has(row)));
-    const isIdle = (): boolean => unanswered.size === 0 && Date.now() - activeAt > IDLE_MS;
-    this.#seen.add(`${from.rows}`);
-    tab?.on('request', onRequest).on('response', onResponse);
+      `${rows}` !== `${from.rows}` && (matches.length > 0 || surplus(rows, from.rows).length > 0);
     try {
-      if (way === 'previous' && !from.hasPrevious) await tab?.goBack({ waitUntil: 'commit' }).catch(gone);
-      else {
-        const click = { action: 'click', tab: step.tab, turn: { list: this.#list, way } } as const;
-        const aimed = await stage.aim(click);
-        const fault = 'by' in aimed ? await stage.act(click, aimed) : aimed;
-        if (fault) return { problem: `the list's page could not be turned: ${fault.problem}` };
-      }
+      const fault = await this.#press(way, from);
+      if (fault) return { problem: `the list's page could not be turned: ${fault.problem}` };
       this.#list.page += way === 'next' ? 1 : -1;
-      activeAt = Date.now();
-      const shown = await this.#awaited((now) => isTurned(now) || isIdle());
+      const pressedAt = Date.now();
+      const shown = await this.#awaited((now) => isTurned(now) || requests.areOver(pressedAt));
       if (!shown) return { problem: `page ${this.#list.page} of the list did not come` };
-      // Some lists begin again after their last page.
-      return isTurned(shown) && (way === 'previous' || !this.#seen.has(`${shown.rows}`)) ? shown : undefined;
+      for (const text of [`${from.rows}`, ...from.all]) this.#seen.add(text);
+      // Some lists begin again after their last page, and a page may have no row with such a control.
+      const news = isTurned(shown) ? [`${shown.rows}`] : shown.all;
+      return way === 'previous' || news.some((text) => !this.#seen.has(text)) ? shown : undefined;
     } finally {
-      tab?.off('request', onRequest).off('response', onResponse);
+      requests.close();
     }
+  }
+
+  async #press(way: Way, { hasPrevious }: Listing): Promise<Obstacle | undefined> {
+    const { stage, step } = this;
+    if (way === 'previous' && !hasPrevious) {
+      await stage.documents.tabs[step.tab ?? 0]?.page.goBack({ waitUntil: 'commit' }).catch(gone);
+      return undefined;
+    }
+    const click = { action: 'click', tab: step.tab, turn: { list: this.#list, way } } as const;
+    const aimed = await stage.aim(click);
+    return 'by' in aimed ? stage.act(click, aimed) : aimed;
   }
 
   /** Undefined if the time runs out. */

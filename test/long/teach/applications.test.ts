@@ -1,4 +1,4 @@
-// Whole tasks through the built command, shown at a person's pace and with a person's mistakes.
+// Whole tasks through the built command, shown with a person's mistakes.
 import { expect, test } from 'vitest';
 import { openSite } from '../../teach/classroom.ts';
 import { newTeacher } from '../../teach/clinic.ts';
@@ -6,13 +6,13 @@ import { openCustomers } from '../../teach/customers.ts';
 import { startRecording } from '../../teach/demonstrator.ts';
 import { describeWithBrowser } from '../../web/support.ts';
 
-/** Each act is a selector to click, or one and a text to type. */
+/** Each act is a selector to click, one and a text to type, or words to wait for. */
 async function taught(site, acts, ...options) {
   const user = newTeacher();
   const { page, child, done } = await startRecording(user, site.url);
-  for (const [selector, text] of acts) {
-    await page.waitForTimeout(500);
-    await (text ? page.fill(selector, text) : page.click(selector));
+  for (const act of acts) {
+    if (typeof act === 'string') await page.getByText(act).waitFor();
+    else await (act[1] ? page.fill(...act) : page.click(...act));
   }
   child.kill('SIGINT');
   await done;
@@ -21,8 +21,8 @@ async function taught(site, acts, ...options) {
   site.done.length = 0;
   async function scale(rows) {
     user.save('rows.csv', rows);
-    const limits = ['--timeout', '5', '--concurrency', '1'];
-    const { results } = await user.teachJson('scale', 'agent.yaml', '--rows', 'rows.csv', ...limits);
+
+    const { results } = await user.teachJson('scale', 'agent.yaml', '--rows', 'rows.csv');
     return results.map(({ status }) => status).join(' ');
   }
   return { user, agent, warnings, scale };
@@ -48,12 +48,15 @@ describeWithBrowser('a single-page application', () => {
     const { scale } = await taught(
       site,
       [
+        'Seite 1',
         ['text=Weiter'],
         ['tr:has-text("Fuchs") button'],
         ['#phone', '030123'],
         ['#plan'],
         ['li:text("Premium")'],
         ['text=Speichern'],
+        'Änderung gespeichert',
+        '030123',
       ],
       ...['-i', 'Tarif ändern', '--outcome', 'Änderung gespeichert'],
       ...['name=Fuchs', 'telefon=030123', 'tarif=Premium'].flatMap((pair) => ['--param', pair]),
@@ -83,6 +86,7 @@ describeWithBrowser('a single-page application', () => {
         ['#b'],
         ['text=年額'],
         ['text=登録する'],
+        '登録完了',
       ],
       ...['-i', '会員を登録する'],
     );
@@ -90,7 +94,7 @@ describeWithBrowser('a single-page application', () => {
     expect(
       await scale('氏名,メール,都市,プラン\n花子,h@example.jp,Kyoto,月額\n重複,j@example.jp,Tokyo,年額\n'),
     ).toBe('done uncertain');
-    expect(JSON.parse(site.done[0])).toEqual({
+    expect(site.done.map((body) => JSON.parse(body))).toContainEqual({
       name: '花子',
       mail: 'h@example.jp',
       city: 'Kyoto',

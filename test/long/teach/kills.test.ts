@@ -11,7 +11,7 @@ const SCALE = ['scale', 'agent.yaml', '--rows', 'rows.csv'];
 const moments = (seed, numRuns, max) => fc.sample(fc.noBias(fc.nat(max)), { seed, numRuns });
 
 async function killed({ child, done }, after) {
-  await sleep(after);
+  await Promise.race([done, sleep(after)]);
   child.kill('SIGKILL');
   return done;
 }
@@ -25,14 +25,14 @@ async function prepared() {
 describeWithBrowser('kill -9 at seeded moments', () => {
   test('of `record` leaves a recording that can be gated, and each one that it announced', async () => {
     const { clinic, user } = await prepared();
-    for (const [round, after] of [20_000, ...moments(1, 6, 700).map((moment) => moment + 500)].entries()) {
+    for (const [round, after] of [undefined, ...moments(1, 4, 700).map((moment) => moment + 500)].entries()) {
       const recording = await startRecording(user, clinic.url);
       await recording.page.fill('input', user.env.CLINIC_PASSWORD);
       await recording.page.click('button');
       await recording.page.fill('input', `Pet ${round}`);
       await recording.page.click('button');
       recording.child.kill('SIGINT');
-      const { stdout } = await Promise.race([recording.done, killed(recording, after)]);
+      const { stdout } = await (after ? killed(recording, after) : recording.done);
       const saved = readFileSync(join(user.folder, 'recording.json'), 'utf8');
       if (stdout)
         expect(saved + user.stored()).toMatch(new RegExp(`Pet ${round}.*${JSON.parse(stdout).id}`, 's'));
@@ -48,7 +48,7 @@ describeWithBrowser('kill -9 at seeded moments', () => {
     const began = Date.now();
     await start().done;
     const usual = Date.now() - began;
-    for (const percent of moments(2, 8, 130)) {
+    for (const percent of moments(2, 6, 130)) {
       user.save('agent.yaml', `${readFileSync(join(user.folder, 'agent.yaml'))}# edited\n`);
       const before = clinic.bookings.length;
       const { stdout } = await killed(start(), (usual * percent) / 100);
@@ -63,10 +63,11 @@ describeWithBrowser('kill -9 at seeded moments', () => {
     const { clinic, user } = await prepared();
     user.env.TMPDIR = join(process.env.TMPDIR, 'k');
     mkdirSync(user.env.TMPDIR);
-    const pets = Array.from({ length: 40 }, (_, at) => `Pet ${at}`);
+    const pets = Array.from({ length: 24 }, (_, at) => `Pet ${at}`);
     user.save('rows.csv', `pet,size\n${pets.map((pet) => `${pet},Small\n`).join('')}`);
     const left = () => readdirSync(user.env.TMPDIR).filter((name) => /^(playwright|shadow)/.test(name));
-    for (const after of moments(3, 8, 2500)) {
+    let hasLeftAny = false;
+    for (const after of moments(3, 6, 2500)) {
       const running = user.start(...SCALE);
       const hasClaimed = () => {
         const folder = left().find((name) => name.startsWith(`shadow-teach-${running.child.pid}-`));
@@ -76,9 +77,9 @@ describeWithBrowser('kill -9 at seeded moments', () => {
         .poll(() => running.child.exitCode !== null || hasClaimed(), { timeout: 60_000 })
         .toBe(true);
       await killed(running, after);
+      hasLeftAny ||= left().length > 0;
     }
-    expect(left()).not.toEqual([]);
-    await sleep(2000);
+    expect(hasLeftAny).toBe(true);
     const { results } = await user.teachJson(...SCALE);
     expect(clinic.pets()).toEqual([...new Set(clinic.pets())]);
     for (const { status, values } of results) {

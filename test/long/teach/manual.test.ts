@@ -47,13 +47,13 @@ describeWithBrowser('the examples', () => {
       await page.fill('input', typed);
       await page.click('button');
     }
-    await page.waitForTimeout(500);
+    await page.waitForSelector('text=Booked for Rex');
     await page.close();
     await touring;
     expect(clinic.pets()).toEqual(['Ada', 'Bella', 'Bo', 'Rex']);
 
     user.env.SHADOW_SECRET_PASSWORD = PASSWORD;
-    const { id } = await user.teachJson('run', 'agent.yaml', '--set', 'pet=Refused', '--timeout', '3');
+    const { id } = await user.teachJson('run', 'agent.yaml', '--set', 'pet=Refused');
     await run(resolving.replace('5f1c09d2', id));
     expect(user.json('teach', 'runs', id).status).toBe('done');
   });

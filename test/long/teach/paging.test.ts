@@ -61,6 +61,29 @@ describeWithBrowser('a list of several pages', () => {
     expect(site.done).toEqual(['Cy']);
   });
 
+  test('is not taken to end at a page whose rows lack the control', async () => {
+    const { run, site } = await payAnn(served(numbers));
+    const page = site.pages['/'];
+    site.pages['/'] = (request) =>
+      numberIn(request.url) === 2 ? page(request).replaceAll('>Pay<', '>Undo<') : page(request);
+    expect(await run({ values: { name: 'Bob' } })).toMatchObject(NAMESAKE);
+    expect(await run()).toMatchObject({ status: 'done' });
+  });
+
+  test('is read to its end where the value is the name of a link', async () => {
+    const { run } = await teach(
+      {
+        '/': ({ url }) =>
+          `<ul>${PAGES[numberIn(url) - 1].map((name) => `<li><a href=/paid>${name}</a>`).join('')}</ul>${onlyNext(numberIn(url))}`,
+        '/paid': 'Paid',
+      },
+      (page) => page.click('text=Ann'),
+      { parameters: { name: 'Ann' }, outcome: 'Paid' },
+    );
+    expect(await run({ values: { name: 'Bob' } })).toMatchObject(NAMESAKE);
+    expect(await run({ values: { name: 'Cy' } })).toMatchObject({ status: 'done' });
+  });
+
   test('is not taken to end at a page that is slow or fails', async () => {
     const { run, site } = await payAnn(fetched(BAR));
     const rows = site.pages['/rows'];
@@ -69,7 +92,7 @@ describeWithBrowser('a list of several pages', () => {
     expect(await run({ values: { name: 'Bob' } })).toMatchObject(NAMESAKE);
     site.pages['/rows'] = (request, response) =>
       numberIn(request.url) === 3 ? response.writeHead(500).end() : rows(request, response);
-    const { reason } = await run({ values: { name: 'Bob' }, timeout: 5000 });
+    const { reason } = await run({ values: { name: 'Bob' } });
     expect([reason, site.done]).toEqual(['page 3 of the list did not come', []]);
   });
 

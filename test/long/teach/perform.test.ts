@@ -220,13 +220,17 @@ describeWithBrowser('a taught agent', () => {
       async (page) => {
         const context = page.context();
         const attach = context.newCDPSession.bind(context);
-        context.newCDPSession = (target) => sleep(1500).then(() => attach(target));
+        const attaching = [];
+        context.newCDPSession = (target) => {
+          attaching.push(sleep(1500).then(() => attach(target)));
+          return attaching.at(-1);
+        };
         const [tab] = await Promise.all([page.waitForEvent('popup'), page.click('a')]);
         await tab.fill('input', 'one');
         await tab.click('button');
         await page.click('button');
         await page.frameLocator('iframe').locator('input').fill('two');
-        await sleep(1600);
+        await Promise.allSettled(attaching);
       },
     );
     expect(steps).toMatchObject([

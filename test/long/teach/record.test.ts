@@ -36,7 +36,7 @@ describeWithBrowser('teach record', () => {
     expect(filesOf(user)).not.toContain('made-up');
     expect(user.stored()).toContain('data.shadow.user.click');
     expect(user.json('verify')).toMatchObject({ ok: true });
-  }, 120_000);
+  });
 
   test.each([
     ['Done', ({ page }) => page.mouse.click(1230, 690)],

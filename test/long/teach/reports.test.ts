@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratch } from '../../support/needs.ts';
 import { classroom, openSite } from '../../teach/classroom.ts';
+import { askedToPoint } from '../../teach/demonstrator.ts';
 import { describeWithBrowser } from '../../web/support.ts';
 
 const DONE = { status: 'done' };
@@ -174,8 +175,10 @@ describeWithBrowser('faults of other recorders', () => {
         await page.keyboard.type('Always express\n');
         await page.keyboard.press('Alt+Shift+C');
         await page.keyboard.type('code\n');
+        await askedToPoint(page);
         await page.click('b');
         await page.keyboard.press('Alt+Shift+S');
+        await askedToPoint(page);
         await page.click('h2');
         await page.mouse.click(1175, 690);
       },

@@ -1,15 +1,18 @@
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
-import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { openShadow } from '../../../src/index.ts';
 import { sketchOf } from '../../../src/teach/run/spelling.ts';
 import { openSite } from '../../teach/classroom.ts';
-import { agentFor, gatedTeacher, openClinic } from '../../teach/clinic.ts';
+import { agentFor, gatedTeacher, newTeacher, openClinic } from '../../teach/clinic.ts';
 import { describeWithBrowser } from '../../web/support.ts';
 
 const SCALE = ['scale', 'agent.yaml', '--rows', 'rows.csv'];
+/** The page offers the size Huge, and stops a run that chooses it. */
+const NO_ROOM = `<script>document.querySelector('select')?.add(new Option('Huge'));
+  onchange = ({ target }) => target.value === 'Huge' && alert('No room')</script>`;
 const sheet = (...pets) => `pet,size\n${pets.map((pet) => `${pet},Small\n`).join('')}`;
 
 /** Linux only. A process that has ended has no environment. */
@@ -23,15 +26,19 @@ function processesOf({ folder }) {
   });
 }
 
-vi.setConfig({ testTimeout: 180_000 });
-
 describeWithBrowser('running a taught agent', () => {
   const given = {};
-  beforeEach(async () => {
+  beforeAll(async () => {
     given.clinic = await openClinic();
-    given.user = await gatedTeacher(given.clinic);
+    given.gated = await gatedTeacher(given.clinic);
   });
-  afterEach(() => given.clinic.close());
+  beforeEach(() => {
+    Object.assign(given.clinic, { bookings: [], banner: '' });
+    given.user = newTeacher();
+    cpSync(given.gated.home, given.user.home, { recursive: true });
+    given.user.saveAgent(agentFor(given.clinic));
+  });
+  afterAll(() => given.clinic.close());
 
   test('a run is recorded, a dry one submits nothing, and a failed one says where and leaks no secret', async () => {
     const { clinic, user } = given;
@@ -39,7 +46,8 @@ describeWithBrowser('running a taught agent', () => {
     const run = (size, ...args) => user.teachJson(...ada, '--set', `size=${size}`, ...args);
     expect((await user.teachJson(...ada)).reason).toMatch(/needs size/);
     expect(await run('Large', '--dry-run')).toMatchObject({ ok: true, status: 'stopped', step: 5 });
-    const failed = await run('Huge', '--timeout', '3');
+    clinic.banner = NO_ROOM;
+    const failed = await run('Huge');
     expect(failed).toMatchObject({ ok: false, status: 'escalated', step: 4 });
     expect(existsSync(failed.screenshot)).toBe(true);
     expect(clinic.bookings).toEqual([]);
@@ -146,8 +154,8 @@ describeWithBrowser('running a taught agent', () => {
   test('neither another task with the same button nor a single run on a test site stands in the way', async () => {
     const [{ clinic, user }, trial] = [given, await openClinic()];
     onTestFinished(trial.close);
-    trial.banner = '<script>document.querySelector("h1")?.remove()</script>';
-    const ada = ['--set', 'pet=Ada', '--set', 'size=Small', '--url', trial.url, '--timeout', '3'];
+    trial.banner = '<script>document.querySelector("h1") && alert("Full")</script>';
+    const ada = ['--set', 'pet=Ada', '--set', 'size=Small', '--url', trial.url];
     expect((await user.teachJson('run', 'agent.yaml', ...ada)).status).toBe('uncertain');
     user.save('rows.csv', sheet('Ada'));
     expect(await user.teachJson(...SCALE)).toMatchObject({ ok: true });
@@ -190,7 +198,7 @@ describeWithBrowser('running a taught agent', () => {
       parameters: { pet: agent.parameters.pet },
       steps: [agent.steps[2], agent.steps[4]],
     });
-    const { refused } = await user.teachJson('gate', 'agent.yaml', '--url', copy.url, '--timeout', '3');
+    const { refused } = await user.teachJson('gate', 'agent.yaml', '--url', copy.url);
     expect([refused, api.done]).toEqual([[`POST ${new URL(api.url).host}`], []]);
   });
 
@@ -222,7 +230,7 @@ describeWithBrowser('running a taught agent', () => {
     await user.teach(...SCALE, '--url', trial.url);
     expect(await user.teachJson(...SCALE)).toMatchObject({ ok: true });
     user.save('rows.csv', sheet('Refused'));
-    await user.teach(...SCALE, '--url', trial.url, '--timeout', '3');
+    await user.teach(...SCALE, '--url', trial.url);
     expect((await user.teachJson(...SCALE)).hint).toMatch(/--job NAME/);
     expect([trial.pets(), clinic.pets()]).toEqual([['Ada', 'Refused'], ['Ada']]);
   });
@@ -257,7 +265,8 @@ describeWithBrowser('running a taught agent', () => {
   test('a repaired agent runs only the rows that submitted nothing, or that a person released', async () => {
     const { clinic, user } = given;
     user.save('rows.csv', 'pet,size\nRefused,Small\nAda,Huge\nBo,Large\n');
-    const scale = async () => (await user.teachJson(...SCALE, '--timeout', '4')).results;
+    const scale = async () => (await user.teachJson(...SCALE)).results;
+    clinic.banner = NO_ROOM;
     const first = await scale();
     expect(first.map(({ status }) => status)).toEqual(['uncertain', 'escalated', 'done']);
     user.save('agent.yaml', `${readFileSync(join(user.folder, 'agent.yaml'))}# repaired\n`);

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { classroom } from '../../teach/classroom.ts';
+import { askedToPoint } from '../../teach/demonstrator.ts';
 import { describeWithBrowser } from '../../web/support.ts';
 
 const DONE = { status: 'done' };
@@ -13,7 +14,7 @@ const addAnn = async (page) => {
 async function collect(page, name) {
   await page.keyboard.press('Alt+Shift+C');
   await page.keyboard.type(`${name}\n`);
-  await page.waitForTimeout(500);
+  await askedToPoint(page);
   await page.click('dd');
 }
 
@@ -83,8 +84,7 @@ describeWithBrowser('a run that meets something new', () => {
       const { run, site } = await teach(
         banner(0).replace(/<button onclick="did\('wrong.*?<\/button>/, ''),
         async (tab) => {
-          await tab.click('dialog button');
-          await tab.waitForTimeout(200);
+          await Promise.all([tab.waitForResponse('**/did'), tab.click('dialog button')]);
           await tab.fill('input', 'hello');
           await tab.click('text=Send');
         },
@@ -120,8 +120,7 @@ describeWithBrowser('a run that meets something new', () => {
     const { steps } = await teach(
       `<div style="position: sticky"><button onclick="did('close'); this.replaceWith('Closed')">Close</button></div><a href=#list>List</a>`,
       async (tab) => {
-        await tab.click('button');
-        await tab.waitForTimeout(200);
+        await Promise.all([tab.waitForResponse('**/did'), tab.click('button')]);
         await tab.click('a');
       },
     );
@@ -133,6 +132,7 @@ describeWithBrowser('a run that meets something new', () => {
       <dl><dt>Total<dd id=total>0</dl>`;
     const { run } = await teach(page, async (tab) => {
       await tab.fill('input', '2');
+      await tab.waitForSelector('text=10');
       await collect(tab, 'total');
     });
     expect(await run({ values: { count: '3' } })).toMatchObject({ collected: { total: '15' } });
