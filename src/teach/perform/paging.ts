@@ -20,6 +20,7 @@ export function picksRow({ target, pager, unique }: Step, filled: Step): boolean
 
 export class Pages {
   readonly #list: List;
+  /** The pages that were left, each as a whole and row by row. */
   readonly #seen = new Set<string>();
 
   constructor(
@@ -101,9 +102,9 @@ export class Pages {
       const pressedAt = Date.now();
       const shown = await this.#awaited((now) => isTurned(now) || requests.areOver(pressedAt));
       if (!shown) return { problem: `page ${this.#list.page} of the list did not come` };
-      for (const text of [`${from.rows}`, ...from.all]) this.#seen.add(text);
+      for (const text of [JSON.stringify(from.rows), ...from.all]) this.#seen.add(text);
       // Some lists begin again after their last page, and a page may have no row with such a control.
-      const news = isTurned(shown) ? [`${shown.rows}`] : shown.all;
+      const news = isTurned(shown) ? [JSON.stringify(shown.rows)] : shown.all;
       return way === 'previous' || news.some((text) => !this.#seen.has(text)) ? shown : undefined;
     } finally {
       requests.close();
