@@ -17,6 +17,8 @@ export interface List {
   pager?: Target;
   /** The number of the page shown. */
   page: number;
+  /** Its Next had nothing to tell it from a form's, so its Previous need not either. */
+  isBare?: boolean;
 }
 
 export type Way = keyof typeof TURNS;
@@ -29,7 +31,7 @@ export interface Listing {
   /** The name of the way on, unless this is the last page. */
   next?: string;
   /** That might as well send a form, or lead to its next part. */
-  isDoubtful: boolean;
+  isBare: boolean;
   hasPrevious: boolean;
 }
 
@@ -43,15 +45,19 @@ function controlsLike(target: Target): Element[] {
 }
 
 /** The nearest to the list, since a page may have several. */
-export function turnerOf({ target, pager, page }: List, way: Way): Element | undefined {
+export function turnerOf({ target, pager, page, isBare }: List, way: Way): Element | undefined {
   const number = String(page + (way === 'next' ? 1 : -1));
   const like = controlsLike(target);
   // A row may have a Show more of its own.
   const rows = new Set(like.flatMap((control) => closest(control, ROW) ?? []));
   const controls = withRole('button', true).filter((control) => !rows.has(closest(control, ROW) as Element));
-  const named = controls.filter(
-    (control) => control.matches(`[rel~=${way.slice(0, 4)}]`) || TURNS[way].test(nameOf(control)),
-  );
+  // Where the list's own is missing, as on its last page, a form's must not stand in for it.
+  const mayBeOwn = (control: Element): boolean =>
+    onlyTurnsPage(control) ||
+    (way === 'previous' ? isBare === true : !pager && (page === 1 || !sends(control)));
+  const named = controls
+    .filter((control) => control.matches(`[rel~=${way.slice(0, 4)}]`) || TURNS[way].test(nameOf(control)))
+    .filter(mayBeOwn);
   // Beside a Next, » leads to the last page.
   const single = named.filter((control) => !/^(?:[«»]|<<|>>)$/.test(nameOf(control)));
   const numbered = controls.filter((control) => closest(control, BAR) && nameOf(control) === number);
@@ -67,9 +73,18 @@ export function turnerOf({ target, pager, page }: List, way: Way): Element | und
     : undefined;
 }
 
-function onlyTurnsPage(control: Element): boolean {
+/** A form that names no method is usually sent by a script, and Rails sends a link that names one. */
+function sends(control: Element): boolean {
   const { form, type } = control as HTMLButtonElement;
-  if (type === 'submit' && form?.getAttribute('method')?.toLowerCase() === 'post') return false;
+  const own = control.matches(
+    '[formmethod=post i],:is([data-method],[data-turbo-method]):not([data-method=get i])',
+  );
+  if (own || type !== 'submit' || !form) return own;
+  return form.hasAttribute('method') ? !form.matches('[method=get i]') : !closest(control, BAR);
+}
+
+function onlyTurnsPage(control: Element): boolean {
+  if (sends(control)) return false;
   if (control.matches('[rel~=next],a[href]:not([href^="#"],[href^="javascript:"])')) return true;
   const bar = ancestry(control)
     .slice(1, 4)
@@ -80,7 +95,7 @@ function onlyTurnsPage(control: Element): boolean {
 
 export function listing(list: List): Listing {
   const [controls, next] = [controlsLike(list.target), turnerOf(list, 'next')];
-  const isSure = next !== undefined && (list.pager !== undefined || onlyTurnsPage(next));
+  const isBare = !next || !onlyTurnsPage(next);
   // An arrow may mean anything, and a control that is alone and in no row is in no list.
   const mayTurn =
     next && hasLetters(nameOf(next)) && controls.some((control, at) => at > 0 || closest(control, ROW));
@@ -94,8 +109,8 @@ export function listing(list: List): Listing {
       .map(textOf)
       .filter(hasLetters),
     matches: textsOf(find(list.target)),
-    next: next && (isSure || mayTurn) ? nameOf(next) : undefined,
-    isDoubtful: !isSure,
+    next: next && (list.pager || !isBare || mayTurn) ? nameOf(next) : undefined,
+    isBare,
     hasPrevious: turnerOf(list, 'previous') !== undefined,
   };
 }

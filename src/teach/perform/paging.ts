@@ -58,17 +58,14 @@ export class Pages {
     if (!own) return { problem: 'the page does not respond' };
     const [row] = own.matches;
     // A Next that the task goes on with is that of a form in several parts.
-    const isOfForm = !step.pager && later.some(({ target }) => target?.name === own.next);
-    if (!row || own.next === undefined || isOfForm) return aimed;
-    if (own.isDoubtful)
-      return {
-        problem: `the list may go on after "${own.next}": give the step that as \`pager\`, ${IF_UNIQUE}`,
-      };
-    if (!mayTurn) return aimed;
+    const goesOn = ({ next }: Listing): boolean =>
+      next !== undefined && (step.pager !== undefined || !later.some(({ target }) => target?.name === next));
+    if (!row || !goesOn(own)) return aimed;
+    if (!mayTurn) return this.#doubtAbout(own) ?? aimed;
     const [held, page] = [await stage.ask('holding', entries), this.#list.page];
     let shown = own;
-    while (shown.next !== undefined) {
-      const turned = await this.#turn('next', shown);
+    while (goesOn(shown)) {
+      const turned = this.#doubtAbout(shown) ?? (await this.#turn('next', shown));
       if (!turned) break;
       if ('problem' in turned) return turned;
       // Load more keeps the rows that were there.
@@ -88,9 +85,15 @@ export class Pages {
     };
   }
 
+  #doubtAbout({ next, isBare }: Listing): Obstacle | undefined {
+    if (this.step.pager || !isBare) return undefined;
+    return { problem: `the list may go on after "${next}": give the step that as \`pager\`, ${IF_UNIQUE}` };
+  }
+
   /** Undefined after the last page. */
   async #turn(way: Way, from: Listing): Promise<Listing | Obstacle | undefined> {
     if (this.#list.page === MAX_PAGES) return { problem: `the list has over ${MAX_PAGES} pages` };
+    if (way === 'next') this.#list.isBare = from.isBare;
     const requests = new Requests(this.stage.documents.tabs[this.step.tab ?? 0]?.page, this.stage.hosts);
     // While the next rows load, the list may be empty or say so.
     const isTurned = ({ rows, matches }: Listing): boolean =>

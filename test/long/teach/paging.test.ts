@@ -101,8 +101,38 @@ describeWithBrowser('a list of several pages', () => {
     expect(await run()).toMatchObject({ commits: 0, reason: expect.stringContaining('go on after "Next"') });
     agent.steps[0].pager = { role: 'button', name: 'Next' };
     expect(await run({ values: { name: 'Bob' } })).toMatchObject(NAMESAKE);
+    expect(await run()).toMatchObject({ status: 'done' });
     Object.assign(agent.steps[0], { pager: undefined, unique: true });
     expect(await run()).toMatchObject({ status: 'done' });
+  });
+
+  test.each([undefined, { role: 'link', name: 'Next page' }])(
+    'has neither Next nor Previous of a form beside it clicked, where its own are missing (pager %j)',
+    async (pager) => {
+      const form =
+        '<form method=post action=/order><button name=back>Previous</button><button name=on>Next</button></form>';
+      const { run, site, agent } = await payAnn(served((at) => onlyNext(at).replace('Next', 'Next page')));
+      const page = site.pages['/'];
+      site.pages['/'] = (request) => `<section>${page(request)}</section>${form}`;
+      agent.steps[0].pager = pager;
+      const result = await run({ values: { name: 'Cy' } });
+      expect([result.reason, site.done]).toEqual([undefined, ['Cy']]);
+    },
+  );
+
+  test.each([
+    [
+      'a script’s button on its last page',
+      (at) => onlyNext(at) || `<button onclick="did('order')">Next</button>`,
+    ],
+    ['a link that posts', () => `<a href=/ data-method=post onclick="did('order')">Next</a>`],
+    [
+      'a form that a script sends',
+      () => `<form onsubmit="did('order')">Page 1 of 2 <button>Next</button></form>`,
+    ],
+  ])('stops the run, unclicked, at %s', async (_, barOf) => {
+    const { run, site } = await payAnn(served(barOf));
+    expect([(await run()).reason, site.done]).toEqual([expect.stringContaining('go on after "Next"'), []]);
   });
 
   test('is not submitted once turning its pages has emptied a field', async () => {
