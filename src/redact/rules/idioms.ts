@@ -20,9 +20,9 @@ const PASSWORD_WORDS =
     ',',
   );
 
-/** After a way to sign in, a plain word is an option, not a password. */
+/** After a way to sign in, a short word is an option. Elsewhere `gitlab` or `oauth2` is a user's name. */
 const CHOICES =
-  /\w+\(\\?["'](?:google|github|gitlab|apple|facebook|microsoft|twitter|oauth2?|oidc|saml|sso)\\?["'], ?\\?["'][a-z_/-]+\\?["']/iy;
+  /[Ll]ogin\(\\?["'](?:google|github|gitlab|apple|facebook|microsoft|twitter|oauth2?|oidc|saml|sso)\\?["'], ?\\?["'][a-z_/-]{1,12}\\?["']/y;
 
 export const idioms: readonly Rule[] = [
   // Commands that read a password from a pipe
