@@ -3,12 +3,12 @@ import { chownSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
-import { loan } from '../credit/support.ts';
-import { bearer, whole } from '../http/support.ts';
-import { postgresBin } from '../support/postgres.ts';
-import { newUser, ROOT } from '../support/shadow.ts';
-import { newDeveloper } from '../sync/support.ts';
-import { describeTeam, query } from './support.ts';
+import { loan } from '../../credit/support.ts';
+import { bearer, whole } from '../../http/support.ts';
+import { postgresBin } from '../../support/postgres.ts';
+import { newUser, ROOT } from '../../support/shadow.ts';
+import { newDeveloper } from '../../sync/support.ts';
+import { describeTeam, query } from '../../team/support.ts';
 
 describeTeam("a team's database that goes away, or back in time", (team) => {
   const decide = (replica, key, headers?) =>

@@ -1,15 +1,15 @@
 import { expect, test } from 'vitest';
-import { cosign, formatVerifierKey, splitNote, witnessKey } from '../../src/evidence/note.ts';
-import { toPem } from '../../src/evidence/public-key.ts';
-import { sealAndAnchor, sealSession } from '../../src/index.ts';
-import { keepCosignature } from '../../src/ledger/anchoring/kept-cosignatures.ts';
-import { newPrivateKey, signerFrom } from '../../src/ledger/keys/signer.ts';
-import { CA, certify, newAuthority, STAMPING } from '../anchors/authority.ts';
-import { startRekor } from '../anchors/rekor-stand-in.ts';
-import { arrayStore, publicKey, variedSession } from '../library/support.ts';
-import { scratch } from '../support/needs.ts';
-import { exported, machineAt, tipOf } from '../sync/support.ts';
-import { choose, describeWithBrowser, usePage } from './support.ts';
+import { cosign, formatVerifierKey, splitNote, witnessKey } from '../../../src/evidence/note.ts';
+import { toPem } from '../../../src/evidence/public-key.ts';
+import { sealAndAnchor, sealSession } from '../../../src/index.ts';
+import { keepCosignature } from '../../../src/ledger/anchoring/kept-cosignatures.ts';
+import { newPrivateKey, signerFrom } from '../../../src/ledger/keys/signer.ts';
+import { CA, certify, newAuthority, STAMPING } from '../../anchors/authority.ts';
+import { startRekor } from '../../anchors/rekor-stand-in.ts';
+import { arrayStore, publicKey, variedSession } from '../../library/support.ts';
+import { scratch } from '../../support/needs.ts';
+import { exported, machineAt, tipOf } from '../../sync/support.ts';
+import { choose, describeWithBrowser, usePage } from '../../web/support.ts';
 
 describeWithBrowser('the trust ladder', () => {
   const suite = usePage();

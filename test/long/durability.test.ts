@@ -9,7 +9,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { verdictsIndex } from '../../src/credit/verdicts-index.ts';
 import { openDatabase } from '../../src/ledger/sqlite.ts';
 import { RECORD_INDEXES } from '../../src/record/indexes.ts';
-import { described, MASTER, said, startServer, whole } from './support.ts';
+import { described, MASTER, said, startServer, whole } from '../http/support.ts';
 
 const EVENTS = '/api/evidence/events';
 
