@@ -34,7 +34,7 @@ const TOOL = "iif(type = 'tool_call', extensions ->> 'tool', NULL)";
 
 /**
  * Past this many events, rewriting the table beats taking out each in place. Rewriting takes a second for 750,000 events.
- * In place an event takes 1 to 3 ms at a million, but up to 13 ms at 100,000.
+ * In place an event takes 0.65 to 3 ms at a million, but up to 13 ms at 100,000.
  */
 const mostInPlace = (size: number): number => (size < 750_000 ? 60 : size / 800);
 

@@ -38,13 +38,15 @@ export function replacedBy(sent: { id: string; row: string }[], rows: string[]):
   let gap: string[] = [];
   const gaps = new Map([['', gap]]);
   for (const { id, row } of sent) {
-    if (present.has(row)) gap = [];
-    if (present.has(row)) gaps.set(row, gap);
-    else gap.push(id);
+    if (present.has(row)) {
+      gap = [];
+      gaps.set(row, gap);
+    } else gap.push(id);
   }
   let above = '';
   return rows.map((row) => {
-    if (known.has(row)) above = row;
-    return known.has(row) ? undefined : gaps.get(above)?.shift();
+    if (!known.has(row)) return gaps.get(above)?.shift();
+    above = row;
+    return undefined;
   });
 }

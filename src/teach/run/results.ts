@@ -1,5 +1,4 @@
 // The file that says what became of each row.
-
 import { existsSync, statSync } from 'node:fs';
 import { CsvFile } from '../../csv/file.ts';
 import { openTable } from '../../csv/table.ts';
