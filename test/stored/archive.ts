@@ -7,11 +7,11 @@ import { scratch } from '../support/needs.ts';
 
 const today = process.env.SHADOW_TEST_KEEP_SAMPLES ?? scratch();
 
+export const storedOf = (kind) =>
+  readdirSync(import.meta.dirname).filter((name) => new RegExp(`^${kind}-\\d+\\.tar\\.gz$`).test(name));
+
 /** Those that releases made, and then the one that `pack` makes in this run. */
-export const samplesOf = (kind) => [
-  ...readdirSync(import.meta.dirname).filter((name) => new RegExp(`^${kind}-\\d+\\.tar\\.gz$`).test(name)),
-  `${kind}-today.tar.gz`,
-];
+export const samplesOf = (kind) => [...storedOf(kind), `${kind}-today.tar.gz`];
 
 export function pack(folder, kind) {
   const tar = execFileSync('tar', ['-cf', '-', '-C', folder, '.'], { maxBuffer: 2 ** 26 });

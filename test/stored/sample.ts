@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fillWithExample } from '../../scripts/example.ts';
+import { EVENT_TYPES } from '../../src/evidence/format.ts';
 import { openShadow } from '../../src/index.ts';
 import { newAuthority } from '../anchors/authority.ts';
 import { startRekor } from '../anchors/rekor-stand-in.ts';
@@ -12,7 +13,7 @@ export const SESSION = '65993257';
 
 const KINDS = {
   anchor: 'checkpoint key',
-  board: 'accept approve claim fail priority register release renew',
+  board: 'accept approve claim fail import priority register release renew',
   credit: 'decision notice policy',
   key: 'delegate revoke rotate',
   ledger: 'erase',
@@ -22,8 +23,7 @@ const KINDS = {
 };
 
 export const TYPES = [
-  ...'session_start prompt user_message model_call model_output tool_call tool_result tool_error'.split(' '),
-  ...'subagent_stop pre_compact turn_end error session_end'.split(' '),
+  ...EVENT_TYPES,
   ...Object.entries(KINDS).flatMap(([kind, names]) => names.split(' ').map((name) => `${kind}.${name}`)),
 ];
 
@@ -62,6 +62,7 @@ export async function makeSample() {
 
   await addSessions(shadow, run, folder);
   await addBoard(shadow, run, user, shop);
+  addOlderPlan(user);
   await addLessons(shadow, run);
   addCredit(run, folder);
   run('token', 'revoke', run('token', 'create', 'old').id);
@@ -102,7 +103,7 @@ async function addSessions(shadow, run, folder) {
       agent: { name: 'billing', version: '2' },
       environment_fingerprint: { os: 'linux', node_version: 'v22' },
     },
-    events: ['model_call', 'subagent_stop', 'pre_compact', 'turn_end', 'error'].map((event_type) => ({
+    events: EVENT_TYPES.filter((type) => !type.startsWith('session_')).map((event_type) => ({
       event_type,
       actor: 'agent',
       payload: {},
@@ -123,17 +124,13 @@ async function addSessions(shadow, run, folder) {
 }
 
 async function addBoard(shadow, run, user, repo) {
-  const git = (...args) =>
-    execFileSync('git', ['-c', 'user.name=Example', '-c', 'user.email=example@example.com', ...args], {
-      cwd: repo,
-    });
   const plan = join(repo, 'PLAN.md');
   const setProof = (from, to) => {
     writeFileSync(
       plan,
       readFileSync(plan, 'utf8').replace(`~c0a2 (DoD) | proof: ${from}`, `~c0a2 (DoD) | proof: ${to}`),
     );
-    git('commit', '-qam', 'Change a proof');
+    commitIn(repo, 'Change a proof');
   };
   run('priority', '--value', '1');
   run('throw', '~c0a2', '--by', 'codex');
@@ -142,6 +139,37 @@ async function addBoard(shadow, run, user, repo) {
   await shadow.approve({ repo, row: '~c0a2', pin });
   user.runIn(repo, 'accept', '~c0a2', '--by', 'codex');
   run('return', '~c0a2', '--by', 'codex');
+}
+
+/** A plan with a row that was finished before Shadow saw it. */
+function addOlderPlan(user) {
+  const repo = join(user.folder, 'archive');
+  execFileSync('git', ['init', '-q', '--template=', repo]);
+  const plan = `# Archive
+
+## Brief
+
+- Project: archive
+
+## Tasks
+
+### Start
+- [completed] Old orders are kept ~e0a1 | proof: cmd true
+- [pending] Old orders can be found ~e0a2 (DoD) | proof: cmd true
+
+## Progress
+
+- 2026-01-01T00:00:00Z ~e0a1 PROOF true -> pass (accept)
+`;
+  writeFileSync(join(repo, 'PLAN.md'), plan);
+  commitIn(repo, 'Plan the archive');
+  user.runIn(repo, 'throw', '~e0a2', '--by', 'codex');
+}
+
+function commitIn(cwd, message) {
+  const author = ['-c', 'user.name=Example', '-c', 'user.email=example@example.com'];
+  execFileSync('git', ['add', 'PLAN.md'], { cwd });
+  execFileSync('git', [...author, 'commit', '-qam', message], { cwd });
 }
 
 async function addLessons(shadow, run) {

@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { openShadow } from '../../src/index.ts';
 import { loan } from '../credit/support.ts';
 import { fillTeach } from '../dashboard/fill-teach.ts';
 import { bearer, startServer, whole } from '../http/support.ts';
@@ -27,7 +28,10 @@ const tool = (name, database, ...args) =>
 async function makeSample({ replicas: [replica], database, operator, token }) {
   const user = newUser();
   const save = (name, content) => writeFileSync(join(user.folder, name), content);
-  await fillTeach(user, 'Booked');
+  const id = await fillTeach(user, 'Booked');
+  const shadow = await openShadow({ home: user.home });
+  await shadow.teachResolve({ id, submitted: false });
+  await shadow.close();
   user.json('import', join(ROOT, 'examples/claude-code'));
   user.env.SHADOW_SYNC_TOKEN = (await token()).token;
   user.json('sync', 'enrol', replica.url, '--name', 'laptop');
@@ -36,6 +40,7 @@ async function makeSample({ replicas: [replica], database, operator, token }) {
     (text) => user.json('remember', text).id,
   );
   for (const id of [kept, withdrawn]) user.json('memory', 'share', id);
+  user.json('memory', 'share', '--project');
   user.json('memory', 'retract', withdrawn);
   user.json('erase', SESSION, '--event', '1', '--yes');
   user.json('sync');
