@@ -1,14 +1,13 @@
 // Runs a proof on one commit, in a checkout that holds nothing else.
-import { existsSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
-import { devNull, tmpdir } from 'node:os';
+import { existsSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
-import { isAlive } from '../alive.ts';
 import type { ErrorCode } from '../error.ts';
-import { git, outsideGit, runGit, tryGit } from '../git.ts';
+import { git, outsideGit, runGit } from '../git.ts';
 import { isWithin } from '../paths.ts';
+import { inCleanCheckout } from './checkout.ts';
 import { splitVariables } from './plan/words.ts';
 import { type Run, runToEnd } from './process.ts';
-import { listOf, refusal } from './standing.ts';
+import { listOf } from './standing.ts';
 
 /** The first whose file is there. Cargo and Go fetch what they need by themselves. */
 const FROZEN_INSTALLS = [
@@ -27,8 +26,6 @@ const FROZEN_INSTALLS = [
 ] as const;
 
 const SEARCH_PATHS = /^(|PYTHON|NODE_|CLASS|LD_LIBRARY_)PATH$|^(RUBY|PERL5)LIB$/i;
-
-const PREFIX = 'shadow-accept-';
 
 export interface Trial {
   root: string;
@@ -49,47 +46,8 @@ export interface Verdict {
   failure?: { code: ErrorCode; cause: string };
 }
 
-export async function prove(trial: Trial): Promise<Verdict> {
-  for (const name of readdirSync(tmpdir())) {
-    const pid = name.startsWith(PREFIX) ? Number.parseInt(name.slice(PREFIX.length), 10) : 0;
-    if (pid > 0 && !isAlive(pid)) discard(join(tmpdir(), name));
-  }
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), `${PREFIX}${process.pid}-`)));
-  try {
-    checkOut(trial, folder);
-    return await runIn(folder, trial);
-  } finally {
-    discard(folder);
-  }
-}
-
-/** A clone, not a worktree, so that the user's repository has nothing to clean up and a proof cannot move its refs. */
-function checkOut({ root, commit }: Trial, folder: string): void {
-  const noPush = `--config=remote.origin.pushurl=${devNull}`;
-  git(root, ['clone', '-q', '--shared', '--no-checkout', '--template=', noPush, '--', root, folder]);
-  git(folder, ['checkout', '-q', '--detach', commit]);
-  // Git leaves out the files that a partial clone never fetched, and still exits 0.
-  const absent = git(folder, ['ls-files', '--deleted']);
-  if (absent) {
-    const nothing = git(root, ['hash-object', '-t', 'tree', '--stdin'], { input: '' });
-    throw refusal(
-      `this clone has not fetched all of HEAD: it lacks ${listOf(absent.split('\n'))}`,
-      `fetch the rest with \`git diff --shortstat ${nothing} HEAD\`, and accept again`,
-    );
-  }
-  checkOutSubmodules(root, folder);
-}
-
-function checkOutSubmodules(root: string, folder: string): void {
-  if (!existsSync(join(folder, '.gitmodules'))) return;
-  const listed = tryGit(folder, ['config', '-f', '.gitmodules', '--get-regexp', '\\.path$']) ?? '';
-  for (const [, name, path = ''] of listed.matchAll(/^(submodule\..+?)\.path (.+)$/gm)) {
-    // From the user's own copy. One that they never fetched stays empty here too.
-    if (!existsSync(join(root, path, '.git'))) continue;
-    git(folder, ['config', `${name}.url`, join(root, path)]);
-    git(folder, ['submodule', 'update', '-q', '--init', '--', path], { env: { GIT_ALLOW_PROTOCOL: 'file' } });
-    checkOutSubmodules(join(root, path), join(folder, path));
-  }
+export function prove(trial: Trial): Promise<Verdict> {
+  return inCleanCheckout(trial.root, trial.commit, (folder) => runIn(folder, trial));
 }
 
 /** A search path into the working tree would find uncommitted work. Ignored folders hold tools, and stay. */
@@ -156,12 +114,4 @@ async function runIn(
   if (git(folder, ['rev-parse', 'HEAD']) !== commit)
     return failed(run, 'PROOF_DIRTY', 'the proof moved HEAD');
   return { setup, output: run.output };
-}
-
-function discard(folder: string): void {
-  try {
-    rmSync(folder, { recursive: true, force: true, maxRetries: 2 });
-  } catch {
-    // Another user's, or made read-only by a tool. Each run has a new folder, so it is in no one's way.
-  }
 }

@@ -144,3 +144,26 @@ test('a partial, sparse clone is told how to fetch what it lacks, and then commi
   expect((await other.row('a001')).evidence).toBe('proven');
   expect((await other.shadow.receipt({ repo: other.root, row: 'a001' })).receipt.seat).toBe('dev');
 });
+
+test("a proof sees the user's branches, and the origin's, where the user does", async () => {
+  const { one } = twoClones(
+    planOf(
+      row('a001', 'cmd git diff --quiet origin/main'),
+      row('a002', 'cmd git diff --quiet main -- unpushed'),
+    ),
+  );
+  one.commit({ unpushed: '' });
+  expect((await failure(one.finish('a001'))).message).toContain('exit 1');
+  one.git('checkout', '-q', '-b', 'side');
+  expect((await one.finish('a002')).receipt.row).toBe('~a002');
+});
+
+test("a proof may leave what only the user's clone ignores, and Python's caches, from a worktree too", async () => {
+  const project = newProject(
+    planOf(row('a001', "cmd sh -c 'mkdir __pycache__ && touch __pycache__/m.pyc out'")),
+  );
+  project.write({ '.git/info/exclude': 'out\n' });
+  const worktree = join(scratch(), 'side');
+  project.git('worktree', 'add', '-q', worktree);
+  expect((await checkout(worktree, project.user).finish('a001')).receipt.row).toBe('~a001');
+});
