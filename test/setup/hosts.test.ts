@@ -4,7 +4,7 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { isInstalled } from '../../src/record/setup/attach.ts';
 import { auditHost } from '../../src/record/setup/audit.ts';
-import { HOSTS } from '../../src/record/setup/hosts.ts';
+import { HOSTS, hostNamed } from '../../src/record/setup/hosts.ts';
 import { Launchers } from '../../src/record/setup/launchers.ts';
 import { scratch } from '../support/needs.ts';
 import { ROOT } from '../support/shadow.ts';
@@ -105,6 +105,23 @@ test('on Windows the MCP entry starts a program, and is still known as ours', ()
     args: ['/d', '/c', 'call', expect.stringMatching(/shadow\.cmd$/), 'mcp'],
   });
   expect(machine.launchers.areCalledBy(read(file))).toBe(true);
+});
+
+test.each([
+  [
+    'kilo-code',
+    '.config/kilo/kilo.jsonc',
+    (command) => ({ mcp: { shadow: { type: 'local', command: [command, 'mcp'] } } }),
+  ],
+  [
+    'roo-code',
+    '.config/Code/User/globalStorage/rooveterinaryinc.roo-cline/settings/mcp_settings.json',
+    (command) => ({ mcpServers: { shadow: { command, args: ['mcp'] } } }),
+  ],
+])('%s gets the server in the file and the shape that it documents', (name, file, settings) => {
+  const machine = { ...newMachine(), platform: 'linux' };
+  attach(machine, hostNamed(name));
+  expect(JSON.parse(read(`${machine.userHome}/${file}`))).toEqual(settings(machine.launchers.mcp.command));
 });
 
 test("this machine's paths go in no file that Git tracks", () => {

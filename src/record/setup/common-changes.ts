@@ -23,17 +23,27 @@ export function commandHooks(
   }));
 }
 
+export const xdgConfig = ({ env, userHome }: Machine): string =>
+  resolve(env.XDG_CONFIG_HOME || join(userHome, '.config'));
+
 /** Where desktop programs keep a user's settings. */
-export function appData({ env, platform, userHome }: Machine): string {
+export function appData(machine: Machine): string {
+  const { env, platform, userHome } = machine;
   if (platform === 'darwin') return join(userHome, 'Library', 'Application Support');
   if (platform === 'win32') return resolve(env.APPDATA || join(userHome, 'AppData', 'Roaming'));
-  return resolve(env.XDG_CONFIG_HOME || join(userHome, '.config'));
+  return xdgConfig(machine);
 }
 
 /** The usual shape of an MCP registration. `more` is what else the host wants in it. */
 export function mcpServer({ launchers }: Machine, file: string, more: JsonObject = {}): JsonChange {
   const value = { ...more, ...launchers.mcp };
   return { kind: 'member', purpose: 'mcp', file, path: ['mcpServers', 'shadow'], value };
+}
+
+/** The same in the shape of OpenCode and Kilo Code. */
+export function localMcpServer({ launchers: { mcp } }: Machine, file: string): JsonChange {
+  const value = { type: 'local', command: [mcp.command, ...mcp.args] };
+  return { kind: 'member', purpose: 'mcp', file, path: ['mcp', 'shadow'], value, allowsComments: true };
 }
 
 /** Hides a project's files that hold this machine's paths from `git add`, in this clone only. */

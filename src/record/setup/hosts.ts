@@ -8,7 +8,9 @@ import { codex } from '../hosts/codex/setup.ts';
 import { copilot } from '../hosts/copilot/setup.ts';
 import { cursor } from '../hosts/cursor/setup.ts';
 import { geminiCli } from '../hosts/gemini-cli/setup.ts';
+import { kiloCode } from '../hosts/kilo-code/setup.ts';
 import { opencode } from '../hosts/opencode/setup.ts';
+import { rooCode } from '../hosts/roo-code/setup.ts';
 import { windsurf } from '../hosts/windsurf/setup.ts';
 import { zed } from '../hosts/zed/setup.ts';
 import type { HostSetup } from './contract.ts';
@@ -25,6 +27,8 @@ export const HOSTS: HostSetup[] = [
   copilot,
   zed,
   claudeDesktop,
+  kiloCode,
+  rooCode,
   aider,
 ];
 

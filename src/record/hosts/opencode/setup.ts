@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import { keptOutOfGit } from '../../setup/common-changes.ts';
+import { keptOutOfGit, localMcpServer, xdgConfig } from '../../setup/common-changes.ts';
 import type { HostSetup, Machine } from '../../setup/contract.ts';
 import { pluginText } from './plugin.ts';
 
@@ -7,8 +7,7 @@ const PLUGIN = 'plugins/shadow.js';
 const SETTINGS = 'opencode.json';
 
 // The host follows the XDG layout on every platform.
-const configFolder = ({ env, userHome }: Machine): string =>
-  resolve(env.XDG_CONFIG_HOME || join(userHome, '.config'), 'opencode');
+const configFolder = (machine: Machine): string => join(xdgConfig(machine), 'opencode');
 const dataFolder = ({ env, userHome }: Machine): string =>
   resolve(env.XDG_DATA_HOME || join(userHome, '.local', 'share'), 'opencode');
 
@@ -18,16 +17,15 @@ export const opencode: HostSetup = {
   traces: (machine) => [configFolder(machine), dataFolder(machine)],
   changes(machine, project) {
     const folder = project ? join(project, '.opencode') : configFolder(machine);
-    const { hook, mcp } = machine.launchers;
     return [
-      { kind: 'file', purpose: 'hooks', file: join(folder, PLUGIN), text: pluginText(hook) },
       {
-        kind: 'member',
-        purpose: 'mcp',
-        file: join(folder, SETTINGS),
-        path: ['mcp', 'shadow'],
-        value: { type: 'local', command: [mcp.command, ...mcp.args] },
-        allowsComments: true,
+        kind: 'file',
+        purpose: 'hooks',
+        file: join(folder, PLUGIN),
+        text: pluginText(machine.launchers.hook),
+      },
+      {
+        ...localMcpServer(machine, join(folder, SETTINGS)),
         // The host would otherwise add this itself, and detach could not restore the file.
         requires: { $schema: 'https://opencode.ai/config.json' },
       },
