@@ -30,7 +30,7 @@ export interface Imported {
   problems: (Problem & { path: string })[];
 }
 
-type Prepared = Entry & Pick<Row, 'id' | 'at' | 'uses'>;
+type Prepared = Entry & Pick<Row, 'id' | 'at' | 'uses'> & { digest: string };
 
 export function importLessons(
   ledger: Ledger,
@@ -54,7 +54,14 @@ export function importLessons(
         }
       });
       writeMemory(ledger, (writer) => {
-        for (const entry of batch) result[store(writer, entry)]++;
+        const seen = new Set<string>();
+        for (const entry of batch) {
+          const { digest, id = digest } = entry;
+          // Only a row with the text or the id of an earlier one needs to find that in the index.
+          if (seen.has(digest) || seen.has(id)) refreshIn(writer, lessonsIndex);
+          seen.add(digest).add(id);
+          result[store(writer, entry)]++;
+        }
       });
       progress?.(`Importing lessons: ${from + batch.length} of ${all.length}`);
     }
@@ -65,16 +72,15 @@ export function importLessons(
 }
 
 function store(writer: Writer, entry: Prepared): 'added' | 'corroborated' | 'known' {
-  const { id, project, written, by, at } = entry;
+  const { id, project, digest, by, at } = entry;
   const [namesake] = id ? [...selectLessons(writer.ledger, 'id = ?', id)] : [];
-  if (namesake?.digest === digestOf(writer.ledger, written.content)) return 'known';
-  const twin = twinOf(writer.ledger, project, written.content);
+  if (namesake?.digest === digest) return 'known';
+  const twin = twinOf(writer.ledger, project, digest);
   if (twin && (twin.state !== 'current' || [twin.agent, ...twin.corroboratedBy].includes(by.name)))
     return 'known';
   if (twin)
     appendMemory(writer, 'corroborate', { project: twin.projectId, by, facts: { lesson: twin.id }, at });
   else addLesson(writer, entry, namesake ? { ...entry, id: undefined } : entry);
-  refreshIn(writer, lessonsIndex);
   return twin ? 'corroborated' : 'added';
 }
 
@@ -97,7 +103,7 @@ function preparer(ledger: Ledger, redact: Redactor): (row: Row) => Prepared {
     const id =
       row.id && (/^[\w.-]{1,64}$/.test(row.id) && redact(row.id) === row.id ? row.id : ledger.digest(row.id));
     const by = { id: 'import', name: agentName(redact(row.agent) as string) };
-    return { written, project, by, importance, id, at, uses };
+    return { written, project, by, importance, id, at, uses, digest: digestOf(ledger, written.content) };
   };
 }
 

@@ -47,6 +47,9 @@ export const lessonsIndex: Index = {
   },
 };
 
+/** With SELECT in place of VALUES, SQLite would copy each page that it changes to a statement journal. */
+const ADD = `INSERT INTO lessons VALUES (
+  (SELECT no * ${PROJECT_SPAN} + written FROM lesson_projects WHERE id = ?1), ?, ?, ?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?)`;
 const MEET = 'INSERT INTO lesson_agents SELECT no, ?, ?, ? FROM lessons WHERE id = ? ON CONFLICT DO';
 
 function take(ledger: Ledger, event: StoredEvent): void {
@@ -74,13 +77,11 @@ function addLesson(ledger: Ledger, event: StoredEvent, facts: Common & Facts['re
       ON CONFLICT (id) DO UPDATE SET written = written + 1, current = current + ?2`)
     .run(project, Number(written !== null));
   ledger
-    .sql(`
-      INSERT INTO lessons SELECT no * ${PROJECT_SPAN} + written, ?, ?, id, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?
-      FROM lesson_projects WHERE id = ?`)
+    .sql(ADD)
     .run(
-      ...[lesson, event.leaf, text, written ? 'current' : 'forgotten', agent, session, event.at, importance],
-      ...[Number(facts.warning ?? 0), uses, supersedes],
-      ...[written?.category ?? null, written && JSON.stringify(written.tags), project],
+      ...[project, lesson, event.leaf, text, written ? 'current' : 'forgotten', agent, session, event.at],
+      ...[importance, Number(facts.warning ?? 0), uses, supersedes],
+      ...[written?.category ?? null, written && JSON.stringify(written.tags)],
     );
   if (!supersedes) return;
   end(ledger, supersedes, 'superseded');

@@ -40,7 +40,7 @@ export function remember(writer: Writer, entry: Entry, checker: SourceChecker): 
 
   const quoted = quotedIn(ledger, written.content);
   if (quoted) return { id: quoted.id, outcome: 'echoed', supersedes: null };
-  const twin = twinOf(ledger, project, written.content);
+  const twin = twinOf(ledger, project, digestOf(ledger, written.content));
   const isEcho = twin !== undefined && !by.isPerson && wasShown(ledger, twin, by.name);
   // An agent that was told of a lesson must not bring it back once it has been withdrawn.
   if (!twin || twin.state === 'forgotten' || (twin.state !== 'current' && !isEcho)) {
@@ -54,9 +54,9 @@ export function remember(writer: Writer, entry: Entry, checker: SourceChecker): 
   return { id: twin.id, outcome: 'corroborated', supersedes: null };
 }
 
-/** The project's lesson with this text: the current one if there is one, or else the newest. */
-export function twinOf(ledger: Ledger, { ids }: Entry['project'], content: string): Lesson | undefined {
-  const twins = [...selectLessons(ledger, 'digest = ?', digestOf(ledger, content))]
+/** The project's lesson with this text's digest: the current one if there is one, or else the newest. */
+export function twinOf(ledger: Ledger, { ids }: Entry['project'], digest: string): Lesson | undefined {
+  const twins = [...selectLessons(ledger, 'digest = ?', digest)]
     .filter(({ projectId }) => ids.includes(projectId))
     .sort((one, other) => other.leaf - one.leaf);
   return twins.find(({ state }) => state === 'current') ?? twins[0];

@@ -19,16 +19,16 @@ export const wordsIndex: Index = {
   },
   lookups: "INSERT INTO lesson_words (lesson_words, rank) VALUES ('secure-delete', 1)",
   add(ledger, from, to) {
-    const insert = ledger.sql(
-      "INSERT INTO lesson_words (rowid, terms) SELECT no, ? FROM lessons WHERE id = ? AND state = 'current'",
-    );
+    // Not as one INSERT … SELECT, before which FTS5 writes out all that it has gathered.
+    const current = ledger.sql<{ no: number }>("SELECT no FROM lessons WHERE id = ? AND state = 'current'");
+    const insert = ledger.sql('INSERT INTO lesson_words (rowid, terms) VALUES (?, ?)');
     for (const event of eventsOfKind(ledger, 'memory', from, to)) {
       const { lesson, supersedes } = JSON.parse(event.extensions) as Facts['remember'];
       if (event.type === 'memory.retract') remove(ledger, lesson);
       if (event.type !== 'memory.remember') continue;
       if (supersedes) remove(ledger, supersedes);
-      const written = dataOf(event) as Written | null;
-      if (written) insert.run(termsFor(written), lesson);
+      const [row, written] = [current.get(lesson), dataOf(event) as Written | null];
+      if (row && written) insert.run(row.no, termsFor(written));
     }
   },
   forget(ledger, erased) {
