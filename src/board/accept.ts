@@ -1,8 +1,9 @@
 // The only way that a command's row becomes proven: run its proof on the caller's HEAD, and sign what happened.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type ErrorCode, ShadowError } from '../error.ts';
+import { ShadowError } from '../error.ts';
 import { git, headOf, runGit, tryGit, upstreamOf } from '../git.ts';
+import { adviceOn } from './advice.ts';
 import type { Board, Caller } from './board.ts';
 import { holdWhileProving, requireClaim } from './claims.ts';
 import { requireClaimOnOrigin } from './origin-claim.ts';
@@ -25,14 +26,6 @@ const UNDER_WAY = [
   ['CHERRY_PICK_HEAD', 'cherry-pick'],
   ['REVERT_HEAD', 'revert'],
 ] as const;
-
-const HINTS: Partial<Record<ErrorCode, string>> = {
-  PROOF_FAILED: 'fix it, commit, and accept again',
-  PROOF_TIMEOUT: 'make it quicker, or raise --timeout-seconds',
-  PROOF_DIRTY: 'have the proof leave the checkout as it was, or add its output to .gitignore',
-  PROGRAM_MISSING: 'install it, or commit it',
-  SETUP_FAILED: 'fix the install, or name another with `- Setup: COMMAND` in the Brief',
-};
 
 export interface Request {
   row: string;
@@ -138,18 +131,10 @@ async function proveAndSign(
       }),
     );
     const tail = tailOf(output);
-    const isDirty = tryGit(root, [
-      '--no-optional-locks',
-      'status',
-      '--porcelain',
-      '--',
-      '.',
-      `:!${relative}`,
-    ]);
     throw new ShadowError(
       failure.code,
       `${row.id} is not accepted: ${failure.cause}, in a clean checkout of ${commit.slice(0, 12)}${tail && `\n${tail}`}`,
-      `${HINTS[failure.code]}${isDirty ? '; your uncommitted changes were not tested' : ''}`,
+      adviceOn(failure.code, { root, relative, command: row.proof?.value ?? '', setup }),
     );
   } finally {
     letGo();

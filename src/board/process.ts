@@ -2,6 +2,8 @@
 import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import spawnProgram from 'cross-spawn';
 
@@ -48,14 +50,14 @@ export async function runToEnd(
     stdio: ['ignore', 'pipe', 'pipe'],
     detached: process.platform !== 'win32',
   });
-  if (child.pid === undefined) return notStarted((await once(child, 'error'))[0]);
+  if (child.pid === undefined) return notStarted((await once(child, 'error'))[0], program, cwd);
   const reaper = spawn(process.execPath, ['-e', REAPER, String(child.pid), marker], {
     stdio: ['pipe', 'ignore', 'ignore'],
     detached: true,
     env: { PATH: process.env.PATH },
   });
   const reaped = once(reaper, 'exit');
-  const closed = new Promise((resolve) => child.once('close', resolve));
+  const closed = new Promise((done) => child.once('close', done));
   const tail = new Tail();
   for (const stream of [child.stdout, child.stderr]) stream?.on('data', tail.add);
 
@@ -72,7 +74,7 @@ export async function runToEnd(
   // A process that got away may hold the pipes open for ever.
   await Promise.race([closed, sleep(2000, undefined, { ref: false })]);
   for (const stream of [child.stdout, child.stderr]) stream?.destroy();
-  if (error) return notStarted(error);
+  if (error) return notStarted(error, program, cwd);
   return {
     ending: isLate ? 'timeout' : code === 0 ? 'passed' : 'failed',
     detail: signal ?? `exit ${code}`,
@@ -80,9 +82,13 @@ export async function runToEnd(
   };
 }
 
-function notStarted({ code }: NodeJS.ErrnoException): Run {
-  const detail = code === 'ENOENT' ? 'was not found' : `cannot be run (${code})`;
-  return { ending: 'missing', detail, output: '' };
+function notStarted({ code }: NodeJS.ErrnoException, program: string, cwd: string): Run {
+  const isThere = program.includes('/') && existsSync(resolve(cwd, program));
+  const details: Record<string, string> = {
+    ENOENT: isThere ? 'has a #! line whose program was not found, or which ends in CRLF' : 'was not found',
+    EACCES: 'is not marked as executable',
+  };
+  return { ending: 'missing', detail: details[code ?? ''] ?? `cannot be run (${code})`, output: '' };
 }
 
 class Tail {

@@ -167,3 +167,20 @@ test("a proof may leave what only the user's clone ignores, and Python's caches,
   project.git('worktree', 'add', '-q', worktree);
   expect((await checkout(worktree, project.user).finish('a001')).receipt.row).toBe('~a001');
 });
+
+test.each([
+  ['ls checks/*.sh', /^fix it, commit, and accept again; .*no shell expanded checks\/\*\.sh/s],
+  ["ls 'checks/*.sh'", /^fix it(?!.*no shell)/s],
+  ['.venv/bin/python', /if it needs \.venv\/, make that with `- Setup/],
+  ['checks/plain.sh', /is not marked as executable/],
+  ['checks/crlf.sh', /ends in CRLF/],
+])('a proof that fails only in a clean checkout, or without a shell, is told why: %s', async (proof, why) => {
+  const project = newProject({ 'PLAN.md': planOf(row('a001', `cmd ${proof}`)), '.gitignore': '.venv\n' });
+  script(project, '.venv/bin/python', 'exit 0');
+  project.write({ 'checks/plain.sh': '#!/bin/sh\n', 'checks/crlf.sh': '#!/bin/sh\r\n' });
+  chmodSync(join(project.root, 'checks/crlf.sh'), 0o755);
+  project.commit();
+  const { message, hint } = await failure(project.finish('a001'));
+  expect(`${hint}\n${message}`).toMatch(why);
+  expect(hint).not.toContain('uncommitted');
+});

@@ -101,7 +101,7 @@ function readProof(source: string, line: number): Proof | Finding {
     return blocking(
       line,
       'PROOF-SHELL-OPERATOR',
-      `no shell runs the command, so for ${split.operator} write bash -c '…'`,
+      `no shell runs the command, so for "${split.operator}" write bash -c '…'`,
     );
   }
   if ('unclosed' in split)

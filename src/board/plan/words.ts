@@ -17,6 +17,13 @@ export function splitWords(command: string): Split {
   return { argv: word === undefined ? argv : [...argv, word] };
 }
 
+/** The first unquoted piece that a shell would have replaced. */
+export function unexpandedIn(command: string): string | undefined {
+  return Array.from(command.matchAll(PIECE), ([, , , , , plain]) => plain ?? '').find((plain) =>
+    /^~|[*$]/.test(plain),
+  );
+}
+
 /** The `NAME=VALUE` words before a program, as in `CI=1 npm test`, and the rest. */
 export function splitVariables(argv: string[]): { variables: Record<string, string>; command: string[] } {
   const start = Math.max(
