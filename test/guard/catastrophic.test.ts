@@ -69,6 +69,12 @@ const WIPES = lines`
   ls ~ | xargs -I{} rm -rf ~/{}
   ls -A "$HOME/" | xargs -I % sh -c 'rm -rf ~/%'
   ls / | xargs -i rm -rf /{}
+  ls ~ | grep -v keep | xargs -I{} rm -rf ~/{}
+  cd ~ && ls -A | sort -k 1 | tr '\n' '\0' | xargs -0 rm -rf
+  find ~ -maxdepth 1 | tail -n +2 | while read d; do rm -rf "$d"; done
+  rm -rf $(ls -d ~/* | grep -v shop)
+  fd . ~ -x rm -rf
+  fd -H -t f '' / | xargs rm
   ls ~ | parallel rm -rf ~/{}
   cd ~; ls ~ | xargs rm -rf
   for f in $(ls ~); do rm -rf ~/$f; done

@@ -31,6 +31,13 @@ const EVERYDAY = lines`
   ls ~ | xargs -I{} rm -rf ~/{}/node_modules /tmp/stage/{}
   ls ~ | grep ^scratch- | xargs -I{} rm -rf ~/{}
   ls /tmp/stage | xargs rm -rf
+  ls ~ | grep -v shop | grep ^scratch- | xargs -I{} rm -rf ~/{}
+  ls -t ~/backups | tail -n +6 | xargs -I{} rm -rf ~/backups/{}
+  ls -t ~ | tail -n 1 | xargs -I{} rm -rf ~/{}
+  find ~ -maxdepth 1 | while read d; do sort "$d/stale.txt" | xargs rm -rf; done
+  fd -t d node_modules ~ -x rm -rf
+  fd -e log . ~ -X rm
+  fd -t empty . ~ -x rm
   find . -type f -exec grep -l x {} +
   rsync -a --delete dist/ /tmp/site/
   rsync -a --delete site ~/

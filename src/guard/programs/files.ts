@@ -16,8 +16,14 @@ export const files: Rules = {
     touch('read', operands, scope);
     return operands.length === 0 ? input : operands.map((file) => scope.readFile(file)).join('');
   },
-  'less more head tail bat batcat nl tac od xxd hexdump strings sort uniq cut diff paste rev vi vim nvim nano':
-    ({ args, scope }) => touch('read', readArguments(args).operands, scope),
+  'less more head bat batcat nl od xxd hexdump strings cut diff paste rev vi vim nvim nano': (call) =>
+    filter(call, readArguments(call.args).operands, false),
+  'sort uniq tac': (call) => filter(call, readArguments(call.args, '-k -t').operands, true),
+  tail: (call) => {
+    const { operands, values } = readArguments(call.args, '-n --lines');
+    return filter(call, operands, values('-n --lines')[0]?.[0] === '+');
+  },
+  tr: (call) => filter(call, [], call.args.includes('\\n')),
   base64: ({ args, input, scope }) => {
     const { operands, has } = readArguments(args);
     touch('read', operands, scope);
@@ -71,14 +77,26 @@ export function mention(args: readonly string[], scope: Scope): void {
 }
 
 /** The first operand is a pattern or a program, unless an option gave that. */
-function search({ name, args, scope }: Call): void {
+function search(call: Call): string | undefined {
+  const { name, args } = call;
   const isJson = name === 'jq' || name === 'yq';
   const valued = isJson ? '-f' : name.endsWith('awk') ? '-f -F -v' : SEARCH_OPTIONS;
   // The empty word is the backup suffix of macOS's `sed -i ''`.
   const words = name === 'sed' ? args.filter(Boolean) : args;
   const { operands, has, values } = readArguments(words, valued);
   const hasPattern = has('-f --file --regexp --expression --files') || values('-e').length > 0;
-  touch('read', [...values('-f --file'), ...operands.slice(hasPattern ? 0 : 1)], scope);
+  const onlyExcludes = /grep$|^rg$/.test(name) && has('-v --invert-match') && !has('-c -l -L -q');
+  return filter(call, [...values('-f --file'), ...operands.slice(hasPattern ? 0 : 1)], onlyExcludes);
+}
+
+/** Names that are only sorted, or lose a few of their number, are as much at risk as before. */
+function filter(
+  { input, scope }: Call,
+  paths: readonly string[],
+  keepsNearlyAll: boolean,
+): string | undefined {
+  touch('read', paths, scope);
+  return keepsNearlyAll && paths.length === 0 ? input : undefined;
 }
 
 function copy({ name, args, scope }: Call): void {

@@ -10,8 +10,10 @@ const NARROWING =
   /^-(?:i?(?:name|path|wholename|regex|lname)|[acm](?:time|min)|newer\w*|size|empty|perm|inum|xtype)$/;
 const BY_AGE_OR_SIZE = /^-(?:[acm](?:time|min)|size)$/;
 const XARGS_OPTIONS = '-a -d -E -I -J -L -n -P -s -j --arg-file --delimiter --max-args --max-procs --jobs';
+const FD_OPTIONS =
+  '-d -e -E -j -S -t --max-depth --extension --exclude --size --type --changed-before --changed-within';
 
-export const finders: Rules = { find, 'xargs parallel': xargs };
+export const finders: Rules = { find, 'fd fdfind': fd, 'xargs parallel': xargs };
 
 function find({ args, scope, start }: Call): string {
   const words = args.filter((word) => !['-H', '-L', '-P'].includes(word));
@@ -33,6 +35,26 @@ function find({ args, scope, start }: Call): string {
     }
   }
   return found.join('\n');
+}
+
+/** Judged as the `find` that does the same. */
+function fd(call: Call): string {
+  const action = call.args.findIndex((word) => /^(?:-[xX]|--exec(?:-batch)?)$/.test(word));
+  const command = action < 0 ? [] : call.args.slice(action + 1);
+  const { operands, has, values } = readArguments(
+    action < 0 ? call.args : call.args.slice(0, action),
+    FD_OPTIONS,
+  );
+  const [pattern = '', ...roots] = operands;
+  const isNarrowed =
+    !/^(?:\.\*?|\*|\^)?$/.test(pattern) ||
+    has('-e -S --extension --size --changed-before --changed-within') ||
+    values('-t --type').some((type) => !/^[fd]/.test(type));
+  const exec = ['-exec', ...command, ...(command.some((word) => word.includes('{')) ? [] : ['{}'])];
+  return find({
+    ...call,
+    args: [...roots, ...(isNarrowed ? ['-name', UNKNOWN] : []), ...(action < 0 ? [] : exec)],
+  });
 }
 
 function splitActions(words: readonly string[]): { tests: string[]; commands: string[][] } {
