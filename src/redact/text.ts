@@ -2,6 +2,7 @@ import { assignments } from './rules/assignments.ts';
 import { cards } from './rules/cards.ts';
 import { shortFlags } from './rules/commands.ts';
 import { idioms } from './rules/idioms.ts';
+import { secretManifests } from './rules/manifests.ts';
 import { privateKeys } from './rules/private-keys.ts';
 import { tableColumns } from './rules/tables.ts';
 import { tokens } from './rules/tokens.ts';
@@ -17,6 +18,7 @@ export const { mayMatch, findSecrets } = scannerOf([
   shortFlags,
   cards,
   tableColumns,
+  secretManifests,
   ...idioms,
   ...tokens,
 ]);

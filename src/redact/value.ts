@@ -150,5 +150,5 @@ function holdsLongSecret(items: Json[]): items is string[] {
 }
 
 function needsOtherLines(item: Json): boolean {
-  return typeof item === 'string' && /PRIVATE KEY|value: |: [|>]/.test(item);
+  return typeof item === 'string' && /PRIVATE KEY|kind: Secret|value: |: [|>]/.test(item);
 }

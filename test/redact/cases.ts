@@ -45,6 +45,7 @@ export const TOKENS = [
   ['pypi-', `AgEI${random(60)}`],
   ['dckr_pat_', random(27)],
   ['SG.', `${random(22)}.${random(43)}`],
+  ['re_', `${random(8)}_${random(24)}`],
   ['shpat_', hex(32)],
   ['dop_v1_', hex(64)],
   ['hvs.', random(40)],
@@ -279,6 +280,14 @@ Remember password=«made-up-value-0123456789»`),
     ' id | password  | role\n----+-----------+-----\n  1 | «hunter22»  | admin2024',
     '| User | API key |\n|---|---|\n| ann | «abc123def» |',
   ],
+  'Kubernetes Secrets': [
+    'apiVersion: v1\ndata:\n  DATABASE_URL: «cG9zdGdyZXM6Ly9kYg==»\n  user: «YW5u»\nkind: Secret\nmetadata:\n  name: db',
+    'kind: Secret\napiVersion: v1\nstringData:\n  # For the app\n  dsn: «"a b"»\n\n  app.ini: |\n    «[main]»\ntype: Opaque',
+    'items:\n- apiVersion: v1\n  data:\n    dsn: «YW5u»\n  kind: Secret\n- apiVersion: v1\n  data:\n    mode: fast\n  kind: ConfigMap',
+    'apiVersion: v1\nkind: Secret\ndata:\n  dsn: {{ .Values.dsn }}\n  host: «ZGI=»\n---\ndata:\n  mode: fast',
+    '{\n  "apiVersion": "v1",\n  "data": {\n    "dsn": "«YW5u»",\n    "host": "«ZGI=»"\n  },\n  "kind": "Secret"\n}',
+    '{"apiVersion":"v1","data":{"dsn":"«YW5u»"},"kind":"Secret","metadata":{"name":"db"}}',
+  ],
   'the lines after a name': [
     `Here is the API key:\n\n«${R}»`,
     'my password is:\n```\n«Summer2026x»\n```',
@@ -298,6 +307,10 @@ password：«Summer2026x»`),
   'calls and messages': lines(`
 smtp.login("ann@example.com", "«hunter»")
 doLogin('ann', '«hunter»')
+cy.get('[name=password]').type('«hunter»')
+page.fill('input[type="password"]', '«Summer2026x»')
+createHmac('sha256', '«hunter»')
+wandb login «${hex(40)}»
 onLogin('ann@example.com', '«hunter»')
 withAuth('ann', '«hunter»')
 login('github', '«Summer2026x»')
@@ -339,6 +352,7 @@ me,«4242424242424242»,12/30`),
 };
 
 export const HARMLESS = [
+  'apiVersion: v1\nkind: SecretStore\ndata:\n  mode: fast',
   'connect(\n  host, password,\n  retries, timeout\n)',
   'import {\n  generateSecret,\n  importPKCS8,\n}',
   'if not token:\n    raise401()',

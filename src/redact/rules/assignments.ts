@@ -72,7 +72,9 @@ function isSecretString(value: string, assignment: Assignment): boolean {
   const { name, secrecy, before, link } = assignment;
   if (!isSecretData(secrecy, value)) return false;
   // A list of names, or a look-up by name.
-  if (/^\W*, *$/.test(link) ? !/[([]\W{1,9}$/.test(before) : link === '(' && name.startsWith('get'))
+  if (
+    /^\W*, *$/.test(link) ? !/(?:[([]\W|\[\w+=)\W{0,8}$/.test(before) : link === '(' && name.startsWith('get')
+  )
     return false;
   if (looksGenerated(withoutTechnicalDigits(value), 6) && secrecyOf(value) === undefined) return true;
   if (!givesValue(value, assignment) || namesItself(value, name)) return false;

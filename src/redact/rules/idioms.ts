@@ -36,6 +36,7 @@ export const idioms: readonly Rule[] = [
     ['htpasswd'],
     /htpasswd -[A-Za-z]{0,4}b[A-Za-z]{0,4} (?:[^\s|>;&]{1,200} ){1,2}["']?([^\s"'|>;&\\]+)/dy,
   ),
+  idiom(['wandb login'], /wandb login (?:--\w{1,16} ){0,4}([\w-]{40,})/dy),
   // PowerShell
   idiom(['SecureString '], /SecureString (?:-String )?\\?["']([^"'\n\\]+)/diy),
   // A URL inside a URL
@@ -67,6 +68,7 @@ export const idioms: readonly Rule[] = [
     ['jwt.'],
     /jwt\.(?:sign|verify|encode|decode)\((?:\{[^{}\n]{0,200}\}|[\w.]{1,64}), ?\\?["']([^"'\n\\]+)/dy,
   ),
+  idiom(['createHmac('], /createHmac\(\\?["']\w{3,10}\\?["'], ?\\?["']([^"'\n\\]+)/dy),
   // Apple's property lists
   idiom(
     ['</key>'],

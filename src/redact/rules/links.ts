@@ -16,6 +16,8 @@ export interface Assignment {
 const CLOSE = String.raw`(?:\\{0,7}["'\x60]\]?|\*\*|(?:\x1b|\\u001b)\[[\d;]{0,8}m)?`;
 const SPACE = String.raw`[ \t]{0,64}`;
 const QUOTE = String.raw`\\{0,7}["']`;
+/** The string may be a selector, such as `input[name="password"]`. */
+const END_OF_STRING = String.raw`(?:(?:${QUOTE})?\])?${QUOTE}`;
 /** What may stand between `=` and its string: a bracket, a conversion, or a formatter's line break. */
 const OPEN = String.raw`(?:(?:(?:String::from|Secret\w{0,6}|Some|\[\]byte|Buffer\.from)?\(|\[ ?)(?=${QUOTE})|\r?\n {1,64}(?=["'][^\n:"']{1,400}["'][;,]?$))?`;
 const NEXT_LINE = String.raw`(?:\s|\\[nr]){0,64}(?:\d{1,9}[\t→] {0,64})?(?:[+-] {1,64})?`;
@@ -41,7 +43,7 @@ export const LINK = new RegExp(
     // `=`, `:`, `:=`, `=>` and the shell's `:-`
     String.raw`${CLOSE}${SPACE}(?:[:?]=|=>|=(?!=|~[ /])|：|:-(?=\w)|:(?![:/])(?:\*\*(?= ))?)${SPACE}${OPEN}`,
     // Comparisons, defaults and calls: `env.PASSWORD ?? '…'`, `define('PASSWORD', '…')`, `setPassword('…')`
-    String.raw`(?:${CLOSE}\)? ?(?:[=!]==?|\|\||\?\?|or)|${QUOTE},(?: with:)?|(?:${QUOTE}\)\)?\.(?:fill|type|send_?[Kk]eys))?\()${SPACE}(?=${QUOTE})`,
+    String.raw`(?:${CLOSE}\)? ?(?:[=!]==?|\|\||\?\?|or)|${END_OF_STRING},(?: with:)?|(?:${END_OF_STRING}\)\)?\.(?:fill|type|send_?[Kk]eys))?\()${SPACE}(?=${QUOTE})`,
     // XML
     `(?:${QUOTE})?>`,
     // Prose and tables

@@ -84,6 +84,8 @@ export const tokens: readonly Rule[] = [
   ),
   // Notion's older tokens, Mailgun
   shape('secret_ key-', /secret_[A-Za-z\d]{43}\b|(?<!-)key-[a-f\d]{32}\b/y),
+  // Resend
+  shape('re_', /re_[A-Za-z\d]{8}_(?=[A-Za-z]{0,23}\d)[A-Za-z\d]{24}\b/y),
   // SendGrid
   shape('SG.', /SG\.[\w-]{16,32}\.[\w-]{16}/y),
   // Shopify, DigitalOcean, Databricks
