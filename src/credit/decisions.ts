@@ -4,6 +4,7 @@ import { ShadowError } from '../error.ts';
 import { checkedDataOf, dataOf, eventAt, type StoredEvent, selectEvents } from '../ledger/events.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { proveEvent } from '../ledger/prove.ts';
+import { changedStream, OWN_PREFIX } from '../ledger/streams.ts';
 import type { Verdict } from './engine/decide.ts';
 import { type Exhibit, type Facts, factsOf, idOf } from './record.ts';
 import { DECISIONS, streamOf } from './streams.ts';
@@ -57,35 +58,42 @@ export function noVerdicts(): Record<Verdict, number> {
   return { approve: 0, escalate: 0, block: 0, refuse_to_serve: 0 };
 }
 
-export function listDecisions(ledger: Ledger, { verdict, loanId, before, limit }: Filter): Page {
-  const end = before === undefined ? Number.MAX_SAFE_INTEGER : findDecision(ledger, before).leaf;
+/** The leaves of the newest decisions below `end`. */
+export function latestLeaves(
+  ledger: Ledger,
+  { verdict, loanId, limit }: Filter,
+  end = Number.MAX_SAFE_INTEGER,
+): number[] {
   const ofLoan = loanId === undefined ? '' : 'AND leaf IN (SELECT leaf FROM credit_loans WHERE loan_id = ?2)';
-  const leaves = ledger
+  return ledger
     .sql<{ leaf: number }>(`
       SELECT leaf FROM credit_verdicts WHERE leaf < ?3 ${verdict ? 'AND verdict = ?1' : ''} ${ofLoan}
       ORDER BY leaf DESC LIMIT ?4`)
-    .all(verdict ?? null, loanId ?? null, end, limit + 1);
+    .all(verdict ?? null, loanId ?? null, end, limit)
+    .map(({ leaf }) => leaf);
+}
+
+export function countVerdicts(ledger: Ledger): Page['verdicts'] {
+  const counts = ledger.rows<[Verdict, number]>('SELECT verdict, count FROM credit_counts');
+  return { ...noVerdicts(), ...Object.fromEntries(counts) };
+}
+
+export function listDecisions(ledger: Ledger, filter: Filter, end?: number): Page {
+  const { limit } = filter;
+  const leaves = latestLeaves(ledger, { ...filter, limit: limit + 1 }, end);
   const decisions = leaves
     .slice(0, limit)
-    .map(({ leaf }) => summaryOf(entryOf(eventAt(ledger, leaf) as StoredEvent, checkedDataOf)));
-  const counts = ledger.rows<[Verdict, number]>('SELECT verdict, count FROM credit_counts');
-  const verdicts = { ...noVerdicts(), ...Object.fromEntries(counts) };
-  return { decisions, next: leaves.length > limit ? (decisions.at(-1)?.id ?? null) : null, verdicts };
+    .map((leaf) => summaryOf(entryOf(eventAt(ledger, leaf) as StoredEvent, checkedDataOf)));
+  const next = leaves.length > limit ? (decisions.at(-1)?.id ?? null) : null;
+  return { decisions, next, verdicts: countVerdicts(ledger) };
 }
 
-/** By its own id, a loan's id (the latest) or the start of its own. It is proved to be under the checkpoint. */
-export function findDecision(ledger: Ledger, id: string): StoredEvent {
-  const stream = streamOf(ledger, DECISIONS);
-  const event = byId(ledger, id) ?? latestOfLoan(ledger, id) ?? byPrefix(ledger, id);
-  if (!stream || !event) throw noSuchDecision(id);
+/** It is proved to be under the checkpoint. */
+export function decisionAt(ledger: Ledger, leaf: number): Entry {
+  const [stream, event] = [streamOf(ledger, DECISIONS), eventAt(ledger, leaf)];
+  if (!stream || event?.stream !== stream.id) throw changedStream(OWN_PREFIX + DECISIONS);
   proveEvent(ledger, stream, event);
-  return event;
-}
-
-/** By the whole of its own id, which needs no index. */
-export function byId(ledger: Ledger, id: string): StoredEvent | undefined {
-  const event = byPrefix(ledger, id);
-  return event && idOf(event.seq, factsOf(event)) === id ? event : undefined;
+  return entryOf(event);
 }
 
 export function latestOfLoan(ledger: Ledger, loanId: string): StoredEvent | undefined {
@@ -106,9 +114,11 @@ export function numberIn(id: string): number | undefined {
   return Number(/^(\d{1,15})-[0-9a-f]{1,8}$/.exec(id)?.[1]) || undefined;
 }
 
-function byPrefix(ledger: Ledger, id: string): StoredEvent | undefined {
+/** By its own id or the start of it, which needs no index. */
+export function byPrefix(ledger: Ledger, id: string): { leaf: number; isWhole: boolean } | undefined {
   const [stream, number] = [streamOf(ledger, DECISIONS), numberIn(id)];
   if (!stream || !number) return undefined;
   const [event] = selectEvents(ledger, 'WHERE stream = ? AND seq = ?', stream.id, number - 1);
-  return event && idOf(event.seq, factsOf(event)).startsWith(id) ? event : undefined;
+  const whole = event && idOf(event.seq, factsOf(event));
+  return event && whole?.startsWith(id) ? { leaf: event.leaf, isWhole: whole === id } : undefined;
 }

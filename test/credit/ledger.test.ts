@@ -193,6 +193,23 @@ test('decisions are listed newest first, a page at a time', async () => {
   expect((await shadow.creditDecision({ id: first.next.slice(0, 4) })).loanId).toBe('3');
 });
 
+test("a decision's whole id outranks a loan's, and a loan's outranks the start of a decision's", async () => {
+  const { shadow, decide } = await newLender();
+  await decide({ loan_id: 'first', credit_score: 600 });
+  const [{ id }] = (await shadow.creditDecisions({})).decisions;
+  const start = id.slice(0, 4);
+  for (const loan_id of [id, start]) await decide({ loan_id, credit_score: 600 });
+  for (const [given, loanId, older] of [
+    [id, 'first', 0],
+    [start, start, 2],
+  ]) {
+    const shown = await shadow.creditDecision({ id: given });
+    const { decision } = await shadow.creditNotice({ id: given, ...PARTIES });
+    const { decisions } = await shadow.creditDecisions({ before: given });
+    expect([shown.loanId, decision, decisions.length]).toEqual([loanId, shown.id, older]);
+  }
+});
+
 test('a batch is counted, listed and shown with no index left to catch up', async () => {
   const { shadow, file, home } = await newLender();
   await shadow.creditDecideSheet({

@@ -1,14 +1,12 @@
 import * as z from 'zod/mini';
 import { examine } from '../../credit/audit.ts';
-import { byId, entryOf, findDecision, listDecisions, summaryOf } from '../../credit/decisions.ts';
+import { decisionAt, listDecisions, summaryOf } from '../../credit/decisions.ts';
 import { VERDICTS } from '../../credit/engine/decide.ts';
-import { loansIndex } from '../../credit/loans-index.ts';
 import { Policies } from '../../credit/policies.ts';
 import { decisionIn } from '../../credit/record.ts';
-import { verdictsIndex } from '../../credit/verdicts-index.ts';
-import type { Ledger } from '../../ledger/ledger.ts';
 import type { Context } from '../context.ts';
 import { operation } from '../operation.ts';
+import { findLeaf, readyToList } from './find.ts';
 import { ownKeys } from './shared.ts';
 import type { Found } from './team.ts';
 
@@ -23,9 +21,9 @@ export const creditDecisions = operation(
   }),
   async (filter, context) => {
     if (context.team) return (await import('./team.ts')).decisionsOf(context.team, filter);
-    const ledger = await readyToFind(context, filter.before);
-    await context.ledger(verdictsIndex, ...(filter.loanId === undefined ? [] : [loansIndex]));
-    return ledger.read(() => listDecisions(ledger, filter));
+    const end = filter.before === undefined ? undefined : await findLeaf(context, filter.before);
+    const ledger = await readyToList(context, filter);
+    return ledger.read(() => listDecisions(ledger, filter, end));
   },
 );
 
@@ -56,12 +54,6 @@ export const creditDecision = operation(
 
 async function find(context: Context, id: string): Promise<Found> {
   if (context.team) return (await import('./team.ts')).decisionOf(context.team, id);
-  const ledger = await readyToFind(context, id);
-  return ledger.read(() => ({ entry: entryOf(findDecision(ledger, id)), policies: Policies.of(ledger) }));
-}
-
-/** After a large batch the loans index takes a while to catch up, and a decision's own id does without it. */
-async function readyToFind(context: Context, id: string | undefined): Promise<Ledger> {
-  const ledger = await context.ledger();
-  return id === undefined || ledger.read(() => byId(ledger, id)) ? ledger : context.ledger(loansIndex);
+  const [leaf, ledger] = [await findLeaf(context, id), await context.open()];
+  return ledger.read(() => ({ entry: decisionAt(ledger, leaf), policies: Policies.of(ledger) }));
 }

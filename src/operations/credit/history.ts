@@ -1,13 +1,13 @@
 import * as z from 'zod/mini';
-import { entryOf, findDecision, latestOfLoan, listDecisions } from '../../credit/decisions.ts';
+import { countVerdicts, decisionAt, latestLeaves, latestOfLoan } from '../../credit/decisions.ts';
 import { ratesByGroup } from '../../credit/disparity.ts';
 import { VERDICTS } from '../../credit/engine/decide.ts';
 import { type Persona, VOICES } from '../../credit/engine/voices.ts';
 import { calibrate, recollect } from '../../credit/history.ts';
 import { loansIndex } from '../../credit/loans-index.ts';
 import { factsOf } from '../../credit/record.ts';
-import { verdictsIndex } from '../../credit/verdicts-index.ts';
 import { operation } from '../operation.ts';
+import { readyToList } from './find.ts';
 
 const persona = z.optional(z.enum(Object.keys(VOICES) as Persona[]));
 
@@ -24,14 +24,12 @@ export const creditRecall = operation(
   'Recall what the voices said in the latest credit decisions.',
   z.strictObject(RECALLED),
   async ({ persona, loan_id: loanId, verdict, max_results: limit }, context) => {
-    const ledger = await context.ledger(verdictsIndex, ...(loanId === undefined ? [] : [loansIndex]));
-    return ledger.read(() => {
-      const { decisions, verdicts } = listDecisions(ledger, { loanId, verdict, limit });
-      return {
-        entries: decisions.map(({ id }) => recollect(entryOf(findDecision(ledger, id)), persona)),
-        verdicts,
-      };
-    });
+    const filter = { loanId, verdict, limit };
+    const ledger = await readyToList(context, filter);
+    return ledger.read(() => ({
+      entries: latestLeaves(ledger, filter).map((leaf) => recollect(decisionAt(ledger, leaf), persona)),
+      verdicts: countVerdicts(ledger),
+    }));
   },
 );
 

@@ -1,9 +1,8 @@
 import * as z from 'zod/mini';
 import { sha256 } from '#crypto';
-import { entryOf, findDecision } from '../../credit/decisions.ts';
+import { decisionAt } from '../../credit/decisions.ts';
 import { isAdverse } from '../../credit/engine/decide.ts';
 import { LANGUAGES } from '../../credit/engine/policy.ts';
-import { loansIndex } from '../../credit/loans-index.ts';
 import { writeNotice } from '../../credit/notice/notice.ts';
 import { reasonsOf } from '../../credit/notice/reasons.ts';
 import { Policies } from '../../credit/policies.ts';
@@ -15,6 +14,7 @@ import { appendOwn } from '../../ledger/own-streams.ts';
 import { localDay } from '../../record/cost/cost.ts';
 import { parseDay } from '../days.ts';
 import { operation } from '../operation.ts';
+import { findLeaf } from './find.ts';
 
 const line = z.string({ error: 'a notice must give it' }).check(z.trim(), z.minLength(1), z.maxLength(1000));
 const BUREAU = ['bureau', 'bureauAddress', 'bureauPhone', 'scoreDate'] as const;
@@ -64,10 +64,10 @@ export const creditNotice = operation(
         'use --html, and print that',
       );
 
-    const ledger = await context.ledger(loansIndex);
+    const [leaf, ledger] = [await findLeaf(context, id), await context.open()];
     // One transaction: the loan cannot be erased meanwhile, and a file that fails to be written is not recorded.
     return ledger.write((writer) => {
-      const { id: decision, facts, exhibit } = entryOf(findDecision(ledger, id));
+      const { id: decision, facts, exhibit } = decisionAt(ledger, leaf);
       const rules = Policies.of(ledger).find(facts.policy)?.rules;
       if (!exhibit || !rules) {
         throw new ShadowError(
