@@ -14,8 +14,9 @@ import {
 } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { sha256 } from '#crypto';
-import { messageOf, ShadowError } from '../../error.ts';
+import { ShadowError } from '../../error.ts';
 import { isTorn } from '../../evidence/session-lines.ts';
+import { syncFolder, unreadable, unwritable } from '../../files.ts';
 import { withLock } from './file-lock.ts';
 import type { Append, Journal, Store } from './journal.ts';
 
@@ -31,7 +32,7 @@ export function createFileStore(options: { path: string }): FileStore {
     throw new ShadowError('INPUT_INVALID', 'the store has no path', 'call createFileStore({ path })');
   }
   const path = resolve(options.path);
-  attempt('WRITE_FAILED', path, () => mkdirSync(dirname(path), { recursive: true, mode: 0o700 }));
+  attempt(unwritable, path, () => mkdirSync(dirname(path), { recursive: true, mode: 0o700 }));
   const own = new FileJournal(path);
   return {
     path,
@@ -44,7 +45,7 @@ export function createFileStore(options: { path: string }): FileStore {
 /** The files named `<session id>.jsonl` in a folder, by name. */
 export function listSessionFiles(folder: string): { path: string; sessionId: string }[] {
   if (!existsSync(folder)) return [];
-  return attempt('INPUT_UNREADABLE', folder, () => readdirSync(folder, { withFileTypes: true }))
+  return attempt(unreadable, folder, () => readdirSync(folder, { withFileTypes: true }))
     .filter((entry) => entry.name.endsWith('.jsonl') && !entry.isDirectory())
     .map((entry) => entry.name)
     .sort()
@@ -67,13 +68,11 @@ class FileJournal implements Journal {
 
   read(): string[] {
     if (!existsSync(this.path)) return [];
-    return attempt('INPUT_UNREADABLE', this.path, () =>
-      withFile(this.path, 'r', (file) => this.#readUnseen(file)),
-    );
+    return attempt(unreadable, this.path, () => withFile(this.path, 'r', (file) => this.#readUnseen(file)));
   }
 
   update<T>(work: (unseen: string[], append: Append) => T): T {
-    return attempt('WRITE_FAILED', this.path, () =>
+    return attempt(unwritable, this.path, () =>
       withFile(this.path, 'a+', (file) =>
         withLock(`${realpathSync.native(this.path)}.lock`, () =>
           work(this.#readUnseen(file), (lines) => this.#append(file, lines)),
@@ -163,11 +162,6 @@ function readFrom(file: number, position: number): Buffer {
   return bytes.subarray(0, length);
 }
 
-/** A new file survives a power cut only once its folder is synced. Windows has no such call. */
-function syncFolder(folder: string): void {
-  if (process.platform !== 'win32') withFile(folder, 'r', fsyncSync);
-}
-
 function withFile<T>(path: string, flags: string, work: (file: number) => T): T {
   const file = openSync(path, flags, PRIVATE);
   try {
@@ -177,12 +171,10 @@ function withFile<T>(path: string, flags: string, work: (file: number) => T): T 
   }
 }
 
-function attempt<T>(code: 'INPUT_UNREADABLE' | 'WRITE_FAILED', path: string, work: () => T): T {
+function attempt<T>(explain: typeof unreadable, path: string, work: () => T): T {
   try {
     return work();
   } catch (cause) {
-    if (cause instanceof ShadowError) throw cause;
-    const message = `cannot ${code === 'WRITE_FAILED' ? 'write to' : 'read'} ${path}: ${messageOf(cause)}`;
-    throw new ShadowError(code, message, 'check the path, its permissions and the free space', { cause });
+    throw cause instanceof ShadowError ? cause : explain(path, cause);
   }
 }
