@@ -110,6 +110,8 @@ export class Ledger {
   /** All or nothing. On return, what was appended is on disk under a signed checkpoint. */
   write<Result>(work: (writer: Writer) => Result): Result {
     return this.locked(() => {
+      // Not on opening: a reader meets most pages once, and fresh memory to keep them in costs more than reading them.
+      this.exec('PRAGMA cache_size = -24000');
       const writer = new Writer(this);
       const result = work(writer);
       writer.finish();

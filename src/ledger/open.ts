@@ -8,10 +8,8 @@ import { createOnce } from './keys/files.ts';
 import { MIGRATIONS, migrate, tooNew, versionOf } from './schema.ts';
 import { type Database, damaged, openDatabase, type Statement } from './sqlite.ts';
 
-// The last two let a bulk import write each page of the key index once, rather than over and over.
-const SETTINGS = `
-  PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;
-  PRAGMA cache_size = -24000; PRAGMA wal_autocheckpoint = 10000`;
+// The last lets a bulk import write each page of the key index once, as does the cache that `Ledger.write` asks for.
+const SETTINGS = 'PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA wal_autocheckpoint = 10000';
 
 /** How to open a database. */
 export interface Source {

@@ -32,17 +32,6 @@ export interface Explanation {
 }
 
 export function explainLine(ledger: Ledger, target: Target): Explanation {
-  // Most pages are read only once, and fresh memory to keep them in costs more than reading them.
-  const usual = ledger.sql<{ cache_size: number }>('PRAGMA cache_size').get()?.cache_size;
-  ledger.exec('PRAGMA cache_size = 100');
-  try {
-    return explain(ledger, target);
-  } finally {
-    ledger.exec(`PRAGMA cache_size = ${usual}`);
-  }
-}
-
-function explain(ledger: Ledger, target: Target): Explanation {
   const scope = new Scope(ledger, target);
   const writer = findWriter(new History(ledger, scope, target));
   if (!writer) throw notRecorded(target, scope);
