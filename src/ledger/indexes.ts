@@ -27,8 +27,8 @@ export interface Index {
   forget?(ledger: Ledger, erased: StoredEvent[], batch: Batch): void;
 }
 
-/** Part of an erasure of `total` payloads, in a ledger of `size` events. */
-type Batch = { total: number; size: number; isLast: boolean };
+/** Part of an erasure of all these `leaves`, in a ledger of `size` events. */
+type Batch = { leaves: number[]; size: number; isLast: boolean };
 
 export type Progress = (text: string) => void;
 

@@ -67,6 +67,13 @@ function followEndings(ledger: Ledger, from: number, to: number): void {
   for (const [stream, { active_at, ended_at }] of endings) update.run(active_at, ended_at, stream);
 }
 
+/** The streams whose start or edits are among some leaves. */
+const TOUCHED = `
+  SELECT stream, min(seq) FROM json_each(?) CROSS JOIN events ON leaf = value
+  WHERE seq = 0 OR EXISTS (
+    SELECT 1 FROM proposed_edits AS edit WHERE edit.stream = events.stream AND call = extensions ->> 'call' AND call_leaf = leaf)
+  GROUP BY stream`;
+
 /** All that came from one stream's payloads is derived again, from those that are left. */
 const FORGET_EDITS = [
   'DELETE FROM proposed_edits WHERE stream = ?1',
@@ -104,9 +111,6 @@ function editSteps(source: string, condition: string): string[] {
   ];
 }
 
-/** The streams whose edits an erasure has touched so far. Each is derived again once, at its end. */
-const touched = new WeakMap<Ledger, Set<number>>();
-
 export const sessionsIndex: Index = {
   name: 'sessions',
   version: 2,
@@ -129,15 +133,11 @@ export const sessionsIndex: Index = {
     for (const step of STEPS) ledger.sql(step).run(from, to);
     followEndings(ledger, from, to);
   },
-  forget(ledger, erased, { isLast }) {
-    const started = JSON.stringify(erased.filter(({ seq }) => seq === 0).map(({ stream }) => stream));
-    if (started !== '[]') for (const step of FORGET_FOLDERS) ledger.sql(step).run(started);
-    const streams = touched.get(ledger) ?? new Set();
-    touched.set(ledger, streams);
-    for (const { stream, seq, payload } of erased)
-      if (seq === 0 || payload?.includes('"edits":[')) streams.add(stream);
+  forget(ledger, _, { leaves, isLast }) {
     if (!isLast) return;
-    for (const id of streams) for (const step of FORGET_EDITS) ledger.sql(step).run(id);
-    streams.clear();
+    const touched = [...ledger.rows<[stream: number, firstSeq: number]>(TOUCHED, JSON.stringify(leaves))];
+    const started = JSON.stringify(touched.filter(([, seq]) => seq === 0).map(([stream]) => stream));
+    if (started !== '[]') for (const step of FORGET_FOLDERS) ledger.sql(step).run(started);
+    for (const [stream] of touched) for (const step of FORGET_EDITS) ledger.sql(step).run(stream);
   },
 };

@@ -92,7 +92,7 @@ export function termIndex({ name, version, where, tagsOf, termsOf }: Definition)
       const insert = ledger.sql(`INSERT INTO ${name} (rowid, terms) VALUES (CAST(? AS INTEGER), ?)`);
       for (const row of rowsOf(ledger, ledger.rows<Row>(inRange, from, to))) insert.run(...row);
     },
-    forget(ledger, erased, { total, size, isLast }) {
+    forget(ledger, erased, { leaves, size, isLast }) {
       const remove = ledger.sql(
         `INSERT INTO ${name} (${name}, rowid, terms) VALUES ('delete', CAST(? AS INTEGER), ?)`,
       );
@@ -101,7 +101,7 @@ export function termIndex({ name, version, where, tagsOf, termsOf }: Definition)
         return found ? [[leaf, stream, at, found.tool, String(payload)]] : [];
       });
       const rows = [...rowsOf(ledger, taken)];
-      const isMany = total > mostInPlace(size);
+      const isMany = leaves.length > mostInPlace(size);
       if (isMany) ledger.exec(secureDelete(false));
       for (const row of rows) remove.run(...row);
       if (!isMany)

@@ -55,7 +55,7 @@ export function erasePayloads(ledger: Ledger, { leaves, indexes, because, progre
       const where = 'WHERE leaf IN (SELECT value FROM json_each(?))';
       const events = [...selectEvents(ledger, `${where} AND text IS NOT NULL ORDER BY leaf`, chosen)];
       ledger.sql(`DELETE FROM payloads ${where}`).run(chosen);
-      const batch = { total: sorted.length, size: writer.size, isLast: at + STEP >= sorted.length };
+      const batch = { leaves: sorted, size: writer.size, isLast: at + STEP >= sorted.length };
       for (const index of forgetting) index.forget?.(ledger, events, batch);
       erased.push(...events.map(({ leaf }) => leaf));
     }
