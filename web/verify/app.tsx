@@ -1,16 +1,18 @@
 import type { VNode } from 'preact';
-import { useCallback, useState } from 'preact/hooks';
+import { useCallback, useMemo, useState } from 'preact/hooks';
 import { notVerified, type Verification } from '../../src/evidence/index.ts';
+import { envelopeIn, verifyReceipt } from '../../src/evidence/receipt.ts';
 import { members } from '../../src/record/replay/recorded.ts';
 import { Summary } from '../session/summary.tsx';
 import { Timeline } from '../session/timeline.tsx';
 import type { Check } from './checker.ts';
 import { readContents } from './contents.ts';
-import type { Evidence } from './files.ts';
+import { type Evidence, statementsIn } from './files.ts';
 import { FindingsView } from './findings.tsx';
 import { Inputs } from './inputs.tsx';
 import { judge, marksFor } from './judgement.ts';
 import { Ladder, Witnesses } from './ladder.tsx';
+import { judgeReceipt, ReceiptView } from './receipt.tsx';
 import { Scope } from './scope.tsx';
 import { useAnswer } from './use-answer.ts';
 import { useGiven } from './use-given.ts';
@@ -18,7 +20,9 @@ import { Verdict } from './verdict.tsx';
 
 export function App({ check, embedded }: { check: Check; embedded?: Evidence }): VNode {
   const given = useGiven(embedded);
-  const { bytes, problem } = given.evidence ?? {};
+  const { bytes: file, problem } = given.evidence ?? {};
+  const envelope = useMemo(() => file && envelopeIn(file), [file]);
+  const bytes = envelope ? undefined : file;
   const key = given.signer?.key;
   const { roots, revocations } = given;
   const [goTo, setGoTo] = useState<{ result?: Verification; position: number }>();
@@ -35,11 +39,18 @@ export function App({ check, embedded }: { check: Check; embedded?: Evidence }):
   );
   const contents = read?.answer;
   const result = read && checked?.answer;
-  const judgement = result && judge(result);
+  const receipt = useMemo(
+    () => envelope && verifyReceipt(envelope, { key, revocations: statementsIn(revocations) }),
+    [envelope, key, revocations],
+  );
+  const judgement = useMemo(
+    () => (receipt ? judgeReceipt(receipt) : result && judge(result)),
+    [receipt, result],
+  );
   const marks = result && contents && marksFor(result, contents.events.length);
   // A report leads with its session.
   const isReport = embedded !== undefined && given.evidence === embedded;
-  const scope = judgement?.verdict !== 'failed' && <Scope />;
+  const scope = !receipt && judgement?.verdict !== 'failed' && <Scope />;
 
   return (
     <main>
@@ -53,7 +64,7 @@ export function App({ check, embedded }: { check: Check; embedded?: Evidence }):
       <Inputs given={given} keyOnly={isReport} />
       <Verdict
         isChecking={Boolean(given.evidence)}
-        result={result}
+        judgement={judgement}
         marked={marks?.keys().next().value}
         onShow={(position) => setGoTo({ result, position })}
       />
@@ -64,10 +75,11 @@ export function App({ check, embedded }: { check: Check; embedded?: Evidence }):
         </p>
       )}
       {result?.ok && <Ladder result={result} given={given} />}
-      {judgement?.reason === 'key_revoked' && <Witnesses given={given} />}
+      {result && judgement?.reason === 'key_revoked' && <Witnesses given={given} />}
       {judgement?.findings && result && contents && (
         <FindingsView result={result} findings={judgement.findings} contents={contents} />
       )}
+      {receipt?.receipt && judgement && <ReceiptView receipt={receipt.receipt} judgement={judgement} />}
       {!isReport && scope}
       {judgement?.findings && !contents && <p>This browser cannot show a session so large.</p>}
       {judgement && contents && (

@@ -1,7 +1,7 @@
 // Verifying happens in a worker, so that the page answers while a large bundle is hashed.
 import { notVerified, type PublicKey, type Verification, verifyFile } from '../../src/evidence/index.ts';
 import { outsideCheck } from '../../src/evidence/outside/index.ts';
-import type { GivenRevocation } from './files.ts';
+import { type GivenRevocation, statementsIn } from './files.ts';
 import { type GivenRoot, rootsIn } from './roots.ts';
 
 type Question = {
@@ -16,7 +16,7 @@ export type Check = (question: Question, signal: AbortSignal) => Promise<Verific
 
 export function answerChecks(): void {
   self.onmessage = ({ data: { bytes, key, roots, revocations: given } }: MessageEvent<Question>) => {
-    const revocations = given.flatMap(({ revocation }) => revocation ?? []);
+    const revocations = statementsIn(given);
     const { witnesses, ...others } = rootsIn(roots);
     const trust = { key, revocations, checkAnchors: true, outside: outsideCheck(others), witnesses };
     self.postMessage(verifyFile(bytes, trust).result);

@@ -33,6 +33,10 @@ export interface GivenRevocation {
   problem?: string;
 }
 
+export function statementsIn(given: GivenRevocation[]): Revocation[] {
+  return given.flatMap(({ revocation }) => revocation ?? []);
+}
+
 /** The bundle that makes this page a report. */
 export function embeddedEvidence(): Evidence | undefined {
   const element = document.getElementById('evidence');

@@ -20,7 +20,9 @@ export function Inputs({ given, keyOnly }: { given: Given; keyOnly: boolean }): 
       <section class="slot" hidden={keyOnly} data-filled={Boolean(evidence)}>
         <h2>1. The record</h2>
         <p class={evidence ? 'name' : 'quiet'}>
-          {evidence ? oneLine(evidence.name) : 'The bundle (.json) or report (.html) that you were sent.'}
+          {evidence
+            ? oneLine(evidence.name)
+            : 'The bundle or receipt (.json), or report (.html), that you were sent.'}
         </p>
         <div class="actions">
           <FileButton id="record-file" multiple onFiles={given.take}>

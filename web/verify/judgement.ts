@@ -1,5 +1,5 @@
 // The verifier's result in an auditor's words. No recorded text reaches a headline or a meaning.
-import type { Findings, NotVerified, Reason, Verification } from '../../src/evidence/index.ts';
+import type { Findings, Reason, Verification } from '../../src/evidence/index.ts';
 import type { Marks } from '../session/step.tsx';
 
 export interface Judgement {
@@ -11,13 +11,20 @@ export interface Judgement {
   /** Stands above the session unless it is proven. */
   caveat?: string;
   findings?: Findings;
+  /** The fingerprint of the key that signed. */
+  signer?: string;
+  /** Of a failure. It may quote the file. */
+  cause?: string;
+  failedSeq?: number;
 }
 
 const NOT_A_BUNDLE: readonly Reason[] = ['bundle_unreadable', 'bundle_missing', 'bundle_unsupported_version'];
 
 export function judge(result: Verification): Judgement {
-  if (result.ok) return verified(result);
-  return result.reason === 'public_key_missing' ? unknownSigner(result) : failed(result);
+  if (result.ok) return { ...verified(result), signer: result.signer };
+  const { reason, intact, failedSeq, error } = result;
+  if (reason === 'public_key_missing') return { ...signerUnknown(intact?.signer), findings: intact };
+  return { ...failureOf(reason, failedSeq), cause: error.impact };
 }
 
 function verified(findings: Findings): Judgement {
@@ -49,24 +56,25 @@ function verified(findings: Findings): Judgement {
   };
 }
 
-function unknownSigner({ reason, intact }: NotVerified): Judgement {
-  const state = intact
+/** `signer` is the key that the file names, if the file matches it. */
+export function signerUnknown(signer: string | undefined): Judgement {
+  const state = signer
     ? 'The record matches the key named inside it, but anyone can sign with a key of their own.'
     : 'The events link up, but anyone can write events that do.';
   return {
     verdict: 'unknown-signer',
     tone: 'amber',
-    reason,
-    headline: intact ? 'Intact, signer unknown' : 'Signature not checked',
+    reason: 'public_key_missing',
+    headline: signer ? 'Intact, signer unknown' : 'Signature not checked',
     meaning: `This is not a pass. ${state} Add the signer’s public key to finish the check.`,
     caveat: 'Not proven: nothing shows yet who wrote what follows.',
-    findings: intact,
+    signer,
   };
 }
 
-function failed({ reason, failedSeq }: NotVerified): Judgement {
+export function failureOf(reason: string, failedSeq?: number): Judgement {
   const where = failedSeq === undefined ? '' : ` at event ${failedSeq}`;
-  const isBundle = !NOT_A_BUNDLE.includes(reason);
+  const isBundle = !NOT_A_BUNDLE.includes(reason as Reason);
   const headline = isBundle ? `Verification failed${where}` : 'This file cannot be checked';
   let meaning = 'Do not rely on this record. Ask the sender for a fresh copy.';
   if (reason === 'signature_verification_failed')
@@ -83,6 +91,7 @@ function failed({ reason, failedSeq }: NotVerified): Judgement {
     reason,
     headline: reason === 'store_unsealed' ? 'Not signed' : headline,
     meaning,
+    failedSeq,
     caveat: 'Not proven: this file failed the check, so any of what follows may be false.',
   };
 }

@@ -1,8 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import type { Verification } from '../../src/evidence/index.ts';
 import { count, oneLine } from '../text/format.ts';
-import { judge } from './judgement.ts';
+import type { Judgement } from './judgement.ts';
 import { Sentence } from './sentence.tsx';
 
 const ICONS = {
@@ -13,28 +12,27 @@ const ICONS = {
 
 interface Props {
   isChecking: boolean;
-  result?: Verification;
+  judgement?: Judgement;
   /** An event that the reader can go to. */
   marked?: number;
   onShow: (position: number) => void;
 }
 
 /** Always in the page, even when empty: a screen reader announces only changes to a region that it knows. */
-export function Verdict({ isChecking, result, marked, onShow }: Props): VNode {
+export function Verdict({ isChecking, judgement, marked, onShow }: Props): VNode {
   const box = useRef<HTMLDivElement>(null);
   // On a phone the verdict is below the inputs, out of sight.
   useEffect(() => {
-    if (result) box.current?.scrollIntoView({ block: 'nearest' });
-  }, [result]);
-  if (!result) {
+    if (judgement) box.current?.scrollIntoView({ block: 'nearest' });
+  }, [judgement]);
+  if (!judgement) {
     return (
       <div ref={box} role="status" class={isChecking ? 'verdict' : undefined}>
         {isChecking && <h2>Checking…</h2>}
       </div>
     );
   }
-  const { verdict, tone, reason, headline, meaning, findings } = judge(result);
-  const failure = !result.ok && verdict === 'failed' ? result : undefined;
+  const { verdict, tone, reason, headline, meaning, findings, signer, cause, failedSeq } = judgement;
   return (
     <div
       ref={box}
@@ -42,16 +40,16 @@ export function Verdict({ isChecking, result, marked, onShow }: Props): VNode {
       class={`verdict ${tone}`}
       data-verdict={verdict}
       data-reason={reason}
-      data-seq={failure?.failedSeq}
+      data-seq={failedSeq}
     >
       <svg viewBox="0 0 24 24" aria-hidden="true">
         <circle cx="12" cy="12" r="12" />
         <path d={ICONS[tone]} />
       </svg>
       <h2>{headline}</h2>
-      {failure && (
+      {cause && (
         <p class="cause">
-          <Sentence text={oneLine(failure.error.impact)} />
+          <Sentence text={oneLine(cause)} />
         </p>
       )}
       <p>
@@ -60,12 +58,12 @@ export function Verdict({ isChecking, result, marked, onShow }: Props): VNode {
       {findings && findings.warnings.length > 0 && reason !== 'removed_after_signing' && (
         <p class="cause">It comes with {count(findings.warnings.length, 'warning')}, shown below.</p>
       )}
-      {findings && (
+      {signer && (
         <p class="small">
-          Signer’s fingerprint: <span class="mono">{findings.signer}</span>
+          Signer’s fingerprint: <span class="mono">{signer}</span>
         </p>
       )}
-      {failure && (
+      {verdict === 'failed' && (
         <p class="small">
           Reason code: <span class="mono">{reason}</span>
         </p>

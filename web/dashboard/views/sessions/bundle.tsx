@@ -52,7 +52,7 @@ export function Bundle(): VNode {
     () => result && contents && marksFor(result, contents.events.length),
     [result, contents],
   );
-  const judgement = result && judge(result);
+  const judgement = useMemo(() => result && judge(result), [result]);
   const show = (position: number): void =>
     setQuery({ show: null, q: null, step: (reel?.locate((event) => event.position === position) ?? 0) + 1 });
   const marked = marks?.keys().next().value;
@@ -82,7 +82,7 @@ export function Bundle(): VNode {
     >
       <Problem error={chosen?.problem ? { message: chosen.problem.replace(/\.$/, '') } : undefined} />
       {given.evidence ? (
-        <Verdict isChecking result={result} marked={marked} onShow={show} />
+        <Verdict isChecking judgement={judgement} marked={marked} onShow={show} />
       ) : (
         <Empty title="Drop a bundle or a report here" command="shadow export ID -o session.json">
           It is verified and replayed in this browser, and is not added to your ledger. This makes one:
