@@ -7,7 +7,10 @@ export function detailOf({ type, extensions, data }: TimelineEvent): string {
   if (data === null) return `${tool}(${extensions.withheld ? 'only its hash was kept' : 'erased'})`;
   if (extensions.kind && type !== 'prompt') return tool + observedIn(asObject(data));
   const { telemetry, ...told } = asObject(data);
-  const { text, edits, input, cwd, output } = told;
+  const { text, edits, input, cwd, output, parts } = told;
+  if (telemetry && type === 'model_call') return `${extensions.model ?? ''}`;
+  const requested = asObjects(parts).flatMap(({ tool }) => tool ?? []);
+  if (!text && requested.length > 0) return `asks for ${requested.join(', ')}`;
   const { command, stdout, stderr, file, filePath } = asObject(input ?? output);
   const paths = edits && asObjects(edits).map((edit) => edit.path);
   const printed = stdout === undefined ? undefined : [stdout, stderr];

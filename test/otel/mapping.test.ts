@@ -125,6 +125,53 @@ test("a message's unknown members, and a message log's attributes, are kept", as
   expect(dataOf(session, 'user_message')).toMatchObject([{ telemetry: { attributes: { shop: 'north' } } }]);
 });
 
+test("OpenInference's form of Anthropic's tool use gives one request, and no prompt from its result", async () => {
+  const user = newUser();
+  const shadow = await newLedger(user.home);
+  const under = (prefix, values) =>
+    Object.fromEntries(Object.entries(values).map(([name, value]) => [`${prefix}.${name}`, value]));
+  const request = { 'tool_call.id': 'c1', 'tool_call.function.name': 'weather' };
+  const call = { 'openinference.span.kind': 'LLM', 'llm.model_name': 'small-1' };
+  await shadow.send(
+    span(2, 1, {
+      ...call,
+      ...under('llm.input_messages.0.message', { role: 'user', content: 'Warm?' }),
+      ...under('llm.output_messages.0.message.tool_calls.0', request),
+      ...under('llm.output_messages.0.message.contents.0', {
+        'message_content.type': 'tool_use',
+        ...request,
+      }),
+    }),
+    span(4, 1, {
+      ...call,
+      ...under('llm.input_messages.0.message', { role: 'user', content: 'sunny', tool_call_id: 'c1' }),
+    }),
+  );
+  const session = await shadow.show({ id: TRACE });
+  expect(dataOf(session, 'prompt')).toEqual([{ text: 'Warm?' }]);
+  expect(dataOf(session, 'model_output')[0].parts).toEqual([
+    { role: 'assistant', call: 'c1', tool: 'weather' },
+  ]);
+  expect(dataOf(session, 'model_call')[1].messages).toEqual([{ role: 'tool', call: 'c1', output: 'sunny' }]);
+  expect(user.run('show', TRACE).stdout).toMatch(/request +small-1\n.*model +asks for weather\n/);
+});
+
+test("OpenLLMetry's tool is a call with its input and result", async () => {
+  const shadow = await newLedger();
+  await shadow.send(
+    span(2, 1, {
+      'traceloop.span.kind': 'tool',
+      'traceloop.entity.name': 'weather',
+      'traceloop.entity.input': { city: 'Oslo' },
+      'traceloop.entity.output': 'sunny',
+    }),
+  );
+  expect((await shadow.show({ id: TRACE })).timeline.slice(1)).toMatchObject([
+    { type: 'tool_call', extensions: { tool: 'weather' }, data: { input: { city: 'Oslo' } } },
+    { type: 'tool_result', data: { output: 'sunny' } },
+  ]);
+});
+
 test('a tool call that an MCP client and its server both report counts once', async () => {
   const call = { 'mcp.method.name': 'tools/call', 'gen_ai.tool.name': 'search', 'error.type': 'tool_error' };
   const spans = [span(2, 1, call), span(3, 2, call), span(4, 1, { 'mcp.method.name': 'tools/list' })];

@@ -35,14 +35,17 @@ export function messageParts(given: JsonObject, otherwise: string): Part[] {
   const message = isObject(given.message) ? given.message : given;
   const role = asString(message.role) ?? otherwise;
   const content = message.parts ?? message.contents ?? message.content;
-  const isBareResult = role === 'tool' && !asObjects(content).some(isToolResult);
+  // Anthropic's results come in the user's role, which OpenInference keeps.
+  const isResult = role === 'tool' || (role === 'user' && message.tool_call_id);
+  const isBareResult = isResult && !asObjects(content).some(isToolResult);
   if (isBareResult) return [resultPart(asString(message.tool_call_id ?? message.id), content)];
   const requests = asObjects(
     unwrapJson(message.tool_calls ?? (message.function_call && [message.function_call])),
   );
   const others = Object.entries(message).filter(([name, value]) => value !== null && !MEMBERS.includes(name));
   return [
-    ...contentParts(content, role),
+    // OpenInference also marks each request's place in the content.
+    ...contentParts(content, role).filter(({ tool }) => tool !== '' || requests.length === 0),
     ...requests.map(requestPart),
     ...(others.length > 0 ? [{ role, content: Object.fromEntries(others) }] : []),
   ];

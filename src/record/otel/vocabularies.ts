@@ -1,4 +1,4 @@
-// What a record means, in the GenAI conventions old and new, MCP's, OpenInference's and the AI SDK's.
+// What a record means, in the GenAI conventions old and new, MCP's, OpenInference's, OpenLLMetry's and the AI SDK's.
 import { asObject, asObjects, asString, type Json, type JsonObject } from '../../json.ts';
 import { Attributes } from './attributes.ts';
 import { contentParts, messageParts, type Part, partsOf, requestPart } from './messages.ts';
@@ -61,7 +61,10 @@ function kindOf({ name, attributes, span }: TelemetryRecord): Meaning['kind'] {
   const openInference = asString(attributes['openinference.span.kind'])?.toUpperCase();
   const aiSdk = asString(attributes['ai.operationId']);
   const genAi = asString(attributes['gen_ai.operation.name']);
-  const isTool = genAi === 'execute_tool' || attributes['mcp.method.name'] === 'tools/call';
+  const isTool =
+    genAi === 'execute_tool' ||
+    attributes['mcp.method.name'] === 'tools/call' ||
+    attributes['traceloop.span.kind'] === 'tool';
   if (isTool || openInference === 'TOOL' || aiSdk === 'ai.toolCall') return 'tool';
   if (genAi) return MODEL_OPERATIONS.includes(genAi) ? 'model' : 'other';
   if (openInference) return openInference === 'LLM' || openInference === 'EMBEDDING' ? 'model' : 'other';
@@ -157,11 +160,25 @@ function outputIn(attributes: Attributes, kind: Meaning['kind']): Part[] {
 function toolIn(attributes: Attributes, spanName: string): Meaning['tool'] {
   return {
     name:
-      attributes.text('gen_ai.tool.name', 'tool.name', 'ai.toolCall.name') ??
+      attributes.text('gen_ai.tool.name', 'tool.name', 'ai.toolCall.name', 'traceloop.entity.name') ??
       spanName.replace(/^(execute_tool|tools\/call) /, ''),
     call: attributes.text('gen_ai.tool.call.id', 'tool_call.id', 'tool.id', 'ai.toolCall.id'),
-    input: unwrapJson(attributes.take('gen_ai.tool.call.arguments', 'ai.toolCall.args', 'input.value')),
-    output: unwrapJson(attributes.take('gen_ai.tool.call.result', 'ai.toolCall.result', 'output.value')),
+    input: unwrapJson(
+      attributes.take(
+        'gen_ai.tool.call.arguments',
+        'ai.toolCall.args',
+        'input.value',
+        'traceloop.entity.input',
+      ),
+    ),
+    output: unwrapJson(
+      attributes.take(
+        'gen_ai.tool.call.result',
+        'ai.toolCall.result',
+        'output.value',
+        'traceloop.entity.output',
+      ),
+    ),
     isMcp: 'mcp.method.name' in attributes.all,
   };
 }
