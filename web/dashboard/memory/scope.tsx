@@ -1,11 +1,10 @@
 // Which project's memories a view is about. It is kept in the address, as `project`.
 import type { VNode } from 'preact';
 import type { KnownProject } from '../../../src/memory/projects.ts';
-import { oneLine } from '../../text/format.ts';
 import { useRoute } from '../shell/router.ts';
 import { type Asked, useOperation } from '../shell/use-operation.ts';
 import { Choice } from '../ui/fields.tsx';
-import { projectName } from '../ui/words.ts';
+import { projectNames } from '../ui/words.ts';
 
 export type Scope = { projectDir: string } | { allProjects: true };
 
@@ -18,13 +17,9 @@ export function useProjects(): Asked<KnownProject[]> {
   return useOperation('memoryProjects', {}, ['memory', 'ledger']);
 }
 
-/** Two projects of one name are told apart by their paths. */
 export function optionsOf(projects: KnownProject[]): [folder: string, name: string][] {
-  const names = projects.map(({ folder }) => projectName(folder));
-  return projects.map(({ folder }, at) => {
-    const name = names[at] as string;
-    return [folder, names.indexOf(name) === names.lastIndexOf(name) ? name : oneLine(folder)];
-  });
+  const names = projectNames(projects.map(({ folder }) => folder));
+  return projects.map(({ folder }, at) => [folder, names[at] as string]);
 }
 
 export function ProjectChoice(): VNode {

@@ -4,7 +4,7 @@ import { Pager } from '../../session/pager.tsx';
 import type { OutputOf } from '../shell/api.ts';
 import { setQuery, useRoute } from '../shell/router.ts';
 import { Choice } from './fields.tsx';
-import { projectName } from './words.ts';
+import { projectNames } from './words.ts';
 
 type Props = { origins?: OutputOf<'origins'> };
 
@@ -16,11 +16,11 @@ export function HostChoice({ origins }: Props): VNode {
 /** Without `all`, the project that was worked in last is the default. */
 export function ProjectChoice({ origins, all }: Props & { all?: boolean }): VNode {
   const projects = origins?.projects ?? [];
-  const names = projects.map(({ folder }) => projectName(folder));
-  const options = projects.map(({ id, folder }, i): [string, string] => {
-    const name = projectName(folder);
-    return [all || i > 0 ? id : '', names.indexOf(name) === names.lastIndexOf(name) ? name : folder];
-  });
+  const names = projectNames(projects.map(({ folder }) => folder));
+  const options = projects.map(({ id }, at): [string, string] => [
+    all || at > 0 ? id : '',
+    names[at] as string,
+  ]);
   return (
     <Choice name="project" label="Project" options={all ? [['', 'All projects'], ...options] : options} />
   );
