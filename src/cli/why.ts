@@ -14,7 +14,7 @@ export const why: Handler = async ({ args: [place = ''], shadow }) => {
   const missing = found.promptSeq === null ? 'none recorded' : 'erased, or kept only as a hash';
   const text = (): string =>
     table([
-      ['Prompt', found.prompt === null ? missing : paint('bold', oneLine(found.prompt, 600))],
+      ['Prompt', found.prompt === null ? missing : paint('bold', oneLine(found.prompt, 600) || '(no text)')],
       ['Model', oneLine(`${found.model ?? 'unknown'}, in ${found.host}`)],
       ['Time', localTime(found.at)],
       ['Edit', `${oneLine(found.tool ?? 'edit')} of ${oneLine(found.path, 300)}`],

@@ -47,6 +47,18 @@ function inPlainWords(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.input === '') return 'it is empty';
   if (Number.isNaN(issue.input)) return 'it is not a number';
   if (issue.code === 'invalid_value') return `choose from ${issue.values.join(', ')}`;
-  if (issue.code !== 'too_small' || typeof issue.input !== 'number') return undefined;
-  return `it must be ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}`;
+  if (issue.code === 'too_small')
+    return boundOf(issue, issue.inclusive ? 'at least' : 'more than', issue.minimum);
+  return issue.code === 'too_big'
+    ? boundOf(issue, issue.inclusive ? 'at most' : 'less than', issue.maximum)
+    : undefined;
+}
+
+function boundOf(
+  { input }: z.core.$ZodRawIssue,
+  relation: string,
+  bound: number | bigint,
+): string | undefined {
+  if (typeof input === 'number') return `it must be ${relation} ${bound}`;
+  return typeof input === 'string' ? `it must have ${relation} ${bound} characters` : undefined;
 }

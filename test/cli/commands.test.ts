@@ -29,6 +29,8 @@ test.each([
   [['show'], 2, 'missing required argument'],
   [['sessions', '--limit', 'many'], 2, 'limit: it is not a number'],
   [['sessions', '--limit', '0'], 2, 'limit: it must be more than 0'],
+  [['priority', '--value', '9'], 2, 'value: it must be at most 5'],
+  [['throw', 'a02', '--by', 'dev'], 2, 'row: an id is four letters or digits'],
   [['erase', '--match', 'one', '--match', 'two', '--yes'], 2, 'given already'],
   [['erase', '--match', '--dry-run', '--yes'], 2, 'the value is missing'],
   [['show', 'zzz'], 1, 'Next: run `shadow sessions`'],

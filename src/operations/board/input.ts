@@ -29,7 +29,9 @@ export const seat = z
       'a seat is 1 to 40 printable characters, and not a path',
     ),
   );
-export const rowId = z.string().check(z.minLength(4), z.maxLength(80));
+export const rowId = z
+  .string()
+  .check(z.minLength(4, 'an id is four letters or digits, such as ~a1b2'), z.maxLength(80));
 export const oneLine = z
   .string()
   .check(z.regex(/^\s*\S[^\n\r\0]*$/, 'expected one line of text'), z.maxLength(4000));
