@@ -1,5 +1,5 @@
 // What an event says, as one text for a list.
-import { asObject, asObjects, type JsonObject, stringsIn } from '../json.ts';
+import { asObject, asObjects, type Json, type JsonObject, stringsIn } from '../json.ts';
 import type { TimelineEvent } from './sessions.ts';
 
 export function detailOf({ type, extensions, data }: TimelineEvent): string {
@@ -11,7 +11,7 @@ export function detailOf({ type, extensions, data }: TimelineEvent): string {
   if (telemetry && type === 'model_call') return `${extensions.model ?? ''}`;
   const requested = asObjects(parts).flatMap(({ tool }) => tool ?? []);
   if (!text && requested.length > 0) return `asks for ${requested.join(', ')}`;
-  const { command, stdout, stderr, file, filePath } = asObject(input ?? output);
+  const { command, pattern, stdout, stderr, file, filePath, content } = asObject(input ?? output);
   const paths = edits && asObjects(edits).map((edit) => edit.path);
   const printed = stdout === undefined ? undefined : [stdout, stderr];
   const gist =
@@ -19,11 +19,20 @@ export function detailOf({ type, extensions, data }: TimelineEvent): string {
     paths ??
     cwd ??
     command ??
+    pattern ??
     printed ??
     asObject(file).content ??
     filePath ??
+    (output ? answerIn(content ?? output) : undefined) ??
     (telemetry ? told : data);
   return tool + (typeof gist === 'number' ? gist : stringsIn(gist).join(' '));
+}
+
+/** A tool's own words, less the types and ids around them. */
+function answerIn(output: Json): unknown {
+  if (typeof output === 'string') return output;
+  const texts = asObjects([output].flat()).flatMap(({ text }) => text ?? []);
+  return texts.length > 0 ? texts : undefined;
 }
 
 /** A program's values are often numbers, whose names matter too. */
