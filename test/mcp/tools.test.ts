@@ -72,6 +72,15 @@ test('sees what is recorded while it runs', async () => {
   expect(idsIn(await call('list_sessions'))).toEqual(['live']);
 });
 
+test('a shown session names each tool, and ties a result to its call', async () => {
+  const { events } = await (await connect(user)).call('show_session', { id: 'shop-1' });
+  const [asked, answered] = ['tool_call', 'tool_result'].map((kind) =>
+    events.find(({ type }) => type === kind),
+  );
+  expect(asked).toMatchObject({ tool: 'Write', call: expect.any(String) });
+  expect(answered.call).toBe(asked.call);
+});
+
 test('a long session comes in bounded pages that skip no event, marked as quoted', async () => {
   const { call } = await connect(user);
   const pages = await Promise.all([1, 2, 3].map((page) => call('show_session', { id: 'shop-2', page })));

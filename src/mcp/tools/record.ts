@@ -38,7 +38,16 @@ export const RECORD_TOOLS: Tools = {
       const session = await shadow.show({ id });
       const events = session.timeline
         .slice((page - 1) * PAGE, page * PAGE)
-        .map(({ seq, at, type, data }) => ({ seq, at, type, data }));
+        .map(({ seq, at, type, extensions: { tool, call, agent, denied }, data }) => ({
+          seq,
+          at,
+          type,
+          tool,
+          call,
+          agent,
+          denied,
+          data,
+        }));
       return quoted({ id: session.id, page, pages: Math.ceil(session.timeline.length / PAGE), events });
     },
   ),
