@@ -14,7 +14,9 @@ export const pause: Handler<{ project?: boolean }> = async ({ options, shadow })
 export const resume: Handler<{ project?: boolean }> = async ({ options, shadow }) => {
   const data = await shadow.resume({ projectDir: options.project ? process.cwd() : undefined });
   const lines = [
-    `${data.changed ? 'Ended the' : 'There was no'} pause ${where(data.project)}.`,
+    data.changed
+      ? `Ended the pause ${where(data.project)}.`
+      : `Recording was not paused ${where(data.project)}.`,
     ...data.paused.map(({ project }) => `Recording is still paused ${where(project)}.`),
   ];
   return { data, text: () => lines.join('\n') };

@@ -126,11 +126,16 @@ export class Progress {
   }
 }
 
+/** OpenCode's ids, and Codex's UUIDs of version 7, begin with the time: other sessions may share eight characters. */
+const TIMED_ID = /^(ses_|[\da-f]{8}-[\da-f]{4}-7)/;
+
 /** Cuts each of these ids to the shortest length, from eight up, that still tells them all apart. */
 export function shortIds(ids: string[]): (id: string) => string {
+  // A name that someone chose is worth reading whole.
+  const cut = (id: string, length: number): string =>
+    id.length <= 20 ? id : id.slice(0, Math.max(length, TIMED_ID.test(id) ? 13 : 0));
   const distinct = new Set(ids).size;
   let length = 8;
-  while (new Set(ids.map((id) => id.slice(0, length))).size < distinct) length += 5;
-  // A name that someone chose is worth reading whole.
-  return (id) => oneLine(id.length <= 20 ? id : id.slice(0, length), 200);
+  while (new Set(ids.map((id) => cut(id, length))).size < distinct) length += 5;
+  return (id) => oneLine(cut(id, length), 200);
 }

@@ -56,6 +56,19 @@ test.each([['sessions'], ['cost'], ['search', 'cart']])(
   },
 );
 
+test('an id that search prints names one session, though another began in the same minute', () => {
+  const other = newUser();
+  for (const [id, word] of [
+    ['01a2d4fb-c577-7ae3-810d-4447a1b9980d', 'walrus'],
+    ['01a2d4fb-dc19-7491-b121-eeca100c9ac1', 'quokka'],
+  ]) {
+    const session = claudeSession(id);
+    other.json('import', session.save(other.folder, [session.prompt(word)]));
+  }
+  const [printed] = /01a2\S+/.exec(other.run('search', 'quokka').stdout);
+  expect(other.json('show', printed).id).toBe('01a2d4fb-dc19-7491-b121-eeca100c9ac1');
+});
+
 test('the path may follow a list of revocations', () => {
   const other = newUser();
   other.json('keys', 'revoke', '-o', at('revoked.json'));
