@@ -1,8 +1,9 @@
 // Starts the user's browser with a profile of its own. It ends with this process, even one that is killed.
+import { join } from 'node:path';
 import type { Browser } from 'playwright-core';
 import { messageOf, ShadowError } from '../../error.ts';
 import { findBrowser } from './find.ts';
-import { claimProfile, remove, removeLeftovers, temporaryFolder } from './leftovers.ts';
+import { remove, removeLeftovers, temporaryFolder } from './leftovers.ts';
 
 export interface BrowserOptions {
   /** The browser's program. By default SHADOW_BROWSER, or else the installed Chrome or Chromium. */
@@ -12,8 +13,9 @@ export interface BrowserOptions {
   port?: number;
 }
 
-/** Chromium reads only the last such list, so this one repeats what matters of Playwright's. */
-const FEATURES_OFF = [
+const words = (...lines: string[]): string[] => lines.join(' ').split(' ');
+
+const FEATURES_OFF = words(
   // Each window would draw these in processes of their own, which costs a third of a short run.
   'WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIOmniboxFullPopup WebUIReloadButton InitialWebUI',
   'PreloadTopChromeWebUI SpareRendererForSitePerProcess RenderDocument',
@@ -23,9 +25,25 @@ const FEATURES_OFF = [
   // What Playwright cannot drive.
   'AvoidCorsURLLoaderRestartOnRedirect AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose',
   'HttpsFirstBalancedModeAutoEnable HttpsUpgrades PaintHolding ThirdPartyStoragePartitioning',
-].flatMap((names) => names.split(' '));
+);
 
+/** Playwright's own list is not used, since with a profile of ours it would open a window at every start. */
 const SWITCHES = [
+  ...words(
+    '--remote-debugging-pipe --no-startup-window --disable-field-trial-config --disable-dev-shm-usage',
+    // Nothing is asked of a person or a key store, and Windows starts no second process without the pipe.
+    '--no-first-run --no-default-browser-check --disable-search-engine-choice-screen --no-service-autorun',
+    '--password-store=basic --use-mock-keychain --do-not-de-elevate --edge-skip-compat-layer-relaunch',
+    // The browser does no work of its own.
+    '--disable-background-networking --disable-component-update --disable-updater-scheduler --disable-sync',
+    '--disable-extensions --disable-component-extensions-with-background-pages --disable-default-apps',
+    '--disable-breakpad --metrics-recording-only --optimization-guide-performance-class=8',
+    // A page runs and takes input though nobody looks at it, and Back loads it anew.
+    '--disable-background-timer-throttling --disable-backgrounding-occluded-windows --disable-hang-monitor',
+    '--disable-renderer-backgrounding --disable-ipc-flooding-protection --allow-pre-commit-input',
+    '--disable-popup-blocking --disable-back-forward-cache --disable-prompt-on-repost',
+    '--enable-features=CDPScreenshotNewSurface --enable-unsafe-swiftshader',
+  ),
   `--disable-features=${FEATURES_OFF}`,
   // The browser can look up no name, so neither its own services nor a DNS prefetch leave the machine.
   // Pages reach the network through their context's proxy, which looks names up itself.
@@ -36,41 +54,51 @@ const SWITCHES = [
   '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
 ];
 
+/** Pages are told that there is a mouse, as there was in the demonstration. */
+const HEADLESS = words(
+  '--headless --hide-scrollbars --mute-audio',
+  '--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4',
+);
+
 export async function launchBrowser(options: BrowserOptions = {}): Promise<Browser> {
   const executablePath = findBrowser(options.browser);
   removeLeftovers();
-  // Downloads arrive here.
+  // It holds the profile, and downloads arrive here.
   const folder = temporaryFolder();
   const browser = await start(executablePath, folder, options).catch((error) => {
     remove(folder);
     throw error;
   });
   const close = browser.close.bind(browser);
-  // The folder outlasts the profile that it claims, which Playwright removes as the browser closes.
   browser.close = (): Promise<void> => close().finally(() => remove(folder));
-  // Playwright makes the profile's folder, and does not say where.
-  const { commandLine } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getInfo');
-  claimProfile(folder, commandLine);
   return browser;
 }
 
 async function start(
   executablePath: string,
-  artifactsDir: string,
+  folder: string,
   { headed, port }: BrowserOptions,
 ): Promise<Browser> {
   const { chromium } = await import('playwright-core');
+  const profile = join(folder, 'profile');
   try {
-    return await chromium.launch({
+    const context = await chromium.launchPersistentContext(profile, {
       executablePath,
-      artifactsDir,
+      artifactsDir: folder,
       headless: !headed,
-      args: port ? [...SWITCHES, `--remote-debugging-port=${port}`] : SWITCHES,
+      ignoreDefaultArgs: true,
+      args: [
+        ...SWITCHES,
+        `--user-data-dir=${profile}`,
+        ...(headed ? [] : HEADLESS),
+        ...(port ? [`--remote-debugging-port=${port}`] : []),
+        // Chromium refuses to start as root with its sandbox on.
+        ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+      ],
       // Signals are the command's to handle. The browser ends by itself when its pipe closes.
       ...{ handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false },
-      // Chromium refuses to start as root with its sandbox on.
-      chromiumSandbox: process.getuid?.() !== 0,
     });
+    return context.browser() as Browser;
   } catch (cause) {
     const said = messageOf(cause);
     const [reason, hint] = /X ?server|\$DISPLAY/i.test(said)

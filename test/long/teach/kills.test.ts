@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
@@ -69,13 +69,8 @@ describeWithBrowser('kill -9 at seeded moments', () => {
     let hasLeftAny = false;
     for (const after of moments(3, 6, 2500)) {
       const running = user.start(...SCALE);
-      const hasClaimed = () => {
-        const folder = left().find((name) => name.startsWith(`shadow-teach-${running.child.pid}-`));
-        return folder && readdirSync(join(user.env.TMPDIR, folder)).length > 0;
-      };
-      await expect
-        .poll(() => running.child.exitCode !== null || hasClaimed(), { timeout: 60_000 })
-        .toBe(true);
+      const hasFolder = () => left().some((name) => name.startsWith(`shadow-teach-${running.child.pid}-`));
+      await expect.poll(() => running.child.exitCode !== null || hasFolder(), { timeout: 60_000 }).toBe(true);
       await killed(running, after);
       hasLeftAny ||= left().length > 0;
     }
@@ -89,5 +84,18 @@ describeWithBrowser('kill -9 at seeded moments', () => {
     const leftAfterRun = () => user.teach('run', 'agent.yaml', '--dry-run').then(left);
     await expect.poll(leftAfterRun, { timeout: 60_000 }).toEqual([]);
     expect(user.json('verify').ok).toBe(true);
+  });
+
+  test('of a browser that is starting leaves nothing that the next commands do not remove', async () => {
+    const { user } = await prepared();
+    user.env.TMPDIR = join(process.env.TMPDIR, 's');
+    mkdirSync(user.env.TMPDIR);
+    const left = () => readdirSync(user.env.TMPDIR).filter((name) => /^(playwright|shadow)/.test(name));
+    // This browser kills the command before it has said a word.
+    writeFileSync(join(user.folder, 'browser'), '#!/bin/sh\nkill -9 $PPID\n', { mode: 0o755 });
+    expect(await user.teach('run', 'agent.yaml', '--browser', './browser')).toMatchObject({ status: null });
+    expect(left()).not.toEqual([]);
+    await user.teach('run', 'agent.yaml', '--dry-run');
+    expect(left()).toEqual([]);
   });
 });
