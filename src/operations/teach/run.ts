@@ -82,6 +82,7 @@ export const teachRun = operation('Run a gated agent once.', RUNNING, async (inp
   warnOfExamples(setting, input.set, context);
   const job = new Job(setting.ledger, setting.file.agent, input.url);
   const row = job.identifySingle({ ...values, ...input.set });
+  if (!input.dryRun) job.openNotes();
   const result = await withBrowser(input, (browser) => runAgent(browser, setting, values, job, row));
   return { ok: result.reason === undefined, ...result };
 });

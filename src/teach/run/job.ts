@@ -178,9 +178,14 @@ export class Job {
     );
   }
 
+  /** Fails before any row is begun, if none could be noted. */
+  openNotes(): void {
+    mkdirSync(dirname(this.#notes), { recursive: true, mode: 0o700 });
+    addNote(this.#notes, {});
+  }
+
   /** Notes beside the ledger, which a restore leaves as they are, that a run is about to submit its row. */
   noteSending({ row, series }: JobRow & Partial<Marks>, run: string): void {
-    mkdirSync(dirname(this.#notes), { recursive: true, mode: 0o700 });
     addNote(this.#notes, { series, row, run });
   }
 

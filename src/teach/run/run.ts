@@ -3,10 +3,11 @@ import { randomBytes } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Browser } from 'playwright-core';
+import { messageOf } from '../../error.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import type { Redactor } from '../../redact/index.ts';
 import type { AgentFile } from '../agent/file.ts';
-import type { PerformOptions } from '../perform/perform.ts';
+import type { PerformOptions, StepReport } from '../perform/perform.ts';
 import { type Attempt, attempt, screenshotPath } from './attempt.ts';
 import { egressOf } from './confinement.ts';
 import type { Values } from './inputs.ts';
@@ -40,6 +41,23 @@ export async function runAgent(
   const log = new RunLog(ledger, redact, id);
   const marks = { agent: agent.name, hash, dryRun, pid: process.pid, ...row };
   await log.add('run', { name: agent.name, url, values, by }, marks).flush();
+  async function noteSending(step: StepReport): Promise<void> {
+    try {
+      job.noteSending(row, id);
+    } catch (error) {
+      // Nothing has been submitted, so the row is in no doubt.
+      const end = {
+        ...step,
+        status: 'escalated',
+        reason: messageOf(error),
+        collected: {},
+        downloads: [],
+        refused: [],
+      };
+      await log.add('end', end, { state: end.status }).flush();
+      throw error;
+    }
+  }
   const result = await attempt(browser, agent, {
     ...options,
     values,
@@ -50,7 +68,7 @@ export async function runAgent(
     // On disk before the page is touched, so that no kill can hide a submission.
     beforeCommit: async (step) => {
       await log.add('commit', step, { state: 'committing' }).flush();
-      job.noteSending(row, id);
+      if (step.step === agent.steps.findIndex(({ commit }) => commit) + 1) await noteSending(step);
     },
   });
   await log.add('end', result, { state: result.status }).flush();

@@ -47,6 +47,7 @@ export async function scale(
   job.checkShape(keys[0] as JobRow);
   const [lookalikes, forgotten] = [job.lookalikes(keys, rows), job.forgotten(keys)];
   if (!setting.dryRun) job.checkUnsentElsewhere(keys.filter((key, at) => !job.sent(key) && !lookalikes[at]));
+  if (!setting.dryRun) job.openNotes();
   await options.onStart();
   const finished = new Map<number, RowResult>();
   let [begun, reported, failures] = [0, 0, 0];

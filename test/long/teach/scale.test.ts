@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
@@ -135,6 +135,39 @@ describeWithBrowser('running a taught agent', () => {
       /out.csv tells of rows that were sent/,
     );
     expect(clinic.pets()).toEqual(['Ada', 'Bo']);
+  });
+
+  test('no row is begun, or left in doubt, while `sent` cannot be written', async () => {
+    const { clinic, user } = given;
+    const sent = join(user.home, 'sent');
+    // Root writes in any folder, but not in a file.
+    const block = () => {
+      rmSync(sent, { recursive: true, force: true });
+      writeFileSync(sent, '');
+    };
+    const statuses = () => user.json('teach', 'runs').map(({ status }) => status);
+    user.save('rows.csv', sheet('Ada'));
+    block();
+    for (const command of [SCALE, ['run', 'agent.yaml']])
+      expect((await user.teach(...command)).stderr).toContain(`cannot write ${sent}`);
+    expect(statuses()).toEqual([]);
+    rmSync(sent);
+    // Now it fails once the row is under way.
+    const site = await openSite({
+      '/': (_, response) => {
+        block();
+        response.writeHead(302, { location: clinic.url }).end();
+      },
+    });
+    user.saveAgent({
+      ...agentFor(clinic),
+      url: site.url,
+      invariants: { outcome: 'Booked for {pet}', egress: [clinic.host, new URL(site.url).host] },
+    });
+    await user.teach('gate', 'agent.yaml', '--url', clinic.url);
+    clinic.bookings.length = 0;
+    expect((await user.teach(...SCALE)).stderr).toContain(`cannot write ${sent}`);
+    expect([statuses(), clinic.pets()]).toEqual([['escalated'], []]);
   });
 
   test('rows of another file, or of a new one under the same name, are not taken for corrections', async () => {
