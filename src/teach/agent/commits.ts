@@ -1,16 +1,15 @@
 // Which steps may change something that cannot be taken back. In doubt, a step is taken for one.
-import { anyOf } from '../page/phrases.ts';
+import { anyOf, onlySearches } from '../page/phrases.ts';
 import type { Demonstrated } from '../record/recording.ts';
+import { isPick } from './choices.ts';
+import { announcesSuccess } from './effects.ts';
+import { titleOf } from './wording.ts';
 
 const SIGNS_IN = anyOf(
   '(?:log|sign) ?(?:in|on)|anmelden|einloggen|se connecter|connexion|iniciar sesión|accedi|inloggen|войти|ログイン|登录',
 );
 const SIGNS_UP = anyOf(
   String.raw`sign ?up|regist\p{L}+|create|change|update|set|ändern|créer|crear|登録|注册`,
-);
-/** No name shows that a write is harmless: a search may be paid for, or saved. So this only prompts a warning. */
-export const SEARCHES = anyOf(
-  'search|filter|find|look ?up|suchen?|filtern|rechercher|buscar|cerca|zoeken|найти|検索|搜索',
 );
 /** A link usually only leads to a form, but one with such a name may act at once. */
 const DESTROYS =
@@ -64,6 +63,26 @@ export function bannersIn(steps: Demonstrated[]): Set<Demonstrated> {
   return new Set(steps.filter(isBanner));
 }
 
+/** Steps that the page calls a search, and that ask no question and announce no change. Many are sent by POST. */
+export function searchesIn(steps: Demonstrated[]): Set<Demonstrated> {
+  const isSearch = (step: Demonstrated, at: number): boolean => {
+    const { action, kind, dialogs, effect } = step;
+    if (dialogs || effect?.shows?.some(announcesSuccess)) return false;
+    if (kind) return kind === 'search';
+    if (action === 'click')
+      return (
+        !isPick(step) && step.target?.role === 'button' && !step.target.row && onlySearches(nameOf(step))
+      );
+    const typing = step.key === 'Enter' && !step.target ? steps[at - 1] : step;
+    if (typing?.action !== 'type' || !typing.target) return false;
+    const [next, { role }] = [steps.slice(at + 1).find((each) => each.action !== 'hover'), typing.target];
+    // Typing in a list asks for suggestions, but Enter chooses one.
+    if (role === 'combobox') return step === typing && next?.action === 'click' && isPick(next);
+    return role === 'searchbox' || onlySearches(titleOf(typing.target) ?? '');
+  };
+  return new Set(steps.filter(isSearch));
+}
+
 export interface Evidence {
   /** Whether the step sent the site a request other than a read. */
   writes(step: Demonstrated): boolean;
@@ -76,12 +95,13 @@ export function commitsIn(
   signIn: Set<Demonstrated>,
   { writes, echoes }: Evidence,
 ): Set<Demonstrated> {
-  const task = steps.filter((step) => !signIn.has(step));
+  const searches = searchesIn(steps);
+  const task = steps.filter((step) => !signIn.has(step) && !searches.has(step));
   // Without such requests the page keeps its own data, or changes it by a GET.
   const isQuiet = !task.some(writes);
   const found = task.filter((step) => {
     if (writes(step)) return true;
-    if (step.kind === 'search' || !(isPress(step) || step.key === 'Tab')) return false;
+    if (!(isPress(step) || step.key === 'Tab')) return false;
     if (step.kind === 'submit' && (isQuiet || !step.effect?.loads)) return true;
     if (DESTROYS.test(nameOf(step)) || (step.target?.role === 'button' && SUBMITS.test(nameOf(step))))
       return true;
@@ -90,7 +110,6 @@ export function commitsIn(
   const last = steps.findLast((step) =>
     /^(click|double_click|press|check|uncheck|select|upload)$/.test(step.action),
   );
-  const onlyReads =
-    last?.kind === 'search' || (last?.target?.role === 'link' && task.at(-1)?.action === 'collect');
-  return new Set(found.length > 0 || !last || signIn.has(last) || onlyReads ? found : [last]);
+  const onlyReads = last?.target?.role === 'link' && task.at(-1)?.action === 'collect';
+  return new Set(found.length > 0 || !last || !task.includes(last) || onlyReads ? found : [last]);
 }

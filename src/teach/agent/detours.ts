@@ -74,8 +74,10 @@ export function withPagers(steps: Demonstrated[]): Demonstrated[] {
 }
 
 /** A form in several parts has a Next too, but there the table's heading, or its buttons, come with the click. */
-function turnsPageFor({ target, heading, tab }: Demonstrated, turn: Demonstrated): boolean {
-  const [name, fixture] = [turn.target?.name, target?.column ?? heading ?? (target?.row && target.name)];
+function turnsPageFor({ action, target, heading, tab }: Demonstrated, turn: Demonstrated): boolean {
+  // A form too may put each field in a row.
+  const own = !/^(type|select)$/.test(action) && target?.row && target.name;
+  const [name, fixture] = [turn.target?.name, target?.column ?? heading ?? own];
   if (turn.action !== 'click' || turn.tab !== tab || turn.effect?.writes || turn.dialogs) return false;
   return Boolean(name && TURNS.next.test(name) && fixture && growthOf(turn, fixture) <= 0);
 }

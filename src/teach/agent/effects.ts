@@ -18,7 +18,7 @@ const isQuotable = (value: string): boolean =>
   isDistinctive(value) && value.length <= MAX_SIGN && !value.includes('\n');
 
 /** "Order saved" does, and so does "Thank you, Ann". A fragment of history such as "Ann added the" does not. */
-function announcesSuccess(line: string): boolean {
+export function announcesSuccess(line: string): boolean {
   const words = line.toLowerCase().match(/\p{L}+/gu) ?? [];
   return [words[0], words.at(-1)].some((word = '') => SUCCESS.includes(word) && affirms([line], word));
 }
@@ -71,8 +71,8 @@ export class Effects {
     if (went && !loads && !writes && this.steps[this.steps.indexOf(step) + 1]?.target?.holding === went)
       return undefined;
     // A search may begin on a page that lists its answer already, and finding that row is the next step's check.
-    if (!commits && !writes && !opens_tab && this.#isSoughtNext(step, came ?? went))
-      return loads ? { navigates: true } : undefined;
+    if (!commits && !opens_tab && this.#isSoughtNext(step, came ?? went))
+      return loads || writes ? { navigates: loads, writes: writes || undefined } : undefined;
     const isJudged = this.#data.has(step) && !came && !opens_tab && !downloads && !(went && !loads);
     // Any page, an error page too, lacks the lines of the one before.
     const [coming, going] = isJudged ? this.#signs(step, loads && shows ? [] : hides) : [];

@@ -6,7 +6,7 @@ import { stepsOf } from '../record/file.ts';
 import type { Demonstrated, Recording } from '../record/recording.ts';
 import { AGENT_FORMAT, type Agent, type Step } from './agent.ts';
 import { withChoices } from './choices.ts';
-import { bannersIn, commitsIn, SEARCHES, signingIn } from './commits.ts';
+import { bannersIn, commitsIn, searchesIn, signingIn } from './commits.ts';
 import { essential, stumblesIn, withPagers } from './detours.ts';
 import { Effects } from './effects.ts';
 import { hostsOf } from './egress.ts';
@@ -99,13 +99,16 @@ export function synthesize(recording: Recording, options: SynthesisOptions): Syn
     review: [start, ...shown].flatMap((step, at) => (step?.intent ? { step: at, why: step.intent } : [])),
     responses: recording.responses,
   };
+  const searches = searchesIn(shown);
   const warnings = [
     ...slots
       .filter((slot) => !parameters.has(slot))
       .map((slot) => `{${slot}} is not a parameter: name its value with --param ${slot}=VALUE`),
     ...(url.includes(REDACTED) ? ['the address held a secret: correct url'] : []),
     ...shown.flatMap((step, at) =>
-      doubtsAbout(step, steps[at] as Step).map((doubt) => `step ${at + 1}, ${stepInWords(step)}: ${doubt}`),
+      doubtsAbout(step, steps[at] as Step, searches.has(step)).map(
+        (doubt) => `step ${at + 1}, ${stepInWords(step)}: ${doubt}`,
+      ),
     ),
     ...(stated
       ? []
@@ -180,11 +183,15 @@ function nameFor(instruction: string): string {
   return name || `agent_${hash('sha256', instruction).slice(0, 6)}`;
 }
 
-function doubtsAbout({ matches }: Demonstrated, { target, url, commit }: Step): string[] {
+function doubtsAbout(
+  { matches }: Demonstrated,
+  { target, url, repeatable }: Step,
+  isSearch: boolean,
+): string[] {
   if (JSON.stringify([target, url]).includes(REDACTED))
     return ['its target held a secret, so it will not be found'];
   if (matches !== undefined) return ['nothing tells this control from others, so a run will stop here'];
-  return commit && SEARCHES.test(target?.name ?? '')
-    ? ['it counts as a commit; if it only searches, put `repeatable` in the place of `commit`']
+  return repeatable && isSearch
+    ? ['it is taken for a search; if it costs or saves anything, put `commit` in the place of `repeatable`']
     : [];
 }

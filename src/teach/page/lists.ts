@@ -8,7 +8,10 @@ import { ancestry, closest, contains, elementsIn, textOf } from './tree.ts';
 
 const BAR =
   '[class*=pagin i],[class*=pager i],[class*=paging i],[id*=pagin i],[id*=pager i],[aria-label*=pagin i]';
-const OF_PAGES = /\bpag(?:e|ina)|página|seite|страниц|ページ|页|older|more|\d ?[-–] ?\d+ \p{L}+ \d/iu;
+const WIZARD = ':is([class*=wizard i],[class*=stepper i]):not(html,body)';
+const OF_PAGES = /\bpag(?:e|ina)|página|seite|страниц|ページ|页|older|more/iu;
+/** Only a list counts its rows, as in "1–10 of 57". A form in several parts says "Page 1 of 2" too. */
+const OF_ROWS = /\d ?(?:[-–]|to) ?\d+ \p{L}+ \d/u;
 
 export interface List {
   /** The control that is sought in it. */
@@ -90,7 +93,8 @@ function onlyTurnsPage(control: Element): boolean {
     .slice(1, 4)
     .map(textOf)
     .findLast(({ length }) => length < 60);
-  return closest(control, BAR) !== undefined || OF_PAGES.test(`${nameOf(control)} ${bar}`);
+  if (OF_ROWS.test(bar ?? '')) return true;
+  return !closest(control, WIZARD) && (closest(control, BAR) !== undefined || OF_PAGES.test(nameOf(control)));
 }
 
 export function listing(list: List): Listing {

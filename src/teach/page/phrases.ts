@@ -86,6 +86,18 @@ export function surplus(these: string[], those: string[]): string[] {
   });
 }
 
+const SEARCHES = anyOf(
+  'search|filters?|find|look ?up|suchen?|filtern|rechercher?|buscar|pesquisar|cerca|zoeken|найти|поиск|検索|搜索',
+);
+const DOES_MORE = anyOf(
+  'and|or|save|add|create|new|order|buy|pay|request|submit|send|delete|remove|replace|und|speichern|et|enregistrer',
+  'y|guardar|e|salvar?|en|opslaan|и|сохранить|保存|登録|削除|删除',
+);
+
+/** "Find customer" does. "Save search" and "Find and replace" do more. */
+export const onlySearches = (name: string): boolean =>
+  SEARCHES.test(name) && !DOES_MORE.test(name) && !/[&+]/.test(name);
+
 /** The names of the controls that turn a list's pages. */
 export const TURNS = {
   next: /^(?=.)[›»>→ ]*(?:(?:go to )?next|older|(?:load|show) more|weiter|nächste|(?:page )?suivante?|siguiente|successiv[ao]|próxim[ao]|volgende|далее|次(?:へ|のページ)|下一页)?(?: page| seite)?[›»>→ ]*$/i,

@@ -12,12 +12,13 @@ import {
   isChecked,
   isEditable,
   isWording,
+  nameOf,
   readingOf,
   TOGGLES,
   wordsOf,
 } from './names.ts';
 import { Overlay, point } from './overlay.ts';
-import { surplus } from './phrases.ts';
+import { onlySearches, surplus } from './phrases.ts';
 import { notePasswords, secrecyOf } from './secrets.ts';
 import { ancestry, isDrawn, linesIn, pageLines } from './tree.ts';
 
@@ -153,12 +154,14 @@ function onKey(hit: Element, event: KeyboardEvent): void {
   else report(element, step, before);
 }
 
-function onSubmit(form: Element): void {
-  const isSearch = form.matches('[role=search],search *,[role=search] *,:has([type=search],[name=q])');
-  send({
-    is: 'submit',
-    kind: isSearch && form.getAttribute('method')?.toLowerCase() !== 'post' ? 'search' : 'submit',
-  });
+/** A form that saves may have a search field too, as in a list that the page draws. Its button tells them apart. */
+function onSubmit(form: Element, { submitter }: SubmitEvent): void {
+  const name = submitter ? nameOf(submitter) : '';
+  const isMarked = form.matches(
+    '[role=search],search *,[role=search] *,:has(:is([type=search],[name=q]):not([aria-autocomplete]))',
+  );
+  const saysNoMore = form.matches('[method=get i]') || /^(?:\P{L}*|go|ok|show)$/iu.test(name);
+  send({ is: 'submit', kind: onlySearches(name) || (isMarked && saysNoMore) ? 'search' : 'submit' });
 }
 
 function onPointed(hit: Element): void {

@@ -1,7 +1,7 @@
 // The effects that only the browser sees: dialogs, downloads, new tabs and requests that write.
 import { mkdtempSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Download, Dialog as OpenDialog, Page, Request, Response } from 'playwright-core';
+import type { Download, Dialog as OpenDialog, Request, Response } from 'playwright-core';
 import type { Step } from '../agent/agent.ts';
 import { isDistinctive } from '../agent/parameters.ts';
 import { spells } from '../agent/scrub.ts';
@@ -11,8 +11,14 @@ import { type Documents, gone } from './documents.ts';
 
 export const isRead = (method: string): boolean => /^(GET|HEAD|OPTIONS)$/.test(method);
 
+/** GraphQL sends its reads by POST, and says which they are. */
+const isQuery = (body: string): boolean =>
+  /^\[?\{.*"query": ?"(?:\\n|\s)*(?:query\b[^"{]*)?\{/.test(body) && !/mutation|persistedQuery/.test(body);
+
 export const isWrite = (request: Request): boolean =>
-  !isRead(request.method()) && /^(document|xhr|fetch)$/.test(request.resourceType());
+  !isRead(request.method()) &&
+  /^(document|xhr|fetch)$/.test(request.resourceType()) &&
+  !(/graphql/i.test(request.url()) && isQuery(request.postData() ?? ''));
 
 /** A page's scripts also POST to read and to report, so that counts only with a typed text, or if no step commits. */
 export function submits(request: Request, hosts: string[], steps: Step[]): boolean {
@@ -30,7 +36,7 @@ export class Happenings {
   #download: Download | undefined;
   #tabs = 0;
   #hasWritten = false;
-  #writer: Page | undefined;
+  #awaitsWrite = false;
 
   constructor(
     private readonly documents: Documents,
@@ -38,6 +44,7 @@ export class Happenings {
   ) {
     documents.on('tab', ({ page }) => {
       page.on('dialog', (dialog) => this.#answer(dialog).catch(gone));
+      page.on('response', (response) => this.#awaitsWrite && this.#onResponse(response));
       page.on('download', (download) => {
         this.#download = download;
         documents.emit('change');
@@ -45,12 +52,10 @@ export class Happenings {
     });
   }
 
-  expect({ dialogs = [], effect }: Step, page: Page): void {
+  expect({ dialogs = [], effect }: Step): void {
     [this.#dialogs, this.#download, this.#hasWritten] = [[...dialogs], undefined, false];
     this.#tabs = this.documents.tabs.length;
-    // Reporting every response has a cost, so only a step that writes pays it.
-    this.#writer?.off('response', this.#onResponse);
-    this.#writer = effect?.writes ? page.on('response', this.#onResponse) : undefined;
+    this.#awaitsWrite = effect?.writes === true;
   }
 
   /** What is still to happen. */
@@ -71,12 +76,12 @@ export class Happenings {
     return [path];
   }
 
-  readonly #onResponse = (response: Response): void => {
+  #onResponse(response: Response): void {
     if (!isWrite(response.request()) || !this.hosts.includes(new URL(response.url()).host)) return;
     if (response.status() < 400) this.#hasWritten = true;
     else if (!this.#hasWritten) this.surprise ??= `the site answered ${response.status()}`;
     this.documents.emit('change');
-  };
+  }
 
   async #answer(dialog: OpenDialog): Promise<void> {
     if (dialog.type() === 'beforeunload') return dialog.accept();

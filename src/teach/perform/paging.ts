@@ -5,7 +5,6 @@ import type { Obstacle } from '../page/aim.ts';
 import type { List, Listing, Way } from '../page/lists.ts';
 import { hasLetters, surplus } from '../page/phrases.ts';
 import { gone } from './documents.ts';
-import { Requests } from './requests.ts';
 import type { Readied, Stage } from './stage.ts';
 
 const MAX_PAGES = 1000;
@@ -94,24 +93,22 @@ export class Pages {
   async #turn(way: Way, from: Listing): Promise<Listing | Obstacle | undefined> {
     if (this.#list.page === MAX_PAGES) return { problem: `the list has over ${MAX_PAGES} pages` };
     if (way === 'next') this.#list.isBare = from.isBare;
-    const requests = new Requests(this.stage.documents.tabs[this.step.tab ?? 0]?.page, this.stage.hosts);
     // While the next rows load, the list may be empty or say so.
     const isTurned = ({ rows, matches }: Listing): boolean =>
       `${rows}` !== `${from.rows}` && (matches.length > 0 || surplus(rows, from.rows).length > 0);
-    try {
-      const fault = await this.#press(way, from);
-      if (fault) return { problem: `the list's page could not be turned: ${fault.problem}` };
-      this.#list.page += way === 'next' ? 1 : -1;
-      const pressedAt = Date.now();
-      const shown = await this.#awaited((now) => isTurned(now) || requests.areOver(pressedAt));
-      if (!shown) return { problem: `page ${this.#list.page} of the list did not come` };
-      for (const text of [JSON.stringify(from.rows), ...from.all]) this.#seen.add(text);
-      // Some lists begin again after their last page, and a page may have no row with such a control.
-      const news = isTurned(shown) ? [JSON.stringify(shown.rows)] : shown.all;
-      return way === 'previous' || news.some((text) => !this.#seen.has(text)) ? shown : undefined;
-    } finally {
-      requests.close();
-    }
+    const aimedAt = Date.now();
+    const fault = await this.#press(way, from);
+    if (fault) return { problem: `the list's page could not be turned: ${fault.problem}` };
+    this.#list.page += way === 'next' ? 1 : -1;
+    const pressedAt = Date.now();
+    const shown = await this.#awaited(
+      (now) => isTurned(now) || this.stage.traffic.isAnswered(aimedAt, pressedAt),
+    );
+    if (!shown) return { problem: `page ${this.#list.page} of the list did not come` };
+    for (const text of [JSON.stringify(from.rows), ...from.all]) this.#seen.add(text);
+    // Some lists begin again after their last page, and a page may have no row with such a control.
+    const news = isTurned(shown) ? [JSON.stringify(shown.rows)] : shown.all;
+    return way === 'previous' || news.some((text) => !this.#seen.has(text)) ? shown : undefined;
   }
 
   async #press(way: Way, { hasPrevious }: Listing): Promise<Obstacle | undefined> {

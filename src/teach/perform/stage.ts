@@ -24,7 +24,7 @@ export type Readied = Aimed & { document: Document };
 export class Stage {
   readonly documents: Documents;
   readonly happenings: Happenings;
-  readonly #traffic = new Traffic();
+  readonly traffic: Traffic;
   readonly #lasting: [Effect, Baseline][] = [];
   /** The steps whose banner was not there. */
   readonly #skipped: Step[] = [];
@@ -33,11 +33,12 @@ export class Stage {
 
   constructor(
     private readonly context: BrowserContext,
-    readonly hosts: string[],
+    hosts: string[],
     readonly timeout: number,
   ) {
     this.documents = new Documents(context);
-    this.documents.on('tab', ({ session }) => this.#traffic.watch(session));
+    this.traffic = new Traffic(hosts);
+    this.documents.on('tab', ({ page }) => this.traffic.watch(page));
     this.happenings = new Happenings(this.documents, hosts);
   }
 
@@ -59,7 +60,7 @@ export class Stage {
     name: Name,
     ...values: Parameters<PageApi[Name]>
   ): Promise<Answer<Name> | undefined> {
-    await this.#traffic.settle(Date.now() + Math.min(BUSY_MS, this.timeout));
+    await this.traffic.settle(Date.now() + Math.min(BUSY_MS, this.timeout));
     const [document] = await this.documents.at(this.#place.tab, this.#place.frame);
     return document && within(call(document, name, ...values).catch(gone), this.timeout);
   }
@@ -81,10 +82,10 @@ export class Stage {
     for (
       const deadline = Date.now() + Math.min(BUSY_MS, this.timeout);
       ;
-      await this.#traffic.settle(deadline)
+      await this.traffic.settle(deadline)
     ) {
       const aimed = await this.#persist(attempt, undefined, timeout);
-      if ('problem' in aimed || !this.#traffic.isBusy() || Date.now() >= deadline) return aimed;
+      if ('problem' in aimed || !this.traffic.isBusy() || Date.now() >= deadline) return aimed;
     }
   }
 
@@ -114,7 +115,7 @@ export class Stage {
     if (by === 'skip') this.#skipped.push(step);
     if (by === 'nothing' || by === 'skip') return undefined;
     const { page } = document.tab;
-    this.happenings.expect(step, page);
+    this.happenings.expect(step);
     const given = giveInput(document, step, aimed, this.timeout).then(
       () => ({}),
       (error) => ({ error }),
@@ -166,7 +167,7 @@ export class Stage {
   /** An effect that was to last, and did not. */
   async undone(): Promise<string | undefined> {
     if (this.#lasting.length === 0) return undefined;
-    await this.#traffic.settle(Date.now() + BUSY_MS);
+    await this.traffic.settle(Date.now() + BUSY_MS);
     const found = await this.#persist(async (document) => ({
       undone: await call(document, 'undone', this.#lasting),
     }));

@@ -1,36 +1,54 @@
-// Whether a page's scripts are still fetching code or data. Until they finish, a control may look ready and not be.
+// Whether a page is still fetching code or data. Until it finishes, a control may look ready and not be.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { CDPSession } from 'playwright-core';
-import { gone } from './documents.ts';
+import type { Page, Request } from 'playwright-core';
 
 /** One request often leads to the next within this long. */
 const QUIET_MS = 50;
 /** A request that takes longer is taken for a long poll. */
 const PATIENCE_MS = 2000;
+/** How long a page gets to draw an answer, or to ask for one. */
+const IDLE_MS = 1500;
 
 export class Traffic {
-  readonly #started = new Map<string, number>();
-  #lastEnd = 0;
+  /** When each began that has not ended, and each that the site has not answered well. */
+  readonly #open = new Map<Request, number>();
+  readonly #unanswered = new Map<Request, number>();
+  #endedAt = 0;
+  #answeredAt = 0;
 
-  watch(session: CDPSession): void {
-    const end = ({ requestId }: { requestId: string }): void => {
-      if (this.#started.delete(requestId)) this.#lastEnd = Date.now();
+  constructor(private readonly hosts: string[]) {}
+
+  watch(page: Page): void {
+    const end = (request: Request): void => {
+      if (this.#open.delete(request)) this.#endedAt = Date.now();
     };
-    session.on('Network.requestWillBeSent', ({ requestId, type = '', initiator }) => {
-      if (/^(Script|XHR|Fetch)$/.test(type) && initiator.type !== 'parser')
-        this.#started.set(requestId, Date.now());
+    page.on('requestfinished', end).on('requestfailed', end);
+    page.on('request', (request) => {
+      const [type, { host }] = [request.resourceType(), new URL(request.url())];
+      if (/^(script|xhr|fetch)$/.test(type)) this.#open.set(request, Date.now());
+      if (/^(document|xhr|fetch)$/.test(type) && this.hosts.includes(host))
+        this.#unanswered.set(request, Date.now());
     });
-    session.on('Network.loadingFinished', end).on('Network.loadingFailed', end);
-    session.on('Runtime.executionContextsCleared', () => this.#started.clear());
-    session.send('Network.enable', { maxTotalBufferSize: 0, maxResourceBufferSize: 0 }).catch(gone);
+    page.on('response', (response) => {
+      const request = response.request();
+      if (response.status() < 400 && this.#unanswered.delete(request)) this.#answeredAt = Date.now();
+      // Those of a document that is replaced may never be said to end.
+      if (request.isNavigationRequest() && request.frame() === page.mainFrame()) this.#open.clear();
+    });
   }
 
   isBusy(): boolean {
     const now = Date.now();
-    return now - this.#lastEnd < QUIET_MS || [...this.#started.values()].some((at) => now - at < PATIENCE_MS);
+    return now - this.#endedAt < QUIET_MS || [...this.#open.values()].some((at) => now - at < PATIENCE_MS);
   }
 
   async settle(deadline: number): Promise<void> {
     while (this.isBusy() && Date.now() < deadline) await sleep(10);
+  }
+
+  /** Whether the site has answered, without an error, all that a click between these two times asked of it. */
+  isAnswered(from: number, to: number): boolean {
+    const isIdle = Date.now() - Math.max(to, this.#answeredAt) > IDLE_MS;
+    return isIdle && [...this.#unanswered.values()].every((at) => at < from);
   }
 }

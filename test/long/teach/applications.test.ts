@@ -115,19 +115,20 @@ describeWithBrowser('a single-page application', () => {
     expect(agent.steps.map(({ target, pager }) => pager ?? target.name)).toEqual(['Name', 'Next', 'Take']);
   });
 
-  test('has a search by POST taken for a commit, with a warning, until a person marks it repeatable', async () => {
+  test('has a search by POST repeated, so that a dry run passes it and a row that it misses is in no doubt', async () => {
     const site = await openSite({
-      '/': '<form method=post action=/found role=search><input aria-label=Name name=q><button>Search</button></form>',
-      '/found': `<button onclick="did('sent'); this.after('Reminded')">Remind</button>`,
+      '/': '<form method=post action=/found><input aria-label=Name name=who><button>Search</button></form>',
+      '/found': (_request, _response, body) =>
+        body === 'who=Nobody'
+          ? 'None'
+          : `<button onclick="did('sent'); this.after('Reminded')">Remind</button>`,
     });
     const acts = [['input', 'Ann'], ['text=Search'], ['text=Remind']];
-    const { user, agent, warnings } = await taught(site, acts, '-i', 'Remind', '--outcome', 'Reminded');
-    const stop = async () => (await user.teachJson('run', 'agent.yaml', '--dry-run')).step;
-    expect([await stop(), warnings]).toEqual([2, [expect.stringMatching(/^step 2.*`repeatable`/)]]);
-    Object.assign(agent.steps[1], { commit: undefined, repeatable: true });
-    user.saveAgent(agent);
-    await user.teach('gate', 'agent.yaml');
-    expect([await stop(), site.done]).toEqual([3, ['q=Ann']]);
+    const { user, warnings, scale } = await taught(site, acts, '-i', 'Remind', '--outcome', 'Reminded');
+    expect(warnings).toEqual([expect.stringMatching(/^step 2.*taken for a search/)]);
+    const { step } = await user.teachJson('run', 'agent.yaml', '--dry-run');
+    expect([step, site.done]).toEqual([3, ['who=Ann']]);
+    expect(await scale('name\nBo\nNobody\n')).toBe('done escalated');
   });
 
   test.each([

@@ -53,6 +53,7 @@ describeWithBrowser('a list of several pages', () => {
     ['a lone link', served(onlyNext)],
     ['numbers', served(numbers)],
     ['buttons that are never disabled', fetched(BAR)],
+    ['buttons beside a count of rows', fetched(`<div>1–3 of 7 ${BUTTONS}</div>`)],
     ['Load more', fetched('<button onclick=turn(1)>Load more</button>', 'rows.innerHTML = kept + html')],
   ])('turned by %s is read to its end, though the task was shown on its first page', async (_, pages) => {
     const { run, site } = await payAnn(pages);
@@ -125,6 +126,8 @@ describeWithBrowser('a list of several pages', () => {
       'a script’s button on its last page',
       (at) => onlyNext(at) || `<button onclick="did('order')">Next</button>`,
     ],
+    ['a wizard’s button', () => `<p>Page 1 of 2 <button onclick="did('order')">Next</button></p>`],
+    ['a wizard’s pager', () => `<div class="pager wizard"><a href=# onclick="did('order')">Next</a></div>`],
     ['a link that posts', () => `<a href=/ data-method=post onclick="did('order')">Next</a>`],
     [
       'a form that a script sends',
