@@ -22,9 +22,10 @@ export function changedChecks(
   commit: string,
 ): string[] {
   const root = place.repository?.root ?? '';
+  const names = (verb: string, ...args: string[]): string | undefined =>
+    tryGit(root, ['--no-replace-objects', verb, '--name-only', '-z', ...args]);
   const changed =
-    (base ? tryGit(root, ['diff', '--name-only', '--no-renames', '-z', base, commit, '--']) : undefined) ??
-    tryGit(root, ['ls-tree', '-r', '--name-only', '-z', commit]);
+    (base ? names('diff', '--no-renames', base, commit, '--') : undefined) ?? names('ls-tree', '-r', commit);
   const folder = place.isPrivate ? '.' : posix.dirname(place.relative);
   const named = new Set(
     argvOf(proof)

@@ -37,9 +37,20 @@ export async function inCleanCheckout<Result>(
 
 /** A clone, not a worktree, so that the user's repository has nothing to clean up and a proof cannot move its refs. */
 function checkOut(root: string, commit: string, folder: string): void {
-  const noPush = `--config=remote.origin.pushurl=${devNull}`;
+  // The files must be the commit's own, whatever `git replace` has put in its place.
+  const settings = [`--config=remote.origin.pushurl=${devNull}`, '--config=core.useReplaceRefs=false'];
   // A plain clone would lack `main`, and call the user's unpushed `main` by the name `origin/main`.
-  git(root, ['clone', '-q', '--shared', '--mirror', '--template=', noPush, '--', root, join(folder, '.git')]);
+  git(root, [
+    'clone',
+    '-q',
+    '--shared',
+    '--mirror',
+    '--template=',
+    ...settings,
+    '--',
+    root,
+    join(folder, '.git'),
+  ]);
   git(folder, ['config', 'core.bare', 'false']);
   git(folder, ['checkout', '-q', '--detach', commit]);
   // Git leaves out the files that a partial clone never fetched, and still exits 0.

@@ -56,7 +56,7 @@ export function signAcceptance(
     }),
     observation: kind === 'cmd' ? null : output,
     commit,
-    tree: (commit && tryGit(root, ['rev-parse', `${commit}^{tree}`])) ?? null,
+    tree: (commit && tryGit(root, ['--no-replace-objects', 'rev-parse', `${commit}^{tree}`])) ?? null,
     seat,
     session,
     outputSha256: sha256(output),

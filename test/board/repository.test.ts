@@ -184,3 +184,15 @@ test.each([
   expect(`${hint}\n${message}`).toMatch(why);
   expect(hint).not.toContain('uncommitted');
 });
+
+test('the commit that a receipt names is the one that was tested, whatever `git replace` puts in its place', async () => {
+  const project = newProject(planOf(row('a001', 'cmd ls fixed'), row('a002')));
+  const real = project.git('rev-parse', 'HEAD');
+  const tree = project.git('rev-parse', 'HEAD^{tree}');
+  project.commit({ fixed: '' });
+  const stand = project.git('commit-tree', '-m', 'Other', 'HEAD^{tree}');
+  project.git('reset', '-q', '--hard', real);
+  project.git('replace', real, stand);
+  expect((await failure(project.finish('a001'))).code).toBe('PROOF_FAILED');
+  expect((await project.finish('a002')).receipt).toMatchObject({ commit: real, tree });
+});
