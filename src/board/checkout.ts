@@ -37,8 +37,12 @@ export async function inCleanCheckout<Result>(
 
 /** A clone, not a worktree, so that the user's repository has nothing to clean up and a proof cannot move its refs. */
 function checkOut(root: string, commit: string, folder: string): void {
-  // The files must be the commit's own, whatever `git replace` has put in its place.
-  const settings = [`--config=remote.origin.pushurl=${devNull}`, '--config=core.useReplaceRefs=false'];
+  const settings = [
+    'clone.defaultRemoteName=origin',
+    `remote.origin.pushurl=${devNull}`,
+    // The files must be the commit's own, whatever `git replace` has put in its place.
+    'core.useReplaceRefs=false',
+  ].map((setting) => `--config=${setting}`);
   // A plain clone would lack `main`, and call the user's unpushed `main` by the name `origin/main`.
   git(root, [
     'clone',

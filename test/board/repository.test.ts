@@ -33,6 +33,21 @@ test("a proof cannot push into the user's repository", async () => {
   expect(project.git('branch')).toBe('* main');
 });
 
+test('nor can it where the user gives new remotes another name', async () => {
+  const project = newProject(planOf(row('a001', "cmd sh -c 'git branch moved && git push $(git remote)'")));
+  project.user.env.GIT_CONFIG_GLOBAL = join(scratch(), 'gitconfig');
+  git(
+    project.root,
+    'config',
+    '-f',
+    project.user.env.GIT_CONFIG_GLOBAL,
+    'clone.defaultRemoteName',
+    'upstream',
+  );
+  await project.throw('a001');
+  expect([accept(project, 'a001').status, project.git('branch')]).toEqual([1, '* main']);
+});
+
 test("a hook that stages everything adds nothing to Shadow's commit", async () => {
   const project = newProject(planOf(row('a001')));
   script(project, '.git/hooks/pre-commit', 'git add -A');
