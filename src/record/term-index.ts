@@ -28,7 +28,7 @@ export interface TermIndex extends Index {
   find(ledger: Ledger, expression: string, limit: number, until?: string): number[];
 }
 
-type Row = [leaf: number, stream: number, at: string, tool: string | null, payload: string];
+type Row = [leaf: number, stream: number, at: string, tool: string | null, erased?: string];
 
 const TOOL = "iif(type = 'tool_call', extensions ->> 'tool', NULL)";
 
@@ -63,16 +63,18 @@ export const anyOf = (terms: string[]): string => `("${terms.join('" OR "')}")`;
 export function termIndex({ name, version, where, tagsOf, termsOf }: Definition): TermIndex {
   const isTaken = `NOT instr(type, '.') AND (${where})`;
   const inRange = `
-    SELECT leaf, stream, at, ${TOOL}, text FROM events NOT INDEXED JOIN payloads USING (leaf)
+    SELECT leaf, stream, at, ${TOOL} FROM events NOT INDEXED JOIN payloads USING (leaf)
     WHERE leaf >= ? AND leaf < ? AND ${isTaken}`;
   const ifTaken = `SELECT ${TOOL} AS tool FROM (SELECT *, ? AS text FROM events WHERE leaf = ?) WHERE ${isTaken}`;
 
   function* rowsOf(ledger: Ledger, events: Iterable<Row>): Generator<[row: number, terms: string]> {
     const tags = new Map<number, string>();
+    // Payloads are read one at a time, since those of one step can be larger than memory.
+    const stored = ledger.sql<{ text: string }>('SELECT text FROM payloads WHERE leaf = ?');
     const placed = Array.from(events, (event) => ({ row: rowOf(event[2], event[0]), event }));
     // FTS5 starts a new segment whenever a row comes before the last.
     for (const { row, event } of placed.sort((one, other) => one.row - other.row)) {
-      const [, stream, , tool, payload] = event;
+      const [leaf, stream, , tool, payload = stored.get(leaf)?.text ?? null] = event;
       if (!tags.has(stream)) tags.set(stream, tagsOf(originOf(ledger, stream)).join(' '));
       const terms = termsOf(dataOf({ payload }), tool);
       if (terms) yield [row, `${terms} ${tags.get(stream)}`];

@@ -5,13 +5,13 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 import { checkKeyChain, signStatement } from '../../src/evidence/key-chain.ts';
-import { verifyBundle } from '../../src/index.ts';
+import { openShadow, verifyBundle } from '../../src/index.ts';
 import { post } from '../../src/ledger/anchoring/post.ts';
 import { newPrivateKey, signerFrom, withChain } from '../../src/ledger/keys/signer.ts';
 import { decodeProtobuf, withinLimits } from '../../src/record/otel/protobuf.ts';
 import { CA, certify, describeWithOpenSsl, listen, newAuthority } from '../anchors/authority.ts';
 import { newProject, planOf, row } from '../board/support.ts';
-import { said, startServer, whole } from '../http/support.ts';
+import { described, said, startServer, whole } from '../http/support.ts';
 import { publicKey, variedBundle } from '../library/support.ts';
 import { newLedger, span, traces, usage } from '../otel/support/requests.ts';
 import { claudeSession } from '../support/claude-lines.ts';
@@ -73,6 +73,15 @@ test("a host's settings may have 64 MB", () => {
       .slice(-2 * MIB * 2)
       .includes('"mcpServers"'),
   ).toBe(true);
+});
+
+test('events are indexed in little memory, however large they are', async () => {
+  const user = newUser();
+  const shadow = await openShadow({ home: user.home });
+  const events = Array(500).fill(said('walrus'.padEnd(250_000)));
+  await shadow.appendEvents({ id: 'wide', session: described, events });
+  await shadow.close();
+  expect(capped(64, user, 'search', 'walrus', '--limit', '1')).toMatchObject([{ session: 'wide' }]);
 });
 
 test('a plan may have 32 MiB, and a cited file 32 MB', () => {
