@@ -45,7 +45,8 @@ export async function createApp(service: Service): Promise<Hono<Env>> {
   const allowedHosts = service.hosts.flatMap((name) => hostnameOf(name) ?? []);
   const [app, bodies] = [new Hono<Env>(), new Bodies(service.bytesAtOnce)];
 
-  async function answer(route: Described, { req, env: { incoming } }: Exchange<Env>): Promise<Response> {
+  async function answer(route: Described, { req, env }: Exchange<Env>): Promise<Response> {
+    const { incoming } = env;
     const context = await service.admit(incoming, route.access);
     const shadow = bindOperations(context);
     const parameters = { ...queryOf(route, req.url), ...req.param() };
@@ -73,7 +74,7 @@ export async function createApp(service: Service): Promise<Hono<Env>> {
       });
     }
     if (route.method === 'GET') return run();
-    if (route.takesText) return bodies.read(incoming, (bytes) => bytes, run, MAX_TEXT);
+    if (route.takesText) return bodies.read(env, (bytes) => bytes, run, MAX_TEXT);
 
     const [type, types] = [mediaTypeOf(incoming), typesOf(route)];
     if (!types.includes(type)) {
@@ -84,7 +85,7 @@ export async function createApp(service: Service): Promise<Hono<Env>> {
         'set that header',
       );
     }
-    return bodies.read(incoming, (bytes) => (type === JSON_TYPE ? jsonOf(route, bytes) : bytes), run);
+    return bodies.read(env, (bytes) => (type === JSON_TYPE ? jsonOf(route, bytes) : bytes), run);
   }
 
   if (observe) app.use(observe);

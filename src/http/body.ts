@@ -1,65 +1,59 @@
-// Reads request bodies within limits on each and on all together, counted after decompression.
+// Reads request bodies within a limit on each and a budget for all, counted after decompression.
 import type { IncomingMessage } from 'node:http';
 import { finished, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
+import type { HttpBindings } from '@hono/node-server';
 import { messageOf } from '../error.ts';
+import { Budget, MAX_BODY, Share } from './budget.ts';
 import { overloaded, Refused } from './failure.ts';
-import { Turns, tidyAfter } from './turns.ts';
+import { tidyAfter } from './heap.ts';
+import { Turns } from './turns.ts';
 
 const MIB = 1024 * 1024;
-/** Four times gRPC's limit, which exporters size their batches for. A body takes up to ten times its size. */
-const MAX_BODY = 16 * MIB;
-const MAX_IN_FLIGHT = 3 * MAX_BODY;
 /** Three bytes of JSON can make an object, so a limit on bytes alone does not bound memory. */
 const MAX_BRACKETS = 1_000_000;
 const [PAUSE_MS, MOST_DISCARDING_MS] = [1000, 10_000];
 
 export class Bodies {
   readonly #turns: Turns;
-  #inFlight = 0;
+  readonly #budget = new Budget();
 
   constructor(bytesAtOnce?: number) {
     this.#turns = new Turns(bytesAtOnce);
   }
 
-  /** The body counts against the limit until `use` is done with what `decode` made of it. */
   async read<Body, Result>(
-    incoming: IncomingMessage,
+    { incoming, outgoing }: HttpBindings,
     decode: (bytes: Buffer) => Body,
     use: (body: Body) => Result | Promise<Result>,
     most = MAX_BODY,
   ): Promise<Result> {
-    if (Number(incoming.headers['content-length']) > most) throw tooLarge(most);
-    let size = 0;
-    const admit = (bytes: number): Refused | undefined => {
-      size += bytes;
-      this.#inFlight += bytes;
-      if (size > most) return tooLarge(most);
-      return this.#inFlight > MAX_IN_FLIGHT ? overloaded() : undefined;
-    };
+    const declared = Number(incoming.headers['content-length']);
+    if (declared > most) throw tooLarge(most);
+    const source = decompressed(incoming);
+    const share = new Share(this.#budget, outgoing, (source === incoming && declared) || most);
     try {
-      const chunks = await collect(incoming, admit);
+      const chunks = await collect(incoming, source, share, most);
       // Each step is a call of its own, so that the copy before is garbage by the time it is tidied.
       const tidied = <Copy>(copy: () => Copy): Copy => {
         const made = copy();
-        tidyAfter(size);
+        tidyAfter(share.size);
         return made;
       };
-      return await this.#turns.take(size, async () =>
+      const result = await this.#turns.take(share.size, async () =>
         use(tidied(() => decode(tidied(() => Buffer.concat(chunks.splice(0)))))),
       );
-    } finally {
-      this.#inFlight -= size;
+      share.awaitClient(() => outgoing.destroy());
+      return result;
+    } catch (error) {
+      share.close();
+      throw error;
     }
   }
 }
 
 /** Not by `pipeline`, which on a refusal would destroy the connection that the answer needs. */
-function collect(
-  incoming: IncomingMessage,
-  admit: (bytes: number) => Refused | undefined,
-): Promise<Buffer[]> {
-  const source = decompressed(incoming);
+function collect(incoming: IncomingMessage, source: Readable, share: Share, most: number): Promise<Buffer[]> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     const stop = (refusal: Refused): void => {
@@ -69,12 +63,18 @@ function collect(
       chunks.length = 0;
       reject(refusal);
     };
-    const take = (chunk: Buffer): void => {
-      const refusal = admit(chunk.length);
-      if (refusal) stop(refusal);
-      else chunks.push(chunk);
+    const take = (chunk: Buffer): unknown => {
+      if (share.size + chunk.length > most) return stop(tooLarge(most));
+      chunks.push(chunk);
+      const turn = share.grow(chunk.length);
+      if (turn) source.pause();
+      return turn?.then(() => source.resume(), stop);
     };
-    source.on('data', take).on('end', () => resolve(chunks));
+    share.awaitClient(() => stop(overloaded()));
+    source.on('data', take).on('end', () => {
+      share.awaitClient(undefined);
+      resolve(chunks.splice(0));
+    });
     for (const stream of new Set([incoming, source])) {
       finished(
         stream,

@@ -44,6 +44,7 @@ export async function startServer(user = newUser(), { args = [], token = MASTER 
   return {
     user,
     url,
+    pid: child.pid,
     open,
     send,
     get: (path, headers) => send('GET', path, undefined, headers),

@@ -40,7 +40,7 @@ export function dashboardRoutes(context: Context, options: DashboardOptions): Ho
   function forPerson(path: string, handle: (input: JsonObject, exchange: Exchange<Env>) => unknown): void {
     app.post(`/dashboard/${path}`, async (exchange) => {
       signIns.check(exchange.req.header(SESSION));
-      const input = await bodies.read(exchange.env.incoming, parseJson, asObject);
+      const input = await bodies.read(exchange.env, parseJson, asObject);
       const result = await handle(input, exchange);
       return result instanceof Response ? result : Response.json(result ?? null);
     });

@@ -45,7 +45,7 @@ export function teamDashboard(database: Sql, gate: Gate): Hono<Env> {
     app.post(`/dashboard/${path}`, async (exchange) => {
       const { req, env } = exchange;
       const context = await gate.admit(env.incoming, role, () => tokenBehind(req.header(SESSION) ?? ''));
-      const input = await bodies.read(env.incoming, parseJson, asObject);
+      const input = await bodies.read(env, parseJson, asObject);
       const result = await handle(input, context, exchange);
       return result instanceof Response ? result : Response.json(result ?? null);
     });
