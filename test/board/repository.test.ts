@@ -34,7 +34,7 @@ test("a proof cannot push into the user's repository", async () => {
 });
 
 test('nor can it where the user gives new remotes another name', async () => {
-  const project = newProject(planOf(row('a001', "cmd sh -c 'git branch moved && git push $(git remote)'")));
+  const project = newProject(planOf(row('a001', "cmd sh -c 'git branch moved && git push upstream'")));
   project.user.env.GIT_CONFIG_GLOBAL = join(scratch(), 'gitconfig');
   git(
     project.root,
