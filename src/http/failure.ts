@@ -67,7 +67,7 @@ export function failureOf(error: unknown): Failure {
   return {
     status,
     headers: {
-      ...(status === 503 && { 'Retry-After': '1' }),
+      ...(status === 503 && { 'Retry-After': String(details.retryAfter ?? 1) }),
       ...(error instanceof Refused && error.headers),
     },
     body: { error: error.message, code: error.code, remediation: error.hint, ...details },

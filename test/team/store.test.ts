@@ -1,12 +1,15 @@
 // What is particular to a store of many machines: projects, namesakes, restores and erasure.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { failureOf } from '../../src/http/failure.ts';
 import { patternFor } from '../../src/ledger/erasure/text-match.ts';
 import { addPayloads } from '../../src/ledger/postgres/payloads.ts';
 import { Scope } from '../../src/ledger/postgres/scope.ts';
 import { verifyLog } from '../../src/ledger/postgres/verify-log.ts';
 import { eraseInTeam } from '../../src/record/team/erase.ts';
+import { indexPassages } from '../../src/record/team/passages.ts';
+import { patienceOf } from '../../src/record/team/patience.ts';
 import { TeamStore } from '../../src/record/team/store.ts';
 import { scratch } from '../support/needs.ts';
 import { describeWithDatabases, indexAll, newMachine, overTeam } from './machines.ts';
@@ -75,6 +78,37 @@ describeWithDatabases('a store of many machines', (open, cluster) => {
     expect(await found()).toEqual(expected);
     await indexAll(database);
     expect(await found()).toEqual(expected);
+  });
+
+  test('tells a search that it gives up how long indexing will take, if that is gaining', async () => {
+    const [database, machine] = [await open(), await newMachine()];
+    for (let count = 0; count < 20; count++) await machine.chat(`waiting-${count}`, 'Anything');
+    await machine.push(database);
+    vi.useFakeTimers({ toFake: ['Date'] });
+    onTestFinished(() => vi.useRealTimers());
+    const refusalAfter = async (work) => {
+      const goOn = patienceOf(database);
+      vi.advanceTimersByTime(6000);
+      await goOn();
+      await work();
+      vi.advanceTimersByTime(80_000);
+      const { status, headers, body } = failureOf(await goOn().catch((error) => error));
+      return [status, headers['Retry-After'], body.remediation.split(',')[0]];
+    };
+    expect(await refusalAfter(() => 'nothing')).toEqual([503, '60', expect.stringContaining('have ended')]);
+    // Eight of the twenty in 80 seconds.
+    expect(await refusalAfter(() => indexPassages(database))).toEqual([
+      503,
+      '120',
+      'try again in about 2 minutes',
+    ]);
+
+    const query = database.query.bind(database);
+    vi.spyOn(database, 'query').mockImplementation((...args) => {
+      vi.advanceTimersByTime(10_000);
+      return query(...args);
+    });
+    await expect(overTeam(database).search({ query: 'absent' })).rejects.toThrow('waiting to be indexed');
   });
 
   test('lets indexing wait for writes, and not for the searches that wait for it', async () => {

@@ -14,8 +14,6 @@ import { ANYTHING, lexemeOf, meets, sieveOf } from './terms.ts';
 const MOST_HITS = 1000;
 /** Passages. A common word has its hits in the first few. */
 const [FIRST_PAGE, LARGEST_PAGE] = [8, 1024];
-/** Half of what proxies commonly wait. */
-const PATIENCE_MS = 30_000;
 
 // GIN finds the passages that have the words ($1). Only the newest of those are opened, to see whether one
 // event has them all ($2). `OFFSET 0` keeps the steps in that order.
@@ -31,8 +29,8 @@ const CANDIDATES = `
     ) AS found ORDER BY last_at DESC, id DESC OFFSET 0
   ) AS newest WHERE terms IS NULL OR terms @@ $2::tsquery LIMIT $8`;
 
-/** Newest first. It answers in full or fails. */
-export async function searchEvents(scope: Scope, search: Search): Promise<Hit[]> {
+/** Newest first. It answers in full, or fails once `goOn` does. */
+export async function searchEvents(scope: Scope, search: Search, goOn: () => Promise<void>): Promise<Hit[]> {
   const { query, limit } = search;
   if (limit > MOST_HITS) {
     throw new ShadowError(
@@ -42,19 +40,11 @@ export async function searchEvents(scope: Scope, search: Search): Promise<Hit[]>
     );
   }
   const demands = demandsOf(query);
-  const deadline = Date.now() + PATIENCE_MS;
   let found: StoredEvent[] = [];
   for await (const passage of candidates(scope, demands, search)) {
     const last = found[limit - 1];
     if (last && timeOf(last.at) >= passage.last_at) break;
-    if (Date.now() > deadline) {
-      const hint = 'try again shortly, or give a project, a host or a session';
-      throw new ShadowError(
-        'LEDGER_BUSY',
-        'too many events are still waiting to be indexed for search',
-        hint,
-      );
-    }
+    await goOn();
     found = newest([...found, ...(await matchesIn(scope, passage, demands))], limit);
   }
   const origins = await scope.query<Pick<Hit, 'session' | 'host' | 'machine'> & { stream: number }>(

@@ -14,6 +14,7 @@ import { checkedTimeline, type SessionFilter, type SessionSummary } from '../ses
 import type { Replay, SessionRecord, Store } from '../store.ts';
 import { reportCost } from './cost.ts';
 import { findAgentSession, type TeamSession } from './find.ts';
+import { patienceOf } from './patience.ts';
 import { replaySession } from './replay.ts';
 import { searchEvents } from './search.ts';
 import { listSessions } from './sessions.ts';
@@ -74,7 +75,7 @@ export class TeamStore implements Store {
   }
 
   search(search: Search): Promise<Hit[]> {
-    return searchEvents(this.scope, search);
+    return searchEvents(this.scope, search, patienceOf(this.database));
   }
 
   cost(prices: Prices, query: CostQuery): Promise<CostReport> {
