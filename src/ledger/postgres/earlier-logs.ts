@@ -61,5 +61,6 @@ export async function markConflicts(transaction: Transaction, log: Log, runs: Ru
 export function refuseConflicting({ name, conflicts }: TeamStream): void {
   if (!conflicts) return;
   const cause = `this version of ${name} contradicts the one that the server witnessed first`;
-  throw new ShadowError('CONFLICT', cause, `ask for ${name}, with nothing after it`);
+  const hint = `ask for ${name}, with nothing after it, or export this version on its machine`;
+  throw new ShadowError('CONFLICT', cause, hint);
 }

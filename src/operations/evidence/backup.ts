@@ -10,6 +10,7 @@ import { restore as restoreLedger } from '../../ledger/backup/restore.ts';
 import { noteCopy } from '../../ledger/erasure/copies.ts';
 import { keyVariable } from '../../ledger/keys/files.ts';
 import { verifyLedger } from '../../ledger/verify-ledger.ts';
+import { enrolmentPath } from '../../team/sync/follow-up.ts';
 import { INDEXES } from '../indexes.ts';
 import { operation } from '../operation.ts';
 
@@ -57,6 +58,10 @@ function destination(output: string, home: string): string {
   return file;
 }
 
+const TEAM_KNOWS_MORE =
+  "The team's server keeps what was synced after this backup. If you resume or import a session from that time, " +
+  'the server marks its new version as conflicting. To avoid that, go on in a new session.';
+
 export const restore = operation(
   'Go back to a backup, less what was erased since.',
   z.strictObject({
@@ -70,6 +75,13 @@ export const restore = operation(
     // The file may be replaced, so this context must open it anew.
     await context.close();
     const { home, progress } = context;
-    return restoreLedger(home, resolve(path), { indexes: INDEXES, publicKey: key, dryRun, progress });
+    const restored = restoreLedger(home, resolve(path), {
+      indexes: INDEXES,
+      publicKey: key,
+      dryRun,
+      progress,
+    });
+    if (existsSync(enrolmentPath(home))) context.warn(TEAM_KNOWS_MORE);
+    return restored;
   },
 );

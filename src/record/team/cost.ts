@@ -1,5 +1,6 @@
 // The team's tokens by quarter of an hour, and their sums by the server's local day.
-import type { TeamIndex } from '../../ledger/postgres/indexes.ts';
+import type { Sql } from '../../ledger/postgres/database.ts';
+import type { ParsedEvent, Run, TeamIndex } from '../../ledger/postgres/indexes.ts';
 import type { Scope } from '../../ledger/postgres/scope.ts';
 import { labelOf } from '../../ledger/postgres/values.ts';
 import { addUp, type CostQuery, type CostReport, localDay, type Usage } from '../cost/cost.ts';
@@ -14,11 +15,12 @@ const HALF_DAY = 48;
 
 export const usageIndex: TeamIndex = {
   async add(transaction, runs) {
+    const counted = await countedBefore(transaction, runs);
     const rows = sessionRuns(runs).flatMap(({ stream, events }) => {
       const sums = new Map<string, Omit<Usage, 'id' | 'day'>>();
       const origin = { stream: stream.id, project: stream.project, host: hostOf(stream) };
       for (const event of events) {
-        const tokens = event.seq >= stream.repeated && tokensOf(event);
+        const tokens = event.seq >= stream.repeated && !counted.has(event) && tokensOf(event);
         if (!tokens) continue;
         const read = tokens.input + tokens.cacheRead + tokens.cacheWrite;
         if (read + tokens.output === 0) continue;
@@ -49,6 +51,21 @@ export const usageIndex: TeamIndex = {
     );
   },
 };
+
+/** A restored machine reads a transcript again into other events, with the keys that they had in the first version. */
+async function countedBefore(sql: Sql, runs: readonly Run[]): Promise<Set<ParsedEvent>> {
+  const counted = new Set<ParsedEvent>();
+  for (const { stream, events } of runs.filter((run) => run.stream.conflicts)) {
+    const byKey = new Map(events.filter(tokensOf).map((event) => [labelOf(event.facts.key), event]));
+    const found = await sql.query<{ key: string }>(
+      `SELECT key FROM events, substring(extensions FROM '"key":"([^"]*)"') AS key
+       WHERE stream IN (SELECT id FROM streams WHERE name = $1 AND id != $2) AND key = ANY($3)`,
+      ...[stream.name, stream.id, [...byKey.keys()]],
+    );
+    for (const { key } of found) counted.add(byKey.get(key) as ParsedEvent);
+  }
+  return counted;
+}
 
 /** Give it a snapshot. */
 export async function reportCost(scope: Scope, prices: Prices, query: CostQuery): Promise<CostReport> {

@@ -1,6 +1,7 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { claudeSession } from '../../support/claude-lines.ts';
 import { enrolled, eventually, machineAt, newDeveloper, serverHolds } from '../../sync/support.ts';
 import { describeTeam, newKey, query } from '../../team/support.ts';
 
@@ -168,7 +169,33 @@ describeTeam(
       expect(erased.stderr).toContain('give one of told@');
     });
 
-    test('so is a session that is told again in a new log with the same key, which cites no restore', async () => {
+    test('a session that a restore cut short, or lost, is marked when it goes on, and costs what it cost', async () => {
+      const get = async (path) => (await team.replicas[0].get(`/api/${path}`)).json;
+      const developer = await enrolled(team);
+      developer.json('sync', 'share', '--all');
+      const [cut, lost] = ['cut', 'gone'].map((id) => ({ ...claudeSession(id), lines: [] }));
+      const turn = (session, text) => {
+        session.lines.push(session.prompt(text), session.say('Done.'));
+        developer.json('import', session.save(developer.folder, session.lines));
+      };
+      turn(cut, 'Before the backup.');
+      developer.json('backup', 'older.db');
+      for (const session of [cut, lost]) turn(session, 'Lost by the restore.');
+      developer.json('sync');
+      const { stderr } = developer.run('restore', 'older.db', '--yes');
+      for (const session of [cut, lost]) turn(session, 'Resumed.');
+      developer.json('sync');
+
+      const { tokens } = developer.json('cost').total;
+      expect([tokens.input, (await get('cost')).total.tokens]).toEqual([50, tokens]);
+      const marked = (await get('search?query=resumed')).map(({ session }) => session.replace(/\d+/, 'LOG'));
+      expect(marked.sort()).toEqual(['cut@LOG-conflicting', 'gone@LOG-conflicting']);
+      expect(stderr).toContain('go on in a new session');
+      developer.json('export', 'cut', '-o', 'cut.json');
+      expect(developer.json('verify', 'cut.json').trust_level).toBe('TIME_ANCHORED');
+    });
+
+    test('a session that is told again in a new log with the same key, which cites no restore, is marked', async () => {
       const [first, second] = [newDeveloper(), newDeveloper()];
       const key = newKey();
       for (const [developer, text] of [
