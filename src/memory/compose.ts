@@ -49,3 +49,19 @@ export function digestOf(ledger: Ledger, content: string): string {
       .replace(/[.。]$/, '')}`,
   );
 }
+
+/** What texts with one digest must also share to be one lesson: the case of options and names, as in `-D` or `a_B`. */
+export function spellingOf(content: string): string {
+  const words = content.normalize().replace(/^\p{L}/u, (first) => first.toLowerCase());
+  return String(
+    words
+      .split(/\s+/)
+      .filter((word) => /^\W*-|[_/\\%$=`\p{No}]/u.test(word))
+      .map((word) => word.replace(/[.。]$/, '')),
+  );
+}
+
+/** Of two texts with one digest. One that was erased is empty, and may have been spelt in any way. */
+export function isSpeltAlike(one: string, other: string): boolean {
+  return one === '' || other === '' || spellingOf(one) === spellingOf(other);
+}

@@ -1,8 +1,10 @@
 // Finds every payload that holds a lesson's text, however it was escaped, quoted or wrapped on its way there.
+
 import { stringsIn } from '../json.ts';
 import { dataOf, selectEvents } from '../ledger/events.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { MARKER } from '../redact/spans.ts';
+import { isSpeltAlike } from './compose.ts';
 import { type Lesson, selectLessons, shortId } from './lesson.ts';
 
 /** A text with fewer letters than this occurs by chance, so it counts only beside its id or the call that saved it. */
@@ -24,8 +26,8 @@ export interface Copies {
 }
 
 export function findCopies(ledger: Ledger, lesson: Lesson, projects: string[]): Copies {
-  const versions = [...selectLessons(ledger, 'digest = ?', lesson.digest)].filter(({ projectId }) =>
-    projects.includes(projectId),
+  const versions = [...selectLessons(ledger, 'digest = ?', lesson.digest)].filter(
+    ({ projectId, content }) => projects.includes(projectId) && isSpeltAlike(content, lesson.content),
   );
   const ids = versions.map(({ id }) => id);
   const copies: Copies = { own: versions.map(({ leaf }) => leaf), recorded: [], alsoIn: [], left: 0 };

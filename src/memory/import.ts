@@ -75,7 +75,7 @@ function store(writer: Writer, entry: Prepared): 'added' | 'corroborated' | 'kno
   const { id, project, digest, by, at } = entry;
   const [namesake] = id ? [...selectLessons(writer.ledger, 'id = ?', id)] : [];
   if (namesake?.digest === digest) return 'known';
-  const twin = twinOf(writer.ledger, project, digest);
+  const twin = twinOf(writer.ledger, project, entry.written.content, digest);
   if (twin && (twin.state !== 'current' || [twin.agent, ...twin.corroboratedBy].includes(by.name)))
     return 'known';
   if (twin)

@@ -1,7 +1,9 @@
 // Finds lessons by their words, and notes who was given them.
+
 import { ifWritable } from '../files.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Caller } from './caller.ts';
+import { spellingOf } from './compose.ts';
 import { appendMemory } from './events.ts';
 import { writeMemory } from './indexes.ts';
 import { type Filter, selectLessons } from './lesson.ts';
@@ -28,7 +30,7 @@ export function recall(ledger: Ledger, checker: SourceChecker, search: Query): L
     for (const [nth, lesson] of lessons.entries()) {
       const hit = viewOf(lesson, checker, page[nth]?.relevance);
       // Several machines may have learned the same.
-      const text = lesson.projectId + lesson.digest;
+      const text = lesson.projectId + lesson.digest + spellingOf(lesson.content);
       if (hit.confidence.score < minConfidence || texts.has(text)) continue;
       texts.add(text);
       hits.push(hit);

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Writer } from '../ledger/writer.ts';
 import type { Caller } from './caller.ts';
-import { digestOf } from './compose.ts';
+import { digestOf, isSpeltAlike } from './compose.ts';
 import { appendMemory, type Facts } from './events.ts';
 import { findCurrent, type Lesson, selectLessons, type Written } from './lesson.ts';
 import { ANYONE } from './lessons-index.ts';
@@ -40,7 +40,7 @@ export function remember(writer: Writer, entry: Entry, checker: SourceChecker): 
 
   const quoted = quotedIn(ledger, written.content);
   if (quoted) return { id: quoted.id, outcome: 'echoed', supersedes: null };
-  const twin = twinOf(ledger, project, digestOf(ledger, written.content));
+  const twin = twinOf(ledger, project, written.content);
   const isEcho = twin !== undefined && !by.isPerson && wasShown(ledger, twin, by.name);
   // An agent that was told of a lesson must not bring it back once it has been withdrawn.
   if (!twin || twin.state === 'forgotten' || (twin.state !== 'current' && !isEcho)) {
@@ -54,10 +54,16 @@ export function remember(writer: Writer, entry: Entry, checker: SourceChecker): 
   return { id: twin.id, outcome: 'corroborated', supersedes: null };
 }
 
-/** The project's lesson with this text's digest: the current one if there is one, or else the newest. */
-export function twinOf(ledger: Ledger, { ids }: Entry['project'], digest: string): Lesson | undefined {
+/** The project's lesson with this text: the current one if there is one, or else the newest. */
+export function twinOf(
+  ledger: Ledger,
+  { ids }: Entry['project'],
+  content: string,
+  digest = digestOf(ledger, content),
+): Lesson | undefined {
   const twins = [...selectLessons(ledger, 'digest = ?', digest)]
     .filter(({ projectId }) => ids.includes(projectId))
+    .filter((twin) => isSpeltAlike(twin.content, content))
     .sort((one, other) => other.leaf - one.leaf);
   return twins.find(({ state }) => state === 'current') ?? twins[0];
 }
@@ -86,7 +92,8 @@ export function addLesson(
 /** The new lesson stays in the old one's project, and keeps what its writer did not give anew. */
 function replace(writer: Writer, old: Lesson, entry: Entry, isWitness = false): Remembered {
   const { written, project, importance = old.importance } = entry;
-  const isSame = digestOf(writer.ledger, written.content) === old.digest;
+  const isSame =
+    digestOf(writer.ledger, written.content) === old.digest && isSpeltAlike(written.content, old.content);
   const isHere = project.ids.includes(old.projectId);
   const id = addLesson(writer, {
     ...entry,

@@ -7,7 +7,6 @@ import { proveEvent } from '../ledger/prove.ts';
 import { changedStream, findStream, OWN_PREFIX } from '../ledger/streams.ts';
 import type { Writer } from '../ledger/writer.ts';
 import type { Caller } from './caller.ts';
-import { digestOf } from './compose.ts';
 import { type Draft, findDraft, isOpen, type Mode } from './drafts.ts';
 import { appendMemory } from './events.ts';
 import { shortId } from './lesson.ts';
@@ -108,7 +107,7 @@ export function commit(writer: Writer, given: string): string {
   }
   const { importance, ...written } = draft.written;
   const project = { id: projectId, ids: [projectId] };
-  const twin = twinOf(writer.ledger, project, digestOf(writer.ledger, written.content));
+  const twin = twinOf(writer.ledger, project, written.content);
   const by = { id: draft.by, name: agent, session: session ?? undefined };
   addLesson(writer, {
     written,

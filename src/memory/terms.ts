@@ -23,9 +23,14 @@ const TYPED_AS: Record<string, string> = {
   أ: 'ا',
   إ: 'ا',
   آ: 'ا',
+  ک: 'ك',
+  ی: 'ي',
+  ى: 'ي',
 };
-/** Hebrew's and Arabic's vowel signs, which most writers leave out. */
-const UNWRITTEN = /[\u0591-\u05c7\u0640\u064b-\u0652]/g;
+/** Hebrew's and Arabic's vowel signs, and Devanagari's nukta, which most writers leave out. */
+const UNWRITTEN = /[\u0591-\u05c7\u0640\u064b-\u0652\u093c]/g;
+/** Arabic's and Persian's. The last four bits of each are its value. */
+const DIGIT = /[\u0660-\u0669\u06f0-\u06f9]/g;
 /** The endings of case and number in Cyrillic and Greek, and Arabic's article. Three letters always stay. */
 const AFFIX = /(?<=...)(?:[аеиоуыэюяьіє][вгмх]?|[αεηιουω][ςσν]?)+$|^[وب]?ال(?=...)/;
 
@@ -43,7 +48,7 @@ export function stemsOf(text: string): string[] {
 function stemOf(word: string): string {
   if (!/[^\0-\x7f]/.test(word)) return stemmer(word);
   const bare = word.replace(UNWRITTEN, '').replace(/./g, (letter) => TYPED_AS[letter] ?? letter) || word;
-  return stemmer(bare.replace(AFFIX, ''));
+  return stemmer(bare.replace(AFFIX, '').replace(DIGIT, (digit) => String(digit.charCodeAt(0) & 15)));
 }
 
 /** A query's terms, each with its share. One long name has many terms, and must not outweigh all the other words. */

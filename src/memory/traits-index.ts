@@ -14,7 +14,7 @@ let filler: Set<string> | undefined;
 
 export const traitsIndex: Index = {
   name: 'lesson_traits',
-  version: 2,
+  version: 3,
   kind: 'memory',
   isAudited: true,
   // `basis` is the folder and the sources, as JSON.

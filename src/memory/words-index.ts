@@ -10,7 +10,7 @@ import { stemsOf } from './terms.ts';
 
 export const wordsIndex: Index = {
   name: 'lesson_words',
-  version: 3,
+  version: 4,
   kind: 'memory',
   isAudited: false,
   tables: {

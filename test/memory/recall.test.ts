@@ -121,6 +121,22 @@ test('another agent corroborates once, and the author never does', async () => {
   ]);
 });
 
+test.each([
+  ['Clean up with git branch -d', 'Clean up with git branch -D'],
+  ['Clean up src/Cart.js', 'Clean up src/cart.js'],
+  ['Clean up after 10² runs', 'Clean up after 102 runs'],
+])('"%s" and "%s" are two lessons', async (one, other) => {
+  const { remember, found, brief, shadow } = newMemory();
+  const outcomes = [];
+  for (const text of [one, other, `${one.replace('Clean up', 'clean  UP')}.`])
+    outcomes.push((await remember(text)).outcome);
+  expect(outcomes).toEqual(['saved', 'saved', 'repeated']);
+  expect((await found('clean')).sort()).toEqual([one, other].sort());
+  expect((await brief()).text.match(/Clean up/g)).toHaveLength(2);
+  await shadow.forget({ id: (await remember(one)).id });
+  expect(await found('clean')).toEqual([other]);
+});
+
 test('a briefing that is saved back fifty times adds nothing', async () => {
   const { remember, recall, brief } = newMemory();
   await remember('Run migrations first,\nthen seed', { agent: 'codex', sources: ['cart.js'] });
@@ -181,6 +197,8 @@ test('a word is found in another case, and as people type it', async () => {
     'Смените пароли администраторов базы': ['пароль', 'администратор', 'базами'],
     'Τα λάθη της βάσης': ['λάθος', 'βάση'],
     'انسخ البيانات احتياطيًا': ['بيانات', 'احتياطيا'],
+    'کلید در پورت ۹۰۹۰ است': ['كليد', '9090', '٩٠٩٠'],
+    'बैकअप ज़रूर लें': ['जरूर'],
     'Die Größe der Straße': ['grosse', 'STRASSE'],
     'Işık kapalı, đường dẫn, Łódź': ['isik', 'duong', 'lodz'],
   };

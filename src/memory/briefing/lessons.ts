@@ -1,5 +1,7 @@
 // Which lessons a briefing shows.
+
 import type { Ledger } from '../../ledger/ledger.ts';
+import { spellingOf } from '../compose.ts';
 import { type Lesson, selectLessons } from '../lesson.ts';
 import { lineOf } from '../line.ts';
 import type { Project } from '../project.ts';
@@ -48,9 +50,9 @@ function candidates(ledger: Ledger, { ids }: Project, isWarning: boolean, count:
       ...selectLessons(ledger, `${OF_KIND} ORDER BY ${order} LIMIT ?`, id, Number(isWarning), count + 10),
     ]),
   );
-  return [...new Map(found.map((lesson) => [lesson.digest, lesson])).values()].sort(
-    (one, other) => other.leaf - one.leaf,
-  );
+  return [
+    ...new Map(found.map((lesson) => [lesson.digest + spellingOf(lesson.content), lesson])).values(),
+  ].sort((one, other) => other.leaf - one.leaf);
 }
 
 /** A source that still holds adds as much as one corroborating agent does. */
