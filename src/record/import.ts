@@ -46,7 +46,7 @@ export async function findImportable(paths: string[], home: string): Promise<Imp
       const formatOf = (seen: Sample): Format | undefined => formats.find((known) => known.recognises(seen));
       const format =
         formatOf(sample) ?? (statSync(file).size > LONG_LINE ? formatOf(sampleOf(file)) : undefined);
-      if (format) transcripts.push({ file, format, rank: rankOf(sample) });
+      if (format) transcripts.push({ file, format, rank: rankOf(sample, format) });
       else if (file === path) throw unrecognised(path, whyNot(sample));
     }
     if (total() === before) throw unrecognised(path, 'it holds no transcript');
@@ -56,10 +56,13 @@ export async function findImportable(paths: string[], home: string): Promise<Imp
 }
 
 /** Puts a session before its subagents, and before a later one that begins with a copy of it. */
-function rankOf({ path, lines }: Sample): string {
+function rankOf(sample: Sample, format: Format): string {
+  const { path, lines } = sample;
+  const depth =
+    resolve(path).split(sep).length + Number('isSubagent' in format && format.isSubagent?.(sample));
   const start = asString(lines.find((line) => line.timestamp)?.timestamp);
   const padded = (value: number): string => String(value).padStart(16, '0');
-  return padded(resolve(path).split(sep).length) + (start ? start + padded(statSync(path).size) : '');
+  return padded(depth) + (start ? start + padded(statSync(path).size) : '');
 }
 
 function sampleOf(path: string, longest?: number): Sample {

@@ -54,6 +54,13 @@ test("a child's export counts in its parent's session, alone or before it", asyn
   expect(await shadow.sessions()).toMatchObject([{ id, prompts: 2, toolCalls: 7 }]);
 });
 
+test("a folder's exports are read with the parent's first, so that its session begins with its start", async () => {
+  const { shadow } = await newLedger();
+  const { sessions } = await shadow.import({ paths: [CAPTURE] });
+  const { timeline } = await shadow.show({ id: sessions[0] });
+  expect(timeline[0]).toMatchObject({ seq: 0, type: 'session_start' });
+});
+
 test.each(['012', '021', '102', '120', '201', '210'])(
   'three generations are one session in order %s',
   async (order) => {

@@ -82,6 +82,8 @@ export interface LineFormat<State extends object = object> {
 /** A file that is read whole each time. What is already stored is recognised by its identity. */
 export interface FileFormat {
   recognises(sample: Sample): boolean;
+  /** Where a subagent's file lies beside its parent's, and not in a folder below. */
+  isSubagent?(sample: Sample): boolean;
   /**
    * Throws a ShadowError for a malformed file, if it can before it yields anything. One too large to hold comes in
    * stretches, each of which is in the ledger before the next is asked for.

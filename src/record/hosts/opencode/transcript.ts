@@ -16,6 +16,7 @@ export const transcripts: FileFormat = {
     const text = head.toString().replace(ANNOUNCEMENT, '');
     return /^\s*\{\s*"(info|messages)"\s*:/.test(text) && /"(id|sessionID)"\s*:\s*"ses_/.test(text);
   },
+  isSubagent: ({ head }) => /"parentID"\s*:\s*"ses_/.test(head.toString()),
   readFile: (path) => sightingsOf(readExport(path)),
 };
 
