@@ -53,6 +53,8 @@ export function readHead(path: string, length = 4096): Buffer {
   const [file, head] = [openInput(path), Buffer.alloc(length)];
   try {
     return head.subarray(0, readSync(file, head));
+  } catch (cause) {
+    throw unreadable(path, cause);
   } finally {
     closeSync(file);
   }

@@ -1,9 +1,9 @@
 // Reads a CSV file as a spreadsheet saves it: with any usual separator, and perhaps a title above the header.
 import { createReadStream } from 'node:fs';
-import { buffer } from 'node:stream/consumers';
 import { CsvError, type Options, parse } from 'csv-parse';
 import { parse as parseAll } from 'csv-parse/sync';
-import { unreadable } from '../files.ts';
+import { ShadowError } from '../error.ts';
+import { readHead, statInput, unreadable } from '../files.ts';
 
 export interface Row {
   /** As a spreadsheet shows it, from 1. */
@@ -32,18 +32,12 @@ const LENIENT: Options = {
   ltrim: true,
 };
 
-export function readHead(path: string): Promise<Buffer> {
-  return buffer(createReadStream(path, { end: CHUNK_BYTES })).catch((cause) => {
-    throw unreadable(path, cause);
-  });
-}
-
 /** The header is the first of the top rows with the most cells that are known. Undefined if none has any. */
-export async function openTable(
-  path: string,
-  isKnown: (cell: string) => boolean,
-): Promise<Table | undefined> {
-  const head = await readHead(path);
+export function openTable(path: string, isKnown: (cell: string) => boolean): Table | undefined {
+  // The rows that were read to find the header would be lost.
+  if (!statInput(path).isFile())
+    throw new ShadowError('INPUT_UNREADABLE', `${path} is a pipe or a folder`, 'name a saved CSV file');
+  const head = readHead(path, CHUNK_BYTES);
   const [best] = SEPARATORS.flatMap((delimiter) =>
     // The head may end in the middle of a row.
     parseAll(head, { ...LENIENT, delimiter, to: HEADER_WITHIN_ROWS, skip_records_with_error: true }).map(

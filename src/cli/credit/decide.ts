@@ -1,9 +1,8 @@
 import { statSync } from 'node:fs';
 import { decideLoan } from '../../credit/engine/decide.ts';
 import { InvalidLoan } from '../../credit/engine/loan.ts';
-import { readHead } from '../../csv/table.ts';
 import { ShadowError } from '../../error.ts';
-import { readUtf8 } from '../../files.ts';
+import { readHead, readUtf8 } from '../../files.ts';
 import { isObject } from '../../json.ts';
 import { parseTypedJson } from '../../typed-json.ts';
 import type { Handler, Outcome } from '../command.ts';
@@ -21,7 +20,7 @@ export const decide: Handler<SheetOptions & { whatIf?: string }> = async (invoca
     throw new ShadowError('USAGE', '--what-if looks at past decisions, not at a file', hint);
   }
   if (path === undefined) throw new ShadowError('USAGE', 'no file was given', 'name a JSON or CSV file');
-  if (await isSheet(path)) return decideSheet(path, invocation);
+  if (isSheet(path)) return decideSheet(path, invocation);
   if (options.output !== undefined) {
     throw new ShadowError(
       'USAGE',
@@ -59,9 +58,9 @@ export const deliberate: Handler<ModelOptions> = ({
   });
 
 /** A pipe can be read only once, so it is taken for one loan. */
-async function isSheet(path: string): Promise<boolean> {
+function isSheet(path: string): boolean {
   if (!statSync(path, { throwIfNoEntry: false })?.isFile() || /\.json$/i.test(path)) return false;
-  return !/^\s*[{[]\s*["{]/.test(new TextDecoder().decode(await readHead(path)));
+  return !/^\s*[{[]\s*["{]/.test(new TextDecoder().decode(readHead(path)));
 }
 
 /** The file holds a loan, or `{loan}` as it is posted. */

@@ -1,6 +1,7 @@
 // Reads a spreadsheet's rows as loans.
-import { keyOf, openTable, type Row, readHead, type Table } from '../../csv/table.ts';
+import { keyOf, openTable, type Row, type Table } from '../../csv/table.ts';
 import { ShadowError } from '../../error.ts';
+import { readHead } from '../../files.ts';
 import type { JsonObject } from '../../json.ts';
 import { FIELDS, type Field, InvalidLoan, REQUIRED } from '../engine/loan.ts';
 import { DEFAULT_POLICY } from '../engine/policy.ts';
@@ -55,10 +56,10 @@ export class LoanSheet {
   readonly #columns = new Map<Field, number>();
   readonly #unnamed: number[] = [];
 
-  static async open(path: string, ignore: string[]): Promise<LoanSheet> {
-    const table = await openTable(path, (cell) => fieldOf(cell) !== undefined);
+  static open(path: string, ignore: string[]): LoanSheet {
+    const table = openTable(path, (cell) => fieldOf(cell) !== undefined);
     if (table) return new LoanSheet(table, ignore.map(keyOf));
-    if (WORKBOOK.test((await readHead(path)).toString('hex', 0, 4)))
+    if (WORKBOOK.test(readHead(path, 4).toString('hex')))
       throw new ShadowError(
         'INPUT_INVALID',
         `${path} is a workbook or an archive`,

@@ -22,7 +22,7 @@ export const creditDecideSheet = operation(
     onResults: z.optional(z.custom<Listener>((value) => typeof value === 'function')),
   }),
   async ({ path, output, ignore = [], dryRun, onResults, ...input }, context): Promise<Tally> => {
-    const sheet = await LoanSheet.open(path, ignore);
+    const sheet = LoanSheet.open(path, ignore);
     const [policy, redact] = [await policyOf(context, input.policy), await context.redactor()];
     const ledger = dryRun ? undefined : await context.open();
     const file = output === undefined ? undefined : openResults(output, path);

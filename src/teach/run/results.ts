@@ -13,7 +13,7 @@ const OWN = ['row', 'status', 'run', 'reason'];
 /** Earlier results may be all that is left of runs that a ledger has lost, as when a new machine got an old backup. */
 export async function checkRemembered(ledger: Ledger, path: string): Promise<void> {
   const isFile = existsSync(path) && statSync(path).isFile();
-  const table = isFile ? await openTable(path, (cell) => OWN.includes(cell)) : undefined;
+  const table = isFile ? openTable(path, (cell) => OWN.includes(cell)) : undefined;
   const [status, run] = ['status', 'run'].map((name) => table?.header.indexOf(name) ?? -1) as [
     number,
     number,

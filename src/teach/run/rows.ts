@@ -24,7 +24,7 @@ const MAX_BYTES = 100_000_000;
 export async function readRows(path: string, agent: Agent, vars: string[], set: Values): Promise<SheetRow[]> {
   const wanted = headingsFor(agent, vars, set);
   const keys = new Set(wanted.map(([, heading]) => keyOf(heading)));
-  const table = await openTable(path, (cell) => keys.has(keyOf(cell)));
+  const table = openTable(path, (cell) => keys.has(keyOf(cell)));
   const columns = wanted.map(([name, heading]) => ({ name, at: columnOf(path, table?.header, heading) }));
   const forgotten = Object.keys(agent.parameters).find(
     (name) =>

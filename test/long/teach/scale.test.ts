@@ -342,6 +342,7 @@ describeWithBrowser('running a taught agent', () => {
       user.save('rows.csv', rows);
       expect((await user.teachJson(...SCALE, ...options)).reason).toMatch(cause);
     }
+    expect((await user.teachJson(...SCALE.with(-1, '/dev/stdin'))).reason).toMatch(/is a pipe/);
     expect(clinic.requests).toBe(before);
   });
 
