@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import {
   copyFileSync,
   existsSync,
@@ -202,7 +203,9 @@ test("an edited backup, another file and another ledger's backup are refused, an
   await expect(restore((await backedUp()).path)).rejects.toThrow('another ledger');
   await expect(restore(file('one.jsonl'))).rejects.toThrow('not a whole backup');
   await expect(restore(file('absent'))).rejects.toThrow('cannot read');
-  await expect(shadow.backup({ output: file('one.jsonl') })).rejects.toThrow('is not a backup');
+  execFileSync('/usr/bin/mkfifo', [file('pipe')]);
+  for (const name of ['one.jsonl', 'pipe'])
+    await expect(shadow.backup({ output: file(name) })).rejects.toThrow('is not a backup');
   const db = openDatabase(path, { timeout: 0 });
   db.exec("UPDATE payloads SET text = replace(text, 'walrus', 'walnut')");
   db.close();

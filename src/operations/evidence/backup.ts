@@ -52,7 +52,9 @@ function destination(output: string, home: string): string {
       'choose another folder',
     );
   }
-  if (existsSync(file) && statSync(file).size > 0 && !isBackup(file)) {
+  const there = statSync(file, { throwIfNoEntry: false });
+  // A device such as /dev/null has no size either, and would be replaced.
+  if (there && !(there.isFile() && (there.size === 0 || isBackup(file)))) {
     throw new ShadowError('CONFLICT', `${file} exists, and is not a backup`, 'choose another name');
   }
   return file;
