@@ -87,6 +87,13 @@ export function isLink(path: string): boolean {
   }
 }
 
+/** By any name or link. */
+export function isSameFile(path: string, other: string): boolean {
+  if (!existsSync(path) || !existsSync(other)) return resolve(path) === resolve(other);
+  const [one, two] = [statSync(path, { bigint: true }), statSync(other, { bigint: true })];
+  return one.ino === two.ino && one.dev === two.dev;
+}
+
 /** Where the bytes are or will be, even behind a link to a file that does not exist yet. */
 export function followLinks(path: string): string {
   try {

@@ -2,6 +2,7 @@ import { CommanderError, InvalidArgumentError, Command as Program } from 'comman
 import { messageOf, ShadowError } from '../error.ts';
 import { Context } from '../operations/context.ts';
 import { bindOperations } from '../operations/index.ts';
+import { checkOutput } from '../operations/output.ts';
 import { refreshRuntime } from '../record/setup/runtime.ts';
 import { VERSION } from '../version.ts';
 import type { Command } from './command.ts';
@@ -59,6 +60,8 @@ async function run(command: Command, parsed: Program): Promise<void> {
   const options = parsed.opts();
   refreshRuntime(context.home);
   try {
+    // Some commands write the file themselves.
+    checkOutput(options, context.home);
     const handle = await command.load();
     const shadow = bindOperations(context);
     const outcome = await handle({ args: parsed.args, options: options as never, shadow, context });

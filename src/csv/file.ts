@@ -1,7 +1,7 @@
 // A CSV file of results. It grows as they come, so it is true after a crash too.
-import { closeSync, openSync, statSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { ShadowError } from '../error.ts';
-import { unwritable } from '../files.ts';
+import { isSameFile, unwritable } from '../files.ts';
 import { type Cell, csvOf, headerOf } from './write.ts';
 
 export class CsvFile<Result> {
@@ -14,17 +14,9 @@ export class CsvFile<Result> {
     headings: string[],
     private readonly cellsOf: (result: Result) => Cell[],
   ) {
-    const [target, ...inputs] = this.#explained(() =>
-      [path, ...sources].map((file) => statSync(file, { throwIfNoEntry: false })),
-    );
-    const same = inputs.findIndex((input) => target && target.ino === input?.ino && target.dev === input.dev);
-    if (same >= 0) {
-      throw new ShadowError(
-        'USAGE',
-        `the results would overwrite ${sources[same]}`,
-        'choose another output file',
-      );
-    }
+    const same = sources.find((source) => isSameFile(path, source));
+    if (same)
+      throw new ShadowError('USAGE', `the results would overwrite ${same}`, 'choose another output file');
     this.#file = this.#explained(() => openSync(path, 'w', 0o600));
     this.#append(headerOf(headings));
   }

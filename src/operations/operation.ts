@@ -6,6 +6,7 @@ import { explainFileError } from '../files.ts';
 import { ledgerPath } from '../ledger/keys/files.ts';
 import { explainSqlite } from '../ledger/sqlite.ts';
 import type { Context } from './context.ts';
+import { checkOutput } from './output.ts';
 
 z.config(en());
 
@@ -24,7 +25,9 @@ export function operation<Schema extends z.ZodMiniType, Output>(
 ): Operation<z.input<Schema>, Output> {
   async function run(given: unknown, context: Context): Promise<Output> {
     try {
-      return await handle(parseInput(input, given ?? {}), context);
+      const parsed = parseInput(input, given ?? {});
+      checkOutput(parsed, context.home);
+      return await handle(parsed, context);
     } catch (error) {
       throw explainSqlite(explainFileError(error), ledgerPath(context.home));
     }

@@ -42,6 +42,7 @@ test.each([
   [['export', '6599', '-o', 'no/folder/x.json'], 1, 'cannot write'],
   [['export', '6599', '-o', '.shadow/keys/signing.pem'], 2, 'the ledger or its keys'],
   [['export', '6599', '-o', '.shadow/ledger.db'], 2, 'the ledger or its keys'],
+  [['memory', 'train-pack', '-o', '.shadow/../.shadow/ledger.db'], 2, 'the ledger or its keys'],
   [['export', '6599', '-o', '-'], 2, 'standard output'],
 ])('shadow %j exits %i, and with --json prints one value', (args, status, cause) => {
   expect(user.run(...args)).toMatchObject({ status, stdout: '', stderr: expect.stringContaining(cause) });

@@ -1,4 +1,4 @@
-import { dirname, join, parse, resolve } from 'node:path';
+import { join, parse, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { ShadowError } from '../../error.ts';
 import { fingerprint } from '../../evidence/public-key.ts';
@@ -10,7 +10,6 @@ import { type Contents, noteCopy } from '../../ledger/erasure/copies.ts';
 import { choose, type Selection } from '../../ledger/erasure/selection.ts';
 import { patternFor } from '../../ledger/erasure/text-match.ts';
 import { type Export, exportStream } from '../../ledger/export.ts';
-import { signingKeyPath } from '../../ledger/keys/files.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import type { Stream } from '../../ledger/streams.ts';
 import { findSession } from '../../record/sessions.ts';
@@ -45,10 +44,6 @@ export const exportSession = operation(
       const part = event === undefined ? '' : `-event-${event}`;
       const path = resolve(output ?? `shadow-${fileName(session.id)}${part}.${html ? 'html' : 'json'}`);
       const { dir, name, ext } = parse(path);
-      if (output === '-' || path.startsWith(ledger.path) || dir === dirname(signingKeyPath(context.home))) {
-        const what = output === '-' ? 'standard output' : 'the ledger or its keys';
-        throw new ShadowError('USAGE', `an export cannot be written to ${what}`, 'name a file with -o');
-      }
       // All are checked before any is written.
       const exports = session.streams.map((stream) => ({
         path: session.streams.length > 1 ? join(dir, `${name}-${fileName(stream.name)}${ext}`) : path,

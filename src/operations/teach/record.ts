@@ -4,7 +4,7 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { ShadowError } from '../../error.ts';
-import { unwritable } from '../../files.ts';
+import { isSameFile, unwritable } from '../../files.ts';
 import { appendOwn } from '../../ledger/own-streams.ts';
 import { loadModel } from '../../model.ts';
 import type { Redactor } from '../../redact/index.ts';
@@ -42,7 +42,7 @@ export interface Saved {
 
 /** All that can fail is tried first, so that nobody demonstrates a task for nothing. */
 async function prepare(context: Context, output: string, input?: string): Promise<Redactor> {
-  if (input !== undefined && resolve(input) === resolve(output))
+  if (input !== undefined && isSameFile(input, output))
     throw new ShadowError('USAGE', `${output} is also the input`, 'name another file with -o');
   try {
     accessSync(dirname(resolve(output)), constants.W_OK);
