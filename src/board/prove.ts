@@ -5,25 +5,10 @@ import type { ErrorCode } from '../error.ts';
 import { git, outsideGit, runGit } from '../git.ts';
 import { isWithin } from '../paths.ts';
 import { inCleanCheckout } from './checkout.ts';
+import { installIn } from './lockfiles.ts';
 import { splitVariables } from './plan/words.ts';
 import { type Run, runToEnd } from './process.ts';
 import { listOf } from './standing.ts';
-
-/** The first whose file is there. Cargo and Go fetch what they need by themselves. */
-const FROZEN_INSTALLS = [
-  ['pnpm-lock.yaml', 'pnpm install --frozen-lockfile'],
-  ['.yarnrc.yml', 'yarn install --immutable'],
-  ['yarn.lock', 'yarn install --frozen-lockfile'],
-  ['bun.lock', 'bun install --frozen-lockfile'],
-  ['bun.lockb', 'bun install --frozen-lockfile'],
-  ['package-lock.json', 'npm ci --no-audit --no-fund'],
-  ['npm-shrinkwrap.json', 'npm ci --no-audit --no-fund'],
-  ['uv.lock', 'uv sync --frozen'],
-  ['poetry.lock', 'poetry install --no-interaction'],
-  ['Pipfile.lock', 'pipenv sync --dev'],
-  ['Gemfile.lock', 'bundle install'],
-  ['composer.lock', 'composer install --no-interaction'],
-] as const;
 
 const SEARCH_PATHS = /^(|PYTHON|NODE_|CLASS|LD_LIBRARY_)PATH$|^(RUBY|PERL5)LIB$/i;
 
@@ -70,9 +55,9 @@ async function runIn(
 ): Promise<Verdict> {
   const cwd = join(folder, dirname(relative));
   const env = environmentIn(folder, root);
-  const installed = [cwd, folder].flatMap((at) =>
-    FROZEN_INSTALLS.filter(([file]) => existsSync(join(at, file))).map(([, command]) => ({ at, command })),
-  )[0];
+  const installed = [cwd, folder]
+    .map((at) => ({ at, command: installIn(at) }))
+    .find(({ command }) => command);
   const setup = written ? (/^none$/i.test(written) ? null : written) : (installed?.command ?? null);
   const changes = (): string[] =>
     git(folder, ['status', '--porcelain', '--untracked-files=normal']).split('\n').filter(Boolean);

@@ -27,6 +27,20 @@ test('a PATH into the working tree finds committed scripts and ignored tools, ne
   expect(accept(project, 'a001').status).toBe(0);
 });
 
+test('a project in two languages gets one install for each', async () => {
+  const project = newProject({
+    'PLAN.md': planOf(row('a001', 'cmd test -f yarn.out -a -f bundle.out')),
+    '.gitignore': '*.out\n',
+    ...Object.fromEntries(['yarn.lock', 'package-lock.json', 'Gemfile.lock'].map((name) => [name, ''])),
+  });
+  for (const tool of ['yarn', 'bundle']) script(project, `bin/${tool}`, `: > ${tool}.out`);
+  script(project, 'bin/test', 'test "$@"');
+  project.commit();
+  project.user.env.PATH += delimiter + join(project.root, 'bin');
+  await project.throw('a001');
+  expect(accept(project, 'a001')).toMatchObject({ status: 0 });
+});
+
 test("a proof cannot push into the user's repository", async () => {
   const project = newProject(planOf(row('a001', 'cmd git push origin HEAD:refs/heads/moved')));
   expect((await failure(project.finish('a001'))).code).toBe('PROOF_FAILED');
