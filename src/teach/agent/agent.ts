@@ -17,6 +17,8 @@ const EFFECT = z.strictObject({
   /** One line of these two lists comes or goes. */
   shows_any: z.optional(texts),
   hides_any: z.optional(texts),
+  /** The item that was clicked goes away with its list, or is marked as chosen. */
+  chooses: z.optional(z.boolean()),
   /** Nothing that the page marks as an error comes. */
   no_errors: z.optional(z.boolean()),
   /** The site answers a request other than a read, without an error. */

@@ -4,11 +4,12 @@ import type { Target } from '../agent/step.ts';
 import { closesBanner, coverOf, dismissCookieNotice } from './covers.ts';
 import { candidatesFor } from './describe.ts';
 import { type Baseline, baselineFor } from './effects.ts';
-import { isSet, misfit, stillHolds } from './fields.ts';
+import { isSet, misfit } from './fields.ts';
+import { changeIn, leaveFilled, noteFilled, takeFilled } from './filled.ts';
 import { find } from './find.ts';
 import { type List, type Listing, listing, turnerOf, type Way } from './lists.ts';
 import { NO_MATCH } from './messages.ts';
-import { isChecked, nameOf, readingOf } from './names.ts';
+import { isChecked, readingOf } from './names.ts';
 import { isMoving, type Point, pointOn, reaches } from './pointer.ts';
 import { isSecret } from './secrets.ts';
 import { closest, contains, focused } from './tree.ts';
@@ -39,14 +40,14 @@ export interface Aimed {
 export const current: {
   element?: Element;
   hasMissed?: boolean;
+  /** Why its click was held back. */
+  changed?: string;
   guard?: AbortController;
   /** When the page last made a change that it told no server of. */
   keptAt?: number;
   /** When a field, list or box was last changed. */
   filledAt?: number;
 } = {};
-/** What was put in each field since the last click or key. */
-const filled = new Map<Element, string>();
 
 const isFilling = (action: Step['action']): boolean => action === 'type' || action === 'select';
 const isRecent = (time = -PAUSE_MS): boolean => performance.now() - time < PAUSE_MS;
@@ -99,14 +100,31 @@ function isStarting(): boolean {
 function ready(step: Step, element: Element): Aimed | Obstacle {
   const way = approach(step, element);
   if ('problem' in way) return way;
-  const [changed] =
-    [...filled].find(([field, value]) => field.isConnected && !stillHolds(field, value)) ?? [];
-  if (step.commit && changed) return { problem: `the page changed the field "${nameOf(changed)}"` };
-  if (isFilling(step.action)) filled.set(element, step.value ?? '');
-  else filled.clear();
-  Object.assign(current, { element, hasMissed: false });
+  const changed = isFilling(step.action) && !step.commit ? undefined : changeIn(step.commit === true);
+  if (changed) return { problem: changed };
+  Object.assign(current, { element, hasMissed: false, changed: undefined, guard: new AbortController() });
+  if (isFilling(step.action)) noteFilled(element, step.value ?? '');
+  else leaveFilled();
+  if (way.by !== 'nothing' && /click|check|press/.test(step.action) && step.key !== 'Tab')
+    holdBack(element, step.commit === true);
   if (step.action === 'type' || (way.by === 'mouse' && step.action !== 'hover')) guard(element, step.target);
   return { ...way, baseline: baselineFor(step.effect) };
+}
+
+/** A field puts its own limits on a value as it is left, which is after a press begins and before its click. */
+function holdBack(element: Element, commits: boolean): void {
+  const fields = takeFilled(element, commits);
+  const judge = (event: MouseEvent): void => {
+    // Enter clicks a form's button, and leaves the focus where it is.
+    if (event.isTrusted) current.changed ??= changeIn(commits && event.detail === 0, fields);
+    if (current.changed) swallow(event);
+  };
+  addEventListener('click', judge, { capture: true, once: true, signal: current.guard?.signal });
+}
+
+function swallow(event: Event): void {
+  event.preventDefault();
+  event.stopImmediatePropagation();
 }
 
 function approach(
@@ -143,7 +161,6 @@ function approach(
 
 /** The page can move between aiming and the input's arrival. Input that lands elsewhere is swallowed. */
 function guard(element: Element, target: Target | undefined): void {
-  current.guard = new AbortController();
   let isJudged = false;
   const judge = (event: Event): void => {
     if (!event.isTrusted) return;
@@ -152,12 +169,10 @@ function guard(element: Element, target: Target | undefined): void {
       current.hasMissed = !reaches(event.composedPath()[0] as Element, element) || !isSameRow;
       isJudged = true;
     }
-    if (!current.hasMissed) return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
+    if (current.hasMissed) swallow(event);
   };
   for (const type of 'pointerdown mousedown pointerup mouseup click dblclick contextmenu beforeinput'.split(
     ' ',
   ))
-    addEventListener(type, judge, { capture: true, signal: current.guard.signal });
+    addEventListener(type, judge, { capture: true, signal: current.guard?.signal });
 }

@@ -6,7 +6,7 @@ import { holds } from './fields.ts';
 import { find } from './find.ts';
 import { isChecked } from './names.ts';
 import { affirms } from './phrases.ts';
-import { pageLines } from './tree.ts';
+import { closest, isDrawn, pageLines } from './tree.ts';
 import { until } from './wait.ts';
 
 const DRAW_MS = 200;
@@ -19,6 +19,7 @@ export interface Confirmed {
 export async function confirm(step: Step, before: Baseline, timeout: number): Promise<Confirmed | Obstacle> {
   current.guard?.abort();
   if (current.hasMissed) return { hasMissed: true };
+  if (current.changed) return { problem: current.changed };
   const check = (): string | undefined =>
     wrongState(step) ?? (step.effect && missingEffect(step.effect, before));
   const problem = await until(check, (fault) => !fault, timeout);
@@ -39,6 +40,10 @@ export function holding(steps: Step[]): number {
 
 function wrongState(step: Step, aimed = current.element): string | undefined {
   const { action, target, value = '' } = step;
+  if (step.effect?.chooses && aimed && isDrawn(aimed) && aimed.checkVisibility({ opacityProperty: true }))
+    return closest(aimed, '[aria-selected=true],[aria-checked=true]')
+      ? undefined
+      : 'the list did not take the choice';
   if (!target || !isEntry(step) || !aimed) return undefined;
   // The page may have drawn the control anew, or be done with it.
   const element = aimed.isConnected ? aimed : find(target)[0];

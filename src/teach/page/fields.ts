@@ -1,6 +1,7 @@
 // Putting a value in a field or a list, and telling whether it is still there.
 import type { Obstacle } from './aim.ts';
 import { contentOf } from './names.ts';
+import { keepsNumbers } from './numbers.ts';
 import { tidy, whole } from './phrases.ts';
 
 const MAX_OPTIONS = 20;
@@ -71,8 +72,10 @@ export function holds(field: Element, value: string): boolean {
 /** Once it is left, a field may also respell its number or date, and change the case of its letters. */
 export function stillHolds(field: Element, value: string): boolean {
   if (isSet(field)) return holds(field, value);
-  const letters = (text: string): string => text.toLowerCase().normalize('NFD').replace(/\P{L}/gu, '');
+  const letters = (text: string): string => text.toUpperCase().normalize('NFD').replace(/\P{L}/gu, '');
   const content = contentOf(field);
   if (content === '') return !tidy(value);
-  return /\d/.test(value) || letters(content).includes(letters(value));
+  // A card's number may be hidden once it is left.
+  if (/\d/.test(value) && /[•*●]{2}/.test(content)) return true;
+  return /\d/.test(value) ? keepsNumbers(content, value) : letters(content).includes(letters(value));
 }
