@@ -10,6 +10,9 @@ export const isRadio = ({ action, target }: Demonstrated): boolean =>
 export const isPick = (step: Demonstrated): boolean =>
   isRadio(step) || (step.action === 'click' && step.value !== undefined);
 
+export const suggests = ({ action, value }: Demonstrated, name: string): boolean =>
+  action === 'type' && Boolean(value) && name.toLowerCase().includes(`${value}`.toLowerCase());
+
 /** Gives each such step its `value`, and as its `heading` the name of its list. `named` are the parameters' values. */
 export function withChoices(shown: Demonstrated[], named: string[]): Demonstrated[] {
   const steps = shown.map((step) => ({ ...step }));
@@ -21,7 +24,7 @@ export function withChoices(shown: Demonstrated[], named: string[]): Demonstrate
     if (isRadio(step)) step.value = name ?? step.target?.label;
     if (!name || !opener?.target || !picksFrom(opener, step, name)) continue;
     const typed = opener.action === 'type' ? opener.value : undefined;
-    if (typed && typed !== name && name.toLowerCase().includes(typed.toLowerCase())) {
+    if (typed && typed !== name && suggests(opener, name)) {
       // The first letters of one value would not find another, but "Oslo" may find "Oslo (OSL)".
       if (named.includes(typed) || (phrase(typed).test(name) && !named.includes(name))) continue;
       opener.value = name;
@@ -36,7 +39,7 @@ export function withChoices(shown: Demonstrated[], named: string[]): Demonstrate
   return steps;
 }
 
-/** An item with no role is known by what it does: the list closes, and its words stay. */
+/** An item with no role is known by what it does: it answers what was typed, or its list closes and its words stay. */
 function picksFrom(
   opener: Demonstrated,
   { action, target, effect = {} }: Demonstrated,
@@ -45,9 +48,11 @@ function picksFrom(
   if (action !== 'click' || effect.url || opener.effect?.loads || isPick(opener)) return false;
   if (target?.role === 'option') return true;
   const [offered = [], { hides = [] }] = [opener.effect?.shows, effect];
+  if (!/^(text|listitem)$/.test(target?.role ?? '')) return false;
+  if (opener.action === 'type')
+    return suggests(opener, name) && (offered.includes(name) || opener.effect?.hides !== undefined);
   const others = offered.filter((line) => line !== name);
   return (
-    /^(text|listitem)$/.test(target?.role ?? '') &&
     opener.action === 'click' &&
     offered.includes(name) &&
     !hides.includes(name) &&

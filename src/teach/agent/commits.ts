@@ -1,7 +1,7 @@
 // Which steps may change something that cannot be taken back. In doubt, a step is taken for one.
 import { anyOf, onlySearches } from '../page/phrases.ts';
 import type { Demonstrated } from '../record/recording.ts';
-import { isPick } from './choices.ts';
+import { isPick, suggests } from './choices.ts';
 import { announcesSuccess } from './effects.ts';
 import { titleOf } from './wording.ts';
 
@@ -77,7 +77,8 @@ export function searchesIn(steps: Demonstrated[]): Set<Demonstrated> {
     if (typing?.action !== 'type' || !typing.target) return false;
     const [next, { role }] = [steps.slice(at + 1).find((each) => each.action !== 'hover'), typing.target];
     // Typing in a list asks for suggestions, but Enter chooses one.
-    if (role === 'combobox') return step === typing && next?.action === 'click' && isPick(next);
+    if (next?.action === 'click' && isPick(next) && suggests(step, `${next.value}`)) return true;
+    if (role === 'combobox') return false;
     return role === 'searchbox' || onlySearches(titleOf(typing.target) ?? '');
   };
   return new Set(steps.filter(isSearch));

@@ -58,6 +58,20 @@ export function essential(steps: Demonstrated[], stumbles: Map<Demonstrated, Dem
   return kept;
 }
 
+/** Arrow keys in a list that does not say which of its items they have come to, and no click on one. */
+export function countsSuggestions(steps: Demonstrated[], at: number): boolean {
+  const [typing, after] = [
+    steps[at - 1],
+    steps.slice(at).find(({ key }) => !/^Arrow(Up|Down)$/.test(key ?? '')),
+  ];
+  return (
+    typing?.action === 'type' &&
+    Boolean(typing.effect?.shows) &&
+    after !== steps[at] &&
+    after?.action !== 'click'
+  );
+}
+
 /** Clicks on Next that led to a row become that step's `pager`, since another row is on another page. */
 export function withPagers(steps: Demonstrated[]): Demonstrated[] {
   const kept: Demonstrated[] = [];

@@ -2,6 +2,7 @@
 import { affirms, countIn, hasLetters, tidy } from '../page/phrases.ts';
 import type { Demonstrated } from '../record/recording.ts';
 import type { Effect } from './agent.ts';
+import { isPick } from './choices.ts';
 import { anyNumbers, growthOf, isDistinctive, type Parameters } from './parameters.ts';
 import { REDACTED } from './scrub.ts';
 import { isSlot, parametersIn } from './template.ts';
@@ -50,7 +51,8 @@ export class Effects {
         ...(loads ? [] : earlier),
       ];
       const came = values.find((value) => growthOf(step, value) > 0);
-      const went = came ? undefined : values.find((value) => growthOf(step, value) < 0);
+      // A chosen item leaves with its list.
+      const went = came || isPick(step) ? undefined : values.find((value) => growthOf(step, value) < 0);
       this.#data.set(step, { came, went, isFresh: came !== undefined && fresh.includes(came) });
       if (!came && !loads) continue;
       earlier.unshift(...fresh);
@@ -70,6 +72,13 @@ export class Effects {
     // The words went into a field, and finding that field is the next step's check.
     if (went && !loads && !writes && this.steps[this.steps.indexOf(step) + 1]?.target?.holding === went)
       return undefined;
+    // What a list offers differs from run to run, and finding the item is the next step's check.
+    const [before, after] = [-1, 1].map((way) => this.#beside(step, way));
+    const isPlain = !commits && !writes && !loads && !opens_tab && !downloads;
+    if (isPlain && !isPick(step) && after?.action === 'click' && isPick(after)) return undefined;
+    const closes = step.target?.role === 'option' || (hides && !shows);
+    if (isPlain && step.action === 'click' && isPick(step) && before?.action === 'type' && closes)
+      return { chooses: true };
     // A search may begin on a page that lists its answer already, and finding that row is the next step's check.
     if (!commits && !opens_tab && this.#isSoughtNext(step, came ?? went))
       return loads || writes ? { navigates: loads, writes: writes || undefined } : undefined;
@@ -98,9 +107,15 @@ export class Effects {
     return Object.values(effect).some(Boolean) ? effect : undefined;
   }
 
+  /** The step before or after, hovers apart. */
+  #beside(step: Demonstrated, way: number): Demonstrated | undefined {
+    const acts = this.steps.filter((each) => each === step || each.action !== 'hover');
+    return acts[acts.indexOf(step) + way];
+  }
+
   #isSoughtNext(step: Demonstrated, value: string | undefined): boolean {
     const at = this.steps.indexOf(step);
-    const next = this.steps.slice(at + 1).find(({ action }) => action !== 'hover');
+    const next = this.#beside(step, 1);
     const named = [next?.target?.name ?? [], next?.cells?.map(({ row }) => row) ?? []].flat();
     const isTyped = this.steps[at - 1]?.action === 'type' && this.steps[at - 1]?.value === value;
     return isTyped && next?.action !== 'collect' && named.includes(value as string);

@@ -175,11 +175,16 @@ export class Parameters {
     );
   }
 
-  /** Whether the text is on the page only as one of a form's choices. */
+  /** Whether the text is on the page only as one of a form's choices, or as the name of its file. */
   isOffered(step: Demonstrated, text: string): boolean {
-    return this.#all.some(
-      (each) => each.entries.some(isChoice) && text.includes(each.value) && this.#isUnanswered(each, step),
-    );
+    return this.#all.some(({ value, entries }) => {
+      const choice = entries.find((each) => isChoice(each) || each.action === 'upload');
+      if (!choice || !text.includes(value)) return false;
+      // Another list may offer it too, for as long as that is open.
+      const since = this.steps.slice(this.steps.indexOf(choice), this.steps.indexOf(step));
+      if (since.some(({ effect }) => effect?.loads)) return false;
+      return choice.action === 'upload' || since.reduce((sum, each) => sum + growthOf(each, value), 0) <= 0;
+    });
   }
 
   /** Whether it was entered, and the page has not shown it in return by this step. */

@@ -7,7 +7,7 @@ import type { Demonstrated, Recording } from '../record/recording.ts';
 import { AGENT_FORMAT, type Agent, type Step } from './agent.ts';
 import { withChoices } from './choices.ts';
 import { bannersIn, commitsIn, searchesIn, signingIn } from './commits.ts';
-import { essential, stumblesIn, withPagers } from './detours.ts';
+import { countsSuggestions, essential, stumblesIn, withPagers } from './detours.ts';
 import { Effects } from './effects.ts';
 import { hostsOf } from './egress.ts';
 import { machineOf } from './machine.ts';
@@ -62,8 +62,8 @@ export function synthesize(recording: Recording, options: SynthesisOptions): Syn
 
   const url = parameters.address(start?.url ?? recording.site);
   const steps = shown.map(
-    (step): Step => ({
-      ...bound(step, parameters),
+    (step, at): Step => ({
+      ...bound(step, parameters, shown[at + 1]),
       commit: commits.has(step) || undefined,
       repeatable: (writes(step) && !commits.has(step)) || undefined,
       banner: banners.has(step) || undefined,
@@ -126,6 +126,13 @@ export function synthesize(recording: Recording, options: SynthesisOptions): Syn
 
 /** An agent without that part would do another task, and might still reach the outcome. */
 function checkRepeatable(steps: Demonstrated[]): void {
+  const counted = steps.findIndex((_, at) => countsSuggestions(steps, at));
+  if (counted >= 0)
+    throw new ShadowError(
+      'REFUSED',
+      `at step ${counted + 1} of the recording you chose a suggestion by its place, which another value would change`,
+      'record the task again, and click the suggestion',
+    );
   const at = steps.findIndex(({ lost }) => lost);
   if (at < 0) return;
   throw new ShadowError(
@@ -135,13 +142,13 @@ function checkRepeatable(steps: Demonstrated[]): void {
   );
 }
 
-function bound(step: Demonstrated, parameters: Parameters): Step {
+function bound(step: Demonstrated, parameters: Parameters, next?: Demonstrated): Step {
   const { action, url, secret, key, as, tab, dialogs } = step;
   const bind = (text: string): string => parameters.textAt(step, text);
   return {
     action,
     tab,
-    target: step.target && boundTarget(step, step.target, parameters),
+    target: step.target && boundTarget(step, step.target, parameters, next),
     pager: step.pager && mapStrings(step.pager, literal),
     url: url && parameters.address(url),
     value: parameters.entryAt(step),
@@ -184,13 +191,16 @@ function nameFor(instruction: string): string {
 }
 
 function doubtsAbout(
-  { matches }: Demonstrated,
+  { matches, effect }: Demonstrated,
   { target, url, repeatable }: Step,
   isSearch: boolean,
 ): string[] {
   if (JSON.stringify([target, url]).includes(REDACTED))
     return ['its target held a secret, so it will not be found'];
   if (matches !== undefined) return ['nothing tells this control from others, so a run will stop here'];
+  const isDay = (text = ''): boolean => /^\d\d?$/.test(text);
+  if (isDay(target?.name) && (effect?.hides?.filter(isDay).length ?? 0) > 20)
+    return ['it takes that day of whichever month the calendar shows; to give each run its date, type it'];
   return repeatable && isSearch
     ? ['it is taken for a search; if it costs or saves anything, put `commit` in the place of `repeatable`']
     : [];

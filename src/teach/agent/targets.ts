@@ -8,7 +8,12 @@ import { isSlot, mapStrings, parametersIn } from './template.ts';
 /** Longer words near a control are prose, not the title of its card. */
 const MAX_TITLE = 30;
 
-export function boundTarget(step: Demonstrated, target: Target, parameters: Parameters): Target {
+export function boundTarget(
+  step: Demonstrated,
+  target: Target,
+  parameters: Parameters,
+  next?: Demonstrated,
+): Target {
   const bind = (text: string): string => parameters.targetText(step, text);
   const varies = (text?: string): boolean => text !== undefined && parametersIn(bind(text)).length > 0;
   const isWhole = (text?: string): boolean => text !== undefined && isSlot(bind(text));
@@ -25,8 +30,19 @@ export function boundTarget(step: Demonstrated, target: Target, parameters: Para
   const within = cells.some(({ row }) => row === target.within) ? undefined : target.within;
   const { row, column, part, leading } = cell ?? {};
   const inRow = { ...target, row, column, part, leading, within };
-  const isData = cell && !varies(target.name) && opensRecord(step);
-  return mapStrings(isData ? { ...inRow, name: undefined, label: step.heading } : inRow, bind);
+  const isData =
+    cell && !varies(target.name ?? target.holding) && (opensRecord(step) || editsCell(step, next));
+  return mapStrings(
+    isData ? { ...inRow, name: undefined, holding: undefined, label: step.heading } : inRow,
+    bind,
+  );
+}
+
+/** A cell that becomes a field, or that field. In the next row it holds something else. */
+function editsCell({ target, heading }: Demonstrated, next?: Demonstrated): boolean {
+  const opensField =
+    target?.role === 'cell' && /^(type|select)$/.test(next?.action ?? '') && next?.heading === heading;
+  return heading !== undefined && (opensField || target?.holding !== undefined);
 }
 
 /** "Ann Lee" in the column Customer opens a page about her. In the next row, that link has other words. */

@@ -8,9 +8,11 @@ import { ANY_NUMBER, hasLetters, NUMBER } from './phrases.ts';
 import { regionFinder } from './regions.ts';
 import { cellsOf, ROW, rowsAmong } from './rows.ts';
 import { isSecret } from './secrets.ts';
-import { ancestry, closest, contains } from './tree.ts';
+import { ancestry, closest, contains, isDrawn } from './tree.ts';
 
 const MAX_CELLS = 20;
+/** In pixels, the height of a box that holds one line. */
+const MAX_BOX = 64;
 
 export type Description = Pick<Demonstrated, 'beside' | 'cells' | 'heading' | 'matches'> & { target: Target };
 
@@ -23,12 +25,27 @@ export function meantBy(hit: Element): Element | undefined {
   if (control && !(words && control.matches('[role=listbox],div[role=combobox]') && words !== control))
     return control;
   if (words) return words;
+  // The box that a page draws around a list's field.
+  const [list, other] =
+    hit.clientHeight < MAX_BOX ? withRole('combobox').filter((at) => contains(hit, at)) : [];
+  if (list && !other) return list;
   const inside = names.wordingsIn(hit).filter((element) => !names.controlRole(element));
   const isClickable = getComputedStyle(hit).cursor === 'pointer' || hit.matches('[onclick],img,svg,svg *');
   if (inside.length > 0) return isClickable || closest(hit, ROW) ? inside[0] : undefined;
   if (hit.matches(names.CELL)) return names.wordingsIn(hit.parentElement ?? hit)[0];
   const picture = closest(hit, 'svg') ?? hit.querySelector('svg,img,i') ?? hit;
   return isClickable || hit.matches('i,span') ? picture : undefined;
+}
+
+/** The item of an open list that Enter would choose. */
+export function offeredBy(focus: Element): Element | undefined {
+  if (names.controlRole(focus) === 'option') return focus;
+  const active = focus.ariaExpanded !== 'false' && focus.ariaActiveDescendantElement;
+  if (!active || names.controlRole(active) !== 'option') return undefined;
+  // Some lists keep a second, unseen one for screen readers.
+  return isDrawn(active)
+    ? active
+    : names.wordingsIn().findLast((words) => names.wordsOf(words) === names.nameOf(active));
 }
 
 export function describe(element: Element): Description {

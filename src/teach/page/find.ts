@@ -62,6 +62,7 @@ function namings({
     ...by(name, names.nameOf, ''),
     ...by(name, (element) => names.withoutCount(names.nameOf(element), element)),
     ...by(role === 'option' ? name : undefined, names.faceOf),
+    ...by(role === 'button' ? name : undefined, names.spokenNameOf),
     ...by(placeholder, names.placeholderOf),
     ...by(label, (element) => (name && labelsOf(element).length === 0 ? '' : names.labelOf(element))),
     ...by(name, names.placeholderOf),

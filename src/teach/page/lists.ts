@@ -53,7 +53,11 @@ export function turnerOf({ target, pager, page, isBare }: List, way: Way): Eleme
   const like = controlsLike(target);
   // A row may have a Show more of its own.
   const rows = new Set(like.flatMap((control) => closest(control, ROW) ?? []));
-  const controls = withRole('button', true).filter((control) => !rows.has(closest(control, ROW) as Element));
+  // The list that a dialog was opened from is still behind it.
+  const dialog = like[0] && closest(like[0], 'dialog,[role$=dialog]');
+  const controls = withRole('button', true).filter(
+    (control) => !rows.has(closest(control, ROW) as Element) && (!dialog || contains(dialog, control)),
+  );
   // Where the list's own is missing, as on its last page, a form's must not stand in for it.
   const mayBeOwn = (control: Element): boolean =>
     onlyTurnsPage(control) ||

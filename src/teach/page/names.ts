@@ -92,6 +92,14 @@ export const wordingsIn = (root?: Element): Element[] =>
 
 export function nameOf(element: Element): string {
   if (!controlRole(element) && isWording(element)) return wordsOf(element);
+  // The tip on its wrapper says more than what its picture is called.
+  const tip = element.parentElement?.childNodes.length === 1 && element.parentElement.title;
+  if (tip && element.matches('button:not([aria-label],[aria-labelledby],[title])') && !textOf(element))
+    return tidy(tip);
+  return spokenNameOf(element);
+}
+
+export function spokenNameOf(element: Element): string {
   // Icon fonts draw private-use characters.
   const name = computeAccessibleName(element, { computedStyleSupportsPseudoElements: false });
   return tidy(name.replace(/\p{Co}/gu, '')).slice(0, MAX_NAME);
@@ -173,8 +181,12 @@ export function contentOf(element: Element): string {
   if (element instanceof HTMLSelectElement)
     return Array.from(element.selectedOptions, ({ label }) => tidy(label)).join('\n');
   if (element.matches('input,textarea')) return (element as HTMLInputElement).value;
+  // One Enter makes a paragraph, which the browser would read as two line breaks.
+  const blocks =
+    element.querySelector(':scope > p') && !hasText(element) ? Array.from(element.children) : [element];
   // biome-ignore lint/performance/useDomNodeTextContent: an editor's line breaks are elements.
-  return (element as HTMLElement).innerText.replaceAll('\u00a0', ' ').replace(/\n+$/, '');
+  const lines = blocks.map((block) => (block as HTMLElement).innerText.replace(/\n+$/, ''));
+  return lines.join('\n').replaceAll('\u00a0', ' ').replace(/\n+$/, '');
 }
 
 export const isChecked = (element: Element): boolean =>

@@ -35,7 +35,11 @@ export function rowsAmong(rivals: Element[]): RowOf {
 function othersIn(row: Element, element: Element): Element[] {
   return wordingsIn(row).filter((other) => {
     const inner = closest(other, ROW);
-    return !contains(element, other) && (!inner || contains(inner, element));
+    return (
+      !contains(element, other) &&
+      !(other as HTMLElement).isContentEditable &&
+      (!inner || contains(inner, element))
+    );
   });
 }
 

@@ -56,6 +56,8 @@ export function linesIn(root: Element | null, without?: string): string[] {
   let text = '';
   const read = (element: Element): void => {
     const { display, visibility, opacity } = getComputedStyle(element);
+    // A list's running commentary for screen readers, which nobody sees.
+    if (element.hasAttribute('aria-relevant') && getComputedStyle(element).clip !== 'auto') return;
     if (display === 'none' || (element as HTMLElement).isContentEditable) return;
     if ((opacity === '0' && element !== root) || (without && element.matches(without))) return;
     const isShut = element.matches('details:not([open])');

@@ -2,12 +2,13 @@
 import type { Demonstrated } from '../record/recording.ts';
 import { complaints } from './complaints.ts';
 import { closesBanner } from './covers.ts';
-import { describe, describeValue, meantBy } from './describe.ts';
+import { describe, describeValue, meantBy, offeredBy } from './describe.ts';
 import { noteDrawn, noteHover, takeHovers } from './hovers.ts';
 import { type Pointing, type Snapshot, send } from './messages.ts';
 import {
   contentOf,
   controlRole,
+  faceOf,
   hasText,
   isChecked,
   isEditable,
@@ -20,7 +21,7 @@ import {
 import { Overlay, point } from './overlay.ts';
 import { onlySearches, surplus } from './phrases.ts';
 import { notePasswords, secrecyOf } from './secrets.ts';
-import { ancestry, isDrawn, linesIn, pageLines } from './tree.ts';
+import { ancestry, elementsIn, isDrawn, linesIn, pageLines } from './tree.ts';
 
 const NATIVE_TOGGLE = 'input[type=checkbox],input[type=radio]';
 const EDITING_KEY =
@@ -124,9 +125,11 @@ function onInput(hit: Element, { type, inputType }: InputEvent): void {
     );
     filling = field;
   }
-  // An editor that keeps its own model cancels `beforeinput`, and no `input` follows.
   if (type === 'input') sendValue();
-  else setTimeout(() => !field.matches('input,textarea') && sendValue());
+  // An editor that keeps its own model cancels `beforeinput`, and a mask fills in the rest after `input`.
+  const size = (): number => contentOf(field).replace(/[^\p{L}\p{N}]/gu, '').length;
+  const least = !field.matches('input,textarea') ? 0 : type === 'input' ? Math.max(1, size()) : Infinity;
+  setTimeout(() => field === filling && size() >= least && sendValue());
 }
 
 function onKey(hit: Element, event: KeyboardEvent): void {
@@ -144,14 +147,39 @@ function onKey(hit: Element, event: KeyboardEvent): void {
   )
     return;
   if (hit.matches('select') || (field && !field.matches('input') && name.startsWith('Arrow'))) return;
+  if (choosesBy(key, hit, event)) return;
   const element = field ?? hit;
   if (field && !field.matches('input,textarea')) sendValue();
   const isAimed = element !== last && controlRole(element) !== undefined;
   const [step, before] = [{ action: 'press', key, ...(isAimed && describe(element)) } as const, snapshot()];
-  // In a field of several lines Enter is typing, unless the page takes it for itself.
-  if (field && !field.matches('input') && name === 'Enter' && !isShortcut)
-    setTimeout(() => event.defaultPrevented && report(element, step, before));
-  else report(element, step, before);
+  // In a field of several lines Enter is typing, unless the page takes it for something other than a new line.
+  if (field && !field.matches('input') && name === 'Enter' && !isShortcut) {
+    const parts = elementsIn(field).length;
+    const hasGrown = (): boolean => elementsIn(field).length > parts && contentOf(field) !== '';
+    setTimeout(() => event.defaultPrevented && !hasGrown() && report(element, step, before));
+  } else report(element, step, before);
+}
+
+/** In another run the same keys would choose another item of a list, so it is recorded as a click on its words. */
+function choosesBy(key: string, hit: Element, event: KeyboardEvent): boolean {
+  const offered = offeredBy(hit);
+  if (/^Arrow(?:Up|Down)$/.test(key))
+    return Boolean(offered) || (isEditable(hit) && hit.ariaExpanded === 'true');
+  if (!offered || !(key === 'Enter' || (key === 'Tab' && isEditable(hit)))) return false;
+  const [click, words, before] = [
+    { action: 'click', ...describe(offered) } as const,
+    faceOf(offered),
+    snapshot(),
+  ];
+  if (key === 'Enter') report(offered, click, before);
+  // Some lists take their marked item as they are left, and others keep what was typed.
+  else
+    setTimeout(() =>
+      event.defaultPrevented || contentOf(hit) === words
+        ? report(offered, click, before)
+        : report(hit, { action: 'press', key }, before),
+    );
+  return true;
 }
 
 /** A form that saves may have a search field too, as in a list that the page draws. Its button tells them apart. */
