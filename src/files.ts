@@ -205,6 +205,8 @@ export function obstacleTo(path: string): [reason: string, hint: string] | undef
 /** Gives a failed call to the file system its cause and next step. Any other error is returned as it is. */
 export function explainFileError(error: unknown): unknown {
   const { syscall, path, code } = (error ?? {}) as NodeJS.ErrnoException;
+  if (syscall === 'uv_cwd')
+    return new ShadowError('INPUT_UNREADABLE', 'the current folder no longer exists', 'change to another');
   if (path === undefined || syscall === undefined || syscall.startsWith('spawn')) return error;
   const isWrite =
     /^(mk|rm|rename|unlink|link|copy|chmod)/.test(syscall) || /^E(NOSPC|ROFS|DQUOT)$/.test(`${code}`);

@@ -1,5 +1,6 @@
 import { CommanderError, InvalidArgumentError, Command as Program } from 'commander';
 import { messageOf, ShadowError } from '../error.ts';
+import { explainFileError } from '../files.ts';
 import { Context } from '../operations/context.ts';
 import { bindOperations } from '../operations/index.ts';
 import { checkOutput } from '../operations/output.ts';
@@ -119,7 +120,7 @@ export async function runCommand(): Promise<boolean> {
     await program.parseAsync(process.argv.length > 2 ? process.argv : [...process.argv, '--help']);
     return true;
   } catch (error) {
-    report(error);
+    report(explainFileError(error));
     return false;
   }
 }

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
@@ -6,7 +7,7 @@ import { COMMANDS } from '../../src/cli/commands.ts';
 import { shadowHome } from '../../src/home.ts';
 import { claudeSession } from '../support/claude-lines.ts';
 import { describeWithData, testData } from '../support/needs.ts';
-import { newUser, ROOT } from '../support/shadow.ts';
+import { CLI, newUser, ROOT } from '../support/shadow.ts';
 
 const user = newUser();
 const at = (name) => join(user.folder, name);
@@ -182,4 +183,15 @@ test('verify takes the id of a session, and fails it once it is changed', () => 
   expect(owner.run('verify', '6599').stdout).toMatch(/Session verified.*Session +6599/s);
   owner.tamper("UPDATE payloads SET text = text || ' '");
   expect(owner.run('verify', '6599')).toMatchObject({ status: 1, stderr: expect.stringContaining('failed') });
+});
+
+test('a command in a folder that was removed says so', () => {
+  const script = '/bin/mkdir gone && cd gone && /bin/rmdir ../gone && exec "$@"';
+  const args = ['-c', script, 'sh', process.execPath, CLI, 'status'];
+  const { status, stderr } = spawnSync('/bin/sh', args, {
+    cwd: user.folder,
+    env: user.env,
+    encoding: 'utf8',
+  });
+  expect([status, stderr]).toEqual([3, expect.stringContaining('the current folder no longer exists')]);
 });
