@@ -20,12 +20,15 @@ export class Budget {
   readonly turns = new Turns(MAX_BODY, MAX_WAIT_MS);
   /** The bytes that no turn covers. */
   loose = 0;
-  /** How to end each request whose client is slow, the oldest first. */
+  /** How to end each request whose client is slow. */
   readonly slow = new Map<Share, () => void>();
 
   /** False if there is too little, even without the slow. */
   makeRoom(): boolean {
-    for (const [share, drop] of this.slow) {
+    if (this.loose <= FULL) return true;
+    // The stalled go first, then those who lose least. Were it the oldest, slow clients that retry would never finish.
+    const worth = (share: Share): number => (share.isStalled ? 0 : share.size);
+    for (const [share, drop] of [...this.slow].sort(([one], [other]) => worth(one) - worth(other))) {
       if (this.loose <= FULL) break;
       if (share.size <= SMALL_BODY) continue;
       drop();
@@ -42,6 +45,7 @@ export class Share {
   #endTurn: (() => void) | undefined;
   #timer: NodeJS.Timeout | undefined;
   #drop: (() => void) | undefined;
+  #grewAt = 0;
 
   /** `expected` is the most that the body can come to. */
   constructor(
@@ -52,9 +56,14 @@ export class Share {
     finished(outgoing, () => this.close());
   }
 
+  get isStalled(): boolean {
+    return performance.now() - this.#grewAt > PATIENCE_MS / 2;
+  }
+
   /** If it returns a promise, read no more until that resolves. It rejects if the request is to be refused. */
   grow(bytes: number): Promise<void> | undefined {
     this.size += bytes;
+    this.#grewAt = performance.now();
     if (this.#state === 'turn' || this.#state === 'closed') return undefined;
     this.budget.loose += bytes;
     if (!this.budget.makeRoom() && this.size > SMALL_BODY) return Promise.reject(overloaded());
@@ -97,7 +106,7 @@ export class Share {
           this.#endTurn = end;
         });
       };
-      this.budget.turns.take(this.expected, hold).catch(refuse);
+      this.budget.turns.take(this.expected, hold, () => this.size).catch(refuse);
     });
   }
 

@@ -14,8 +14,12 @@ export class Turns {
     private readonly maxWait = MAX_WAIT_MS,
   ) {}
 
-  /** In the order of arrival. */
-  async take<Result>(bytes: number, work: () => Promise<Result>): Promise<Result> {
+  /** In the order of arrival. `used` is for work that may need less than it asked for. */
+  async take<Result>(
+    bytes: number,
+    work: () => Promise<Result>,
+    used = (): number => bytes,
+  ): Promise<Result> {
     const arrivedAt = performance.now();
     await new Promise<void>((start) => {
       this.#waiting.push({ bytes, start });
@@ -28,7 +32,7 @@ export class Turns {
       this.#working -= bytes;
       // After this one's answer has been sent, and other requests have been heard.
       setImmediate(() => {
-        tidyAfter(bytes);
+        tidyAfter(used());
         this.#admit();
       });
     }

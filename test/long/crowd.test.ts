@@ -62,3 +62,21 @@ test('a client that is slow goes on while there is room, and one that leaves fre
   expect((await slow.answer).status).toBe(200);
   expect((await server.post(EVENTS, padded)).status).toBe(200);
 });
+
+test('of slow clients that cannot all fit, the one that has sent most finishes', async () => {
+  const server = await start();
+  const [ahead, behind] = [0, 1].map(() => server.open('POST', EVENTS, { 'content-length': padded.length }));
+  const sent = new Map();
+  const send = async (request, bytes) => {
+    const from = sent.get(request) ?? 0;
+    sent.set(request, from + bytes);
+    await new Promise((resolve) => request.outgoing.write(padded.slice(from, from + bytes), resolve));
+  };
+  await send(ahead, 11_000_000);
+  await send(behind, 5_000_000);
+  for (let step = 0; step < 50; step++)
+    await Promise.all([send(ahead, 1000), send(behind, 1000), sleep(100)]);
+  await send(ahead, padded.length);
+  expect((await ahead.answer).status).toBe(200);
+  expect((await behind.answer).status).toBe(503);
+});
