@@ -1,5 +1,6 @@
 // A temporary checkout of one commit, which holds nothing else.
 import {
+  copyFileSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
@@ -43,19 +44,23 @@ function checkOut(root: string, commit: string, folder: string): void {
     // The files must be the commit's own, whatever `git replace` has put in its place.
     'core.useReplaceRefs=false',
   ].map((setting) => `--config=${setting}`);
+  const template = borrowingFrom(root, join(folder, 'template'));
   // A plain clone would lack `main`, and call the user's unpushed `main` by the name `origin/main`.
   git(root, [
     'clone',
     '-q',
     '--shared',
     '--mirror',
-    '--template=',
+    `--template=${template}`,
     ...settings,
     '--',
     root,
     join(folder, '.git'),
   ]);
+  rmSync(template, { recursive: true });
   git(folder, ['config', 'core.bare', 'false']);
+  // It is uncommitted work.
+  tryGit(folder, ['update-ref', '-d', 'refs/stash']);
   git(folder, ['checkout', '-q', '--detach', commit]);
   // Git leaves out the files that a partial clone never fetched, and still exits 0.
   const absent = git(folder, ['ls-files', '--deleted']);
@@ -70,10 +75,26 @@ function checkOut(root: string, commit: string, folder: string): void {
   copyExcludes(root, folder);
 }
 
+/** From a shallow clone Git copies objects in spite of `--shared`, and fails on any that a partial one lacks. */
+function borrowingFrom(root: string, template: string): string {
+  mkdirSync(join(template, 'objects', 'info'), { recursive: true });
+  const shallow = gitPath(root, 'shallow');
+  if (existsSync(shallow)) {
+    copyFileSync(shallow, join(template, 'shallow'));
+    writeFileSync(join(template, 'objects', 'info', 'alternates'), `${gitPath(root, 'objects')}\n`);
+  }
+  return template;
+}
+
+function gitPath(root: string, name: string): string {
+  return resolve(root, git(root, ['rev-parse', '--git-path', name]));
+}
+
 /** What the user's own clone ignores is ignored here too, as is what Python leaves beside any module that it imports. */
 function copyExcludes(root: string, folder: string): void {
-  const theirs = resolve(root, git(root, ['rev-parse', '--git-path', 'info/exclude']));
-  const ours = join(folder, '.git', 'info', 'exclude');
+  const named = tryGit(root, ['config', '--path', 'core.excludesFile']);
+  if (named) git(folder, ['config', 'core.excludesFile', resolve(root, named)]);
+  const [theirs, ours] = [gitPath(root, 'info/exclude'), gitPath(folder, 'info/exclude')];
   mkdirSync(dirname(ours), { recursive: true });
   writeFileSync(ours, `__pycache__/\n${existsSync(theirs) ? readFileSync(theirs, 'utf8') : ''}`);
 }
@@ -87,6 +108,7 @@ function checkOutSubmodules(root: string, folder: string): void {
     git(folder, ['config', `${name}.url`, join(root, path)]);
     git(folder, ['submodule', 'update', '-q', '--init', '--', path], { env: { GIT_ALLOW_PROTOCOL: 'file' } });
     checkOutSubmodules(join(root, path), join(folder, path));
+    if (existsSync(join(folder, path, '.git'))) copyExcludes(join(root, path), join(folder, path));
   }
 }
 

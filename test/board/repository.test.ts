@@ -225,3 +225,27 @@ test('the commit that a receipt names is the one that was tested, whatever `git 
   expect((await failure(project.finish('a001'))).code).toBe('PROOF_FAILED');
   expect((await project.finish('a002')).receipt).toMatchObject({ commit: real, tree });
 });
+
+test('a shallow, partial clone is proven without the files of its other branches', async () => {
+  const source = newProject(planOf(row('a001', 'cmd git log origin/other')));
+  source.git('config', 'uploadpack.allowFilter', 'true');
+  source.git('checkout', '-q', '-b', 'other');
+  source.commit({ unfetched: 'only here' });
+  const folder = scratch();
+  const options = ['--depth=1', '--no-single-branch', '--filter=blob:none', '--branch=main'];
+  git(folder, 'clone', '-q', ...options, `file://${source.root}`, 'shop');
+  const clone = checkout(join(folder, 'shop'));
+  clone.git('branch', '--unset-upstream');
+  expect((await clone.finish('a001')).receipt.row).toBe('~a001');
+});
+
+test("a proof may leave what the clone's own settings ignore, and caches in a submodule, and finds no stash", async () => {
+  const proof = "cmd sh -c 'mkdir lib/__pycache__ && touch lib/__pycache__/m.pyc out && ! git show stash'";
+  const project = newProject(planOf(row('a001', proof)));
+  project.git('-c', 'protocol.file.allow=always', 'submodule', '-q', 'add', newProject('').root, 'lib');
+  project.commit();
+  project.write({ '.git/ignored': 'out\n', unfinished: '' });
+  project.git('config', 'core.excludesFile', '.git/ignored');
+  project.git('stash', '-q', '-u');
+  expect((await project.finish('a001')).receipt.row).toBe('~a001');
+});
