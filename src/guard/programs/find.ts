@@ -11,7 +11,7 @@ const NARROWING =
 const BY_AGE_OR_SIZE = /^-(?:[acm](?:time|min)|size)$/;
 const XARGS_OPTIONS = '-a -d -E -I -J -L -n -P -s -j --arg-file --delimiter --max-args --max-procs --jobs';
 const FD_OPTIONS =
-  '-d -e -E -j -S -t --max-depth --extension --exclude --size --type --changed-before --changed-within';
+  '-c -d -e -E -j -S -t --color --min-depth --max-depth --exact-depth --extension --exclude --size --type --changed-before --changed-within --search-path --base-directory';
 
 export const finders: Rules = { find, 'fd fdfind': fd, 'xargs parallel': xargs };
 
@@ -45,7 +45,8 @@ function fd(call: Call): string {
     action < 0 ? call.args : call.args.slice(0, action),
     FD_OPTIONS,
   );
-  const [pattern = '', ...roots] = operands;
+  const [pattern = '', ...paths] = [...(operands.length > 0 ? operands : ['']), ...values('--search-path')];
+  const roots = paths.length > 0 ? paths : values('--base-directory');
   const isNarrowed =
     !/^(?:\.\*?|\*|\^)?$/.test(pattern) ||
     has('-e -S --extension --size --changed-before --changed-within') ||
