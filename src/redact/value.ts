@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../json.ts';
+import { isObject, type Json, type JsonObject } from '../json.ts';
 import { isSecretData } from './literals.ts';
 import { isDescriptive, type Secrecy, secrecyOf } from './names.ts';
 import { looksGenerated } from './randomness.ts';
@@ -59,13 +59,15 @@ export function redactorOf(redactText: (text: string) => string): Redactor {
     return true;
   }
 
-  function visitObject(object: JsonObject, outer: Secrecy | undefined): JsonObject {
+  function visitObject(object: JsonObject, outer: Secrecy | undefined, each?: Secrecy): JsonObject {
     let copy: JsonObject | undefined;
     let hasSecretName = false;
     for (const name in object) {
       const value = object[name] as Json;
       const isPlain = isPlainName(name);
-      const redacted = visit(value, secrecyOfMember(object, name, outer, isPlain));
+      const redacted = isDataOfSecret(object, name, value)
+        ? visitObject(value, undefined, 'secret')
+        : visit(value, each ?? secrecyOfMember(object, name, outer, isPlain));
       hasSecretName ||= !isPlain && redactText(name) !== name;
       if (redacted === value) continue;
       // Spreading makes `__proto__` an own member of the copy, so assigning to it sets no prototype.
@@ -122,6 +124,11 @@ function secrecyOfMember(
   if (name.length <= 2 && 'kty' in object && /^(?:[dpqk]|d[pq]|qi)$/.test(name)) return 'secret';
   if (!outer || outer === 'faint' || isDescriptive(name)) return undefined;
   return outer === 'secret' ? outer : 'possible';
+}
+
+/** In Kubernetes. */
+function isDataOfSecret(object: JsonObject, name: string, value: Json): value is JsonObject {
+  return (name === 'data' || name === 'stringData') && object.kind === 'Secret' && isObject(value);
 }
 
 /** What a browser tool is told to type, and where. */

@@ -287,6 +287,14 @@ Remember password=«made-up-value-0123456789»`),
     'apiVersion: v1\nkind: Secret\ndata:\n  dsn: {{ .Values.dsn }}\n  host: «ZGI=»\n---\ndata:\n  mode: fast',
     '{\n  "apiVersion": "v1",\n  "data": {\n    "dsn": "«YW5u»",\n    "host": "«ZGI=»"\n  },\n  "kind": "Secret"\n}',
     '{"apiVersion":"v1","data":{"dsn":"«YW5u»"},"kind":"Secret","metadata":{"name":"db"}}',
+    'apiVersion: v1\nkind: Secret\nmetadata:\n  ownerReferences:\n  - apiVersion: v1\n    kind: Pod\ndata:\n  dsn: «YW5u»',
+    'apiVersion: v1\nkind: Secret\nstringData:\n  config: |\n    apiVersion: «v1»\n  dsn: «YW5u»',
+    ' apiVersion: v1\n kind: Secret\n data:\n-  dsn: «YW5u»\n+  dsn: «ZGI=»\n   host: «ZGI=»',
+    'apiVersion: v1\nkind: Secret\ndata:\n{{- if .Values.db }}\n  dsn: «YW5u»\n{{- end }}',
+    'apiVersion: v1\nkind: Secret\ndata: «{dsn: YW5u}»',
+    '{"out":"apiVersion: v1\\nkind: Secret\\ndata:\\n  dsn: «YW5u»","exit":0}',
+    '[{"kind":"Secret","apiVersion":"v1","data":{"dsn":"«YW5u»"}},{"kind":"ConfigMap","data":{"mode":"fast"}}]',
+    '{"apiVersion":"v1","kind":"Secret","stringData":{"app":"«{\\"a\\":\\n1}»","dsn":"«YW5u»"}}',
   ],
   'the lines after a name': [
     `Here is the API key:\n\n«${R}»`,
@@ -352,6 +360,8 @@ me,«4242424242424242»,12/30`),
 };
 
 export const HARMLESS = [
+  'apiVersion: v1\nkind: Job\nspec:\n  from:\n    kind: Secret\n  data:\n    mode: fast',
+  "apply({\n  apiVersion: 'v1',\n  kind: 'Secret',\n});\nreply({\n  data: {\n    rows: all(),\n  },\n});",
   'apiVersion: v1\nkind: SecretStore\ndata:\n  mode: fast',
   'connect(\n  host, password,\n  retries, timeout\n)',
   'import {\n  generateSecret,\n  importPKCS8,\n}',

@@ -70,3 +70,11 @@ test('treats __proto__ as a member like any other', () => {
   const redacted = redact(JSON.parse('{"__proto__":{"password":"x"}}'));
   expect(JSON.stringify(redacted)).toBe('{"__proto__":{"password":"[REDACTED]"}}');
 });
+
+test("a Kubernetes Secret that is a tool's argument loses its values, and a ConfigMap keeps them", () => {
+  const manifest = (kind, value) => ({ apiVersion: 'v1', kind, data: { DATABASE_URL: value, user: value } });
+  expect(redact([manifest('Secret', 'YW5u'), manifest('ConfigMap', 'fast')])).toEqual([
+    manifest('Secret', '[REDACTED]'),
+    manifest('ConfigMap', 'fast'),
+  ]);
+});
