@@ -1,5 +1,6 @@
 // Finds lessons that say much the same. Texts that are alike nearly always share some of their
 // least or greatest term hashes (Broder's min-wise hashing), so only those that do are compared.
+import { fnv } from '../fnv.ts';
 
 /** The share of their terms that two lessons have in common, from which they are duplicates. */
 const ALIKE = 0.8;
@@ -14,7 +15,7 @@ const PAIRS = [
 const BUCKET = 8;
 
 export function hashesOf(terms: string[]): Int32Array {
-  return Int32Array.from(terms, hashOf).sort();
+  return Int32Array.from(terms, (term) => fnv(term)).sort();
 }
 
 /** For each lesson, an earlier one of its project that is like it, if there is one. */
@@ -23,7 +24,7 @@ export function twinsOf<Each extends { project: string; hashes: Int32Array }>(
 ): (Each | undefined)[] {
   // A mark is a bucket and a lesson's place in one number, so a sort puts each bucket together, oldest first.
   const marks = new Float64Array(PAIRS.length * lessons.length);
-  const salts = new Map([...new Set(lessons.map(({ project }) => project))].map((id) => [id, hashOf(id)]));
+  const salts = new Map([...new Set(lessons.map(({ project }) => project))].map((id) => [id, fnv(id)]));
   lessons.forEach(({ project, hashes }, at) => {
     PAIRS.forEach(([one, other], nth) => {
       const bucket = (salts.get(project) ?? 0) ^ (hashes.at(one) ?? 0) ^ Math.imul(hashes.at(other) ?? 0, 31);
@@ -56,11 +57,4 @@ function isAlike(one: Int32Array, other: Int32Array): boolean {
     if (order !== 0) spare--;
   }
   return spare >= one.length - i + other.length - j;
-}
-
-/** FNV-1a. */
-function hashOf(text: string): number {
-  let hash = 0x811c9dc5;
-  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
-  return hash;
 }

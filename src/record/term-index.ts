@@ -1,4 +1,5 @@
 // An index from terms to the events of agent sessions, in an FTS5 table that keeps neither text nor positions.
+import { fnv } from '../fnv.ts';
 import type { Json } from '../json.ts';
 import { scrubSeparators } from '../ledger/erasure/term-separators.ts';
 import { dataOf } from '../ledger/events.ts';
@@ -50,11 +51,7 @@ function rowOf(at: string, leaf: number): number {
 export function tag(kind: string, text: string | number): string {
   // FNV-1a, twice over with different primes, for 48 bits.
   const whole = String(text);
-  let [low, high] = [0x811c9dc5, 0x811c9dc5];
-  for (let i = 0; i < whole.length; i++) {
-    low = Math.imul(low ^ whole.charCodeAt(i), 0x01000193);
-    high = Math.imul(high ^ whole.charCodeAt(i), 0x5bd1e995);
-  }
+  const [low, high] = [fnv(whole), fnv(whole, 0, whole.length, 0x5bd1e995)];
   return `§${kind}${(low >>> 8).toString(36)}${(high >>> 8).toString(36)}`;
 }
 

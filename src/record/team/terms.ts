@@ -1,4 +1,5 @@
 // An event's words, as the team's search compares them and as its index holds them.
+import { fnv } from '../../fnv.ts';
 import { asString, parseObject } from '../../json.ts';
 import { dataOf, type StoredEvent } from '../../ledger/events.ts';
 import { type Demand, termsOf } from '../../words.ts';
@@ -62,7 +63,5 @@ function eachTerm(event: Worded, visit: (text: string, from: number, to: number)
 
 /** GIN never removes a key, so it is given 30 bits of FNV-1a, and never a word that might have to be erased. */
 function hashOf(text: string, from: number, to: number): number {
-  let hash = 0x811c9dc5;
-  for (let at = from; at < to; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return hash >>> 2;
+  return fnv(text, from, to) >>> 2;
 }
