@@ -3,7 +3,7 @@ import { ShadowError } from '../error.ts';
 import { toPlainJson } from '../ledger/capture.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Redactor } from '../redact/index.ts';
-import type { Written } from './lesson.ts';
+import type { Lesson, Written } from './lesson.ts';
 import type { Project } from './project.ts';
 import type { Source } from './sources/source.ts';
 
@@ -61,7 +61,11 @@ export function spellingOf(content: string): string {
   );
 }
 
-/** Of two texts with one digest. One that was erased is empty, and may have been spelt in any way. */
-export function isSpeltAlike(one: string, other: string): boolean {
-  return one === '' || other === '' || spellingOf(one) === spellingOf(other);
+/** Of two texts with one digest. A `stored` one that was erased is empty, and may have been spelt in any way. */
+export function isSpeltAlike(stored: string, given: string): boolean {
+  return stored === '' || spellingOf(stored) === spellingOf(given);
+}
+
+export function hasText(ledger: Ledger, { digest, content }: Lesson, text: string): boolean {
+  return digest === digestOf(ledger, text) && isSpeltAlike(content, text);
 }

@@ -13,6 +13,8 @@ const DISTINCTIVE = 12;
 const EXCERPT = 40;
 const SHORT_ID = /(?<![0-9a-f])[0-9a-f]{8}(?![0-9a-f])/g;
 const WORD = /[\p{L}\p{N}]+/gu;
+const IS_RENEWAL = `id = ? AND digest = ? AND NOT EXISTS (
+  SELECT 1 FROM events WHERE events.leaf = lessons.leaf AND extensions ->> 'respelt')`;
 
 export interface Copies {
   /** The lesson's own, and those of its versions, drafts and shares with the same text. */
@@ -60,7 +62,7 @@ export function findCopies(ledger: Ledger, lesson: Lesson, projects: string[]): 
 export function findQuotes(ledger: Ledger, lessons: Lesson[]): number[] {
   const versions = [...lessons];
   for (const { supersededBy, digest } of versions)
-    versions.push(...selectLessons(ledger, 'id = ? AND digest = ?', supersededBy, digest));
+    versions.push(...selectLessons(ledger, IS_RENEWAL, supersededBy, digest));
   const leaves = versions.map(({ leaf }) => leaf);
   const byId = new Map(
     versions.filter(({ content }) => content).map((lesson) => [shortId(lesson.id), lesson]),

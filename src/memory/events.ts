@@ -13,6 +13,8 @@ export interface Facts {
     importance: number;
     warning?: true;
     supersedes?: string;
+    /** Its `text` is that of the lesson that it supersedes, but it says something else, as with `-D` for `-d`. */
+    respelt?: true;
     draft?: string;
     uses?: number;
     received?: { share: string; author: string; own?: true };

@@ -86,6 +86,7 @@ function addLesson(ledger: Ledger, event: StoredEvent, facts: Common & Facts['re
   if (!supersedes) return;
   end(ledger, supersedes, 'superseded');
   ledger.sql('UPDATE lessons SET superseded_by = ? WHERE id = ?').run(lesson, supersedes);
+  if (facts.respelt) return;
   // The same words with fresh sources keep their witnesses.
   ledger
     .sql(`

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Writer } from '../ledger/writer.ts';
 import type { Caller } from './caller.ts';
-import { digestOf, isSpeltAlike } from './compose.ts';
+import { digestOf, hasText, isSpeltAlike } from './compose.ts';
 import { appendMemory, type Facts } from './events.ts';
 import { findCurrent, type Lesson, selectLessons, type Written } from './lesson.ts';
 import { ANYONE } from './lessons-index.ts';
@@ -84,7 +84,9 @@ export function addLesson(
   const { written, project, by, importance = 0.5, supersedes, draft } = entry;
   const text = digestOf(writer.ledger, written.content);
   const warning = WARNING.test(written.category ?? '') || undefined;
-  const facts = { lesson: id, text, importance, warning, supersedes, draft, uses, received };
+  const [old] = supersedes ? selectLessons(writer.ledger, 'id = ? AND digest = ?', supersedes, text) : [];
+  const respelt = (old && !isSpeltAlike(old.content, written.content)) || undefined;
+  const facts = { lesson: id, text, importance, warning, supersedes, respelt, draft, uses, received };
   appendMemory(writer, 'remember', { project: project.id, by, facts, data: written, at });
   return id;
 }
@@ -92,8 +94,7 @@ export function addLesson(
 /** The new lesson stays in the old one's project, and keeps what its writer did not give anew. */
 function replace(writer: Writer, old: Lesson, entry: Entry, isWitness = false): Remembered {
   const { written, project, importance = old.importance } = entry;
-  const isSame =
-    digestOf(writer.ledger, written.content) === old.digest && isSpeltAlike(written.content, old.content);
+  const isSame = hasText(writer.ledger, old, written.content);
   const isHere = project.ids.includes(old.projectId);
   const id = addLesson(writer, {
     ...entry,

@@ -37,12 +37,20 @@ const AFFIX = /(?<=...)(?:[аеиоуыэюяьіє][вгмх]?|[αεηιουω]
 /** In order, with repeats. */
 export function stemsOf(text: string): string[] {
   const words =
-    termsOf(text)
+    termsOf(unbroken(text))
       .toLowerCase()
       .match(/[a-z0-9\x80-\uffff]+/g) ?? [];
   return words
     .filter((word) => !STOP_WORDS.has(word))
     .map((word) => (word.length > LONGEST_TERM ? word.slice(0, LONGEST_TERM).toWellFormed() : stemOf(word)));
+}
+
+/** A soft hyphen parts nothing. For Persian's non-joiner people type a space or nothing, so both forms count. */
+function unbroken(text: string): string {
+  if (!/[\u00ad\u200c]/.test(text)) return text;
+  return text
+    .replaceAll('\u00ad', '')
+    .replace(/\S+/g, (word) => (word.includes('\u200c') ? `${word} ${word.replaceAll('\u200c', '')}` : word));
 }
 
 function stemOf(word: string): string {
@@ -54,7 +62,7 @@ function stemOf(word: string): string {
 /** A query's terms, each with its share. One long name has many terms, and must not outweigh all the other words. */
 export function termsAskedIn(query: string): Map<string, number> {
   const shares = new Map<string, number>();
-  for (const word of wordsOf(query)) {
+  for (const word of wordsOf(unbroken(query))) {
     const stems = new Set(stemsOf(word));
     for (const stem of stems) shares.set(stem, Math.max(shares.get(stem) ?? 0, 1 / Math.cbrt(stems.size)));
   }

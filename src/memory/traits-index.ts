@@ -14,7 +14,7 @@ let filler: Set<string> | undefined;
 
 export const traitsIndex: Index = {
   name: 'lesson_traits',
-  version: 3,
+  version: 4,
   kind: 'memory',
   isAudited: true,
   // `basis` is the folder and the sources, as JSON.

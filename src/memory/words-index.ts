@@ -10,7 +10,7 @@ import { stemsOf } from './terms.ts';
 
 export const wordsIndex: Index = {
   name: 'lesson_words',
-  version: 4,
+  version: 5,
   kind: 'memory',
   isAudited: false,
   tables: {

@@ -137,6 +137,18 @@ test.each([
   expect(await found('clean')).toEqual([other]);
 });
 
+test('a lesson that corrects the case of an option inherits no witnesses, and is not forgotten with it', async () => {
+  const { remember, recall, shadow } = newMemory();
+  const { id } = await remember('Clean up with git branch -d', { agent: 'codex' });
+  await remember('Clean up with git branch -d', { agent: 'cursor' });
+  await remember('Clean up with git branch -D', { agent: 'codex', supersedes: id });
+  await shadow.forget({ id });
+  await shadow.forget({ id });
+  expect(await recall('clean')).toMatchObject([
+    { content: 'Clean up with git branch -D', corroboratedBy: [] },
+  ]);
+});
+
 test('a briefing that is saved back fifty times adds nothing', async () => {
   const { remember, recall, brief } = newMemory();
   await remember('Run migrations first,\nthen seed', { agent: 'codex', sources: ['cart.js'] });
@@ -199,6 +211,8 @@ test('a word is found in another case, and as people type it', async () => {
     'انسخ البيانات احتياطيًا': ['بيانات', 'احتياطيا'],
     'کلید در پورت ۹۰۹۰ است': ['كليد', '9090', '٩٠٩٠'],
     'बैकअप ज़रूर लें': ['जरूर'],
+    'Die Daten\u00adbank': ['Datenbank', 'Da\u00adtenbank'],
+    'نرم\u200cافزار': ['نرمافزار', 'افزار'],
     'Die Größe der Straße': ['grosse', 'STRASSE'],
     'Işık kapalı, đường dẫn, Łódź': ['isik', 'duong', 'lodz'],
   };

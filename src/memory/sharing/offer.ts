@@ -5,44 +5,65 @@ import type { Ledger } from '../../ledger/ledger.ts';
 import type { SqlValue } from '../../ledger/sqlite.ts';
 import type { Writer } from '../../ledger/writer.ts';
 import { PERSON } from '../caller.ts';
+import { isSpeltAlike } from '../compose.ts';
 import { appendMemory, type Facts } from '../events.ts';
-import { type Lesson, selectLessons } from '../lesson.ts';
+import { countLessons, type Lesson, selectLessons } from '../lesson.ts';
 import type { Project } from '../project.ts';
 import { portableSources } from '../sources/portable.ts';
 import type { Share } from './shares-index.ts';
 
 const TEAM = 'shared-with';
 const ITS_SHARES = 'SELECT 1 FROM shares WHERE lesson = lessons.id';
-/** Saving the words of a received lesson, as to give it sources, must not send it back. */
-const IS_OWN = `NOT EXISTS (
-  SELECT 1 FROM lessons AS twin JOIN shares ON lesson = twin.id
-  WHERE twin.digest = lessons.digest AND twin.project = lessons.project AND author NOT NULL AND twin.leaf <= lessons.leaf)`;
-const IS_DUE = `leaf >= ? AND NOT EXISTS (${ITS_SHARES}) AND (
-  (project IN shared_projects AND ${IS_OWN}) OR EXISTS (
-    SELECT 1 FROM shares WHERE lesson = supersedes AND author IS NULL AND told IN ('current', 'superseded')))`;
+const REPLACES_SHARED = `EXISTS (
+  SELECT 1 FROM shares WHERE lesson = supersedes AND author IS NULL AND told IN ('current', 'superseded'))`;
+const IS_UNSHARED = `leaf >= ? AND NOT EXISTS (${ITS_SHARES})`;
 
 /** Shares the lessons, from that leaf on, that are in a shared project or replace a shared lesson. */
 export function shareDue(writer: Writer, from: number, here?: Project): string[] {
-  return shareWhere(writer, here, IS_DUE, from);
+  const { ledger } = writer;
+  const due = currentWhere(
+    ledger,
+    `${IS_UNSHARED} AND (project IN shared_projects OR ${REPLACES_SHARED})`,
+    from,
+  );
+  const mayGo = (lesson: Lesson): boolean =>
+    isOwn(ledger, lesson) || countLessons(ledger, `id = ? AND ${REPLACES_SHARED}`, lesson.id) > 0;
+  return offer(writer, here, due.filter(mayGo));
 }
 
 /** Empty if it is shared already. */
 export function shareLesson(writer: Writer, here: Project, id: string): string[] {
-  return shareWhere(writer, here, `id = ? AND NOT EXISTS (${ITS_SHARES} AND told = 'current')`, id);
+  const where = `id = ? AND NOT EXISTS (${ITS_SHARES} AND told = 'current')`;
+  return offer(writer, here, currentWhere(writer.ledger, where, id));
 }
 
 /** Its lessons until now and from now on, but for those that were kept back one by one. */
 export function shareProject(writer: Writer, here: Project): string[] {
   appendMemory(writer, 'sharing', { project: here.id, by: PERSON, facts: { on: true } });
-  const where = `project IN (SELECT value FROM json_each(?)) AND ${IS_OWN}
+  const where = `project IN (SELECT value FROM json_each(?))
     AND NOT EXISTS (${ITS_SHARES} AND told IN ('current', 'private'))`;
-  return shareWhere(writer, here, where, JSON.stringify(here.ids));
+  const lessons = currentWhere(writer.ledger, where, JSON.stringify(here.ids));
+  return offer(
+    writer,
+    here,
+    lessons.filter((lesson) => isOwn(writer.ledger, lesson)),
+  );
 }
 
-function shareWhere(writer: Writer, here: Project | undefined, where: string, value: SqlValue): string[] {
+function currentWhere(ledger: Ledger, where: string, value: SqlValue): Lesson[] {
+  return [...selectLessons(ledger, `state = 'current' AND ${where} ORDER BY leaf`, value)];
+}
+
+/** Saving the words of a received lesson, as to give it sources, must not send it back. */
+function isOwn(ledger: Ledger, { digest, projectId, leaf, content }: Lesson): boolean {
+  const received = `digest = ? AND project = ? AND leaf <= ? AND EXISTS (${ITS_SHARES} AND author NOT NULL)`;
+  const twins = [...selectLessons(ledger, received, digest, projectId, leaf)];
+  return !twins.some((twin) => isSpeltAlike(twin.content, content));
+}
+
+function offer(writer: Writer, here: Project | undefined, lessons: Lesson[]): string[] {
   const { ledger } = writer;
   const portable = portableSources(ledger.digest);
-  const lessons = [...selectLessons(ledger, `state = 'current' AND ${where} ORDER BY leaf`, value)];
   for (const lesson of lessons) {
     const { id, content, category, tags, sources, importance, createdAt, agent } = lesson;
     const home = here?.ids.includes(lesson.projectId) ? here : { id: lesson.projectId, root: lesson.folder };

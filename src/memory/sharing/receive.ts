@@ -8,7 +8,7 @@ import type { Writer } from '../../ledger/writer.ts';
 import { nameBelow } from '../../paths.ts';
 import type { Redactor } from '../../redact/index.ts';
 import { agentName } from '../caller.ts';
-import { compose, digestOf, LIMITS } from '../compose.ts';
+import { compose, hasText, LIMITS } from '../compose.ts';
 import { findQuotes } from '../copies.ts';
 import { appendMemory } from '../events.ts';
 import { countLessons, type Lesson, selectLessons, shortId } from '../lesson.ts';
@@ -127,7 +127,7 @@ function take(
   };
   const old = findShare(ledger, replaces);
   // New sources do not bring back what was withdrawn here.
-  if (old && old.state !== 'current' && old.digest === digestOf(ledger, written.content)) return false;
+  if (old && old.state !== 'current' && hasText(ledger, old, written.content)) return false;
   const isFree = UUID.test(lesson) && countLessons(ledger, 'id = ?', lesson) === 0;
   const entry = {
     written,

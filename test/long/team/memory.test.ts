@@ -140,6 +140,17 @@ describeTeam('team memory', (team) => {
     expect(await ben.all()).toEqual([]);
   });
 
+  test("a lesson that differs from a received one in an option's case is shared, and outlives it", async () => {
+    const [ana, ben] = await threeMachines();
+    const id = await ana.share('Clean up with git branch -d');
+    await syncAll(ana, ben);
+    await ben.shadow.share({ project: true, projectDir: ben.root });
+    await ben.remember('Clean up with git branch -D', { supersedes: id });
+    await ana.shadow.forget({ id });
+    await syncAll(ana, ben, ana);
+    for (const machine of [ana, ben]) expect(await machine.all()).toEqual(['Clean up with git branch -D']);
+  });
+
   test('superseding and retracting travel, across a rotation of the key', async () => {
     const [ana, ben, cho] = await threeMachines();
     const [old, wrong] = [await ana.share('Use port 3000'), await ana.share('Skip the tests')];
