@@ -13,6 +13,8 @@ const SMALL_BODY = 64 * 1024;
 const [CROWDED, FULL] = [4 * MIB, MAX_BODY];
 /** For how long a client that is sending its body, or reading its answer, may keep others waiting. */
 const PATIENCE_MS = 2000;
+/** One that has sent nothing for this long keeps nobody waiting. */
+const SILENCE_MS = 100;
 /** Half of the time in which a request must have arrived. */
 const MAX_WAIT_MS = 30_000;
 
@@ -80,11 +82,7 @@ export class Share {
     this.budget.slow.delete(this);
     this.#drop = drop;
     if (!drop || this.#state === 'closed') return;
-    this.#timer = setTimeout(() => {
-      this.budget.slow.set(this, drop);
-      if (this.#state === 'turn') this.#become('lapsed');
-      this.budget.makeRoom();
-    }, PATIENCE_MS).unref();
+    this.#timer = setTimeout(() => this.#lapse(drop), PATIENCE_MS).unref();
   }
 
   close(): void {
@@ -102,12 +100,30 @@ export class Share {
         if (this.#state !== 'waiting') return;
         this.#become('turn');
         this.awaitClient(this.#drop);
+        const watch = this.#watchForSilence();
         await new Promise<void>((end) => {
           this.#endTurn = end;
         });
+        clearInterval(watch);
       };
       this.budget.turns.take(this.expected, hold, () => this.size).catch(refuse);
     });
+  }
+
+  /** By ticks and not by the clock, since a busy server has not looked at the socket. */
+  #watchForSilence(): NodeJS.Timeout {
+    const drop = this.#drop;
+    let seen = 0;
+    return setInterval(() => {
+      if (drop && drop === this.#drop && this.size === seen) this.#lapse(drop);
+      seen = this.size;
+    }, SILENCE_MS).unref();
+  }
+
+  #lapse(drop: () => void): void {
+    this.budget.slow.set(this, drop);
+    if (this.#state === 'turn') this.#become('lapsed');
+    this.budget.makeRoom();
   }
 
   #become(state: 'waiting' | 'turn' | 'lapsed' | 'closed'): void {

@@ -80,3 +80,16 @@ test('of slow clients that cannot all fit, the one that has sent most finishes',
   expect((await ahead.answer).status).toBe(200);
   expect((await behind.answer).status).toBe(503);
 });
+
+test('uploads that fall silent together, as when a network drops, make nobody wait until refused', async () => {
+  const server = await start();
+  const refused = [];
+  for (let client = 0; client < 30; client++) {
+    const { outgoing, answer } = server.open('POST', EVENTS, { 'content-length': padded.length });
+    answer.then(({ status }) => refused.push(status)).catch(() => 'the server was stopped');
+    outgoing.write(padded.slice(0, 500_000));
+  }
+  await sleep(500);
+  const { status } = await server.post(EVENTS, padded.slice(0, 200_000));
+  expect([status, refused]).toEqual([200, []]);
+});
