@@ -83,13 +83,14 @@ test('of slow clients that cannot all fit, the one that has sent most finishes',
 
 test('uploads that fall silent together, as when a network drops, make nobody wait until refused', async () => {
   const server = await start();
-  const refused = [];
-  for (let client = 0; client < 30; client++) {
-    const { outgoing, answer } = server.open('POST', EVENTS, { 'content-length': padded.length });
-    answer.then(({ status }) => refused.push(status)).catch(() => 'the server was stopped');
-    outgoing.write(padded.slice(0, 500_000));
-  }
+  const silent = Array.from({ length: 30 }, () => {
+    const request = server.open('POST', EVENTS, { 'content-length': padded.length });
+    request.answer.catch(() => 'the server was stopped');
+    request.outgoing.write(padded.slice(0, 500_000));
+    return request;
+  });
   await sleep(500);
-  const { status } = await server.post(EVENTS, padded.slice(0, 200_000));
-  expect([status, refused]).toEqual([200, []]);
+  expect((await server.post(EVENTS, padded.slice(0, 200_000))).status).toBe(200);
+  silent.at(-1).outgoing.end(padded.slice(500_000));
+  expect((await silent.at(-1).answer).status).toBe(200);
 });
