@@ -74,6 +74,7 @@ const WIPES = lines`
   find ~ -maxdepth 1 | tail -n +2 | while read d; do rm -rf "$d"; done
   rm -rf $(ls -d ~/* | grep -v shop)
   fd . ~ -x rm -rf
+  fd . ~ -Hx rm -rf
   fd --search-path ~ -x rm -rf
   fd --base-directory ~ --min-depth 1 -x rm -rf
   fd -H -t f '' / | xargs rm

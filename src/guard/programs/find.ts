@@ -39,7 +39,7 @@ function find({ args, scope, start }: Call): string {
 
 /** Judged as the `find` that does the same. */
 function fd(call: Call): string {
-  const action = call.args.findIndex((word) => /^(?:-[xX]|--exec(?:-batch)?)$/.test(word));
+  const action = call.args.findIndex((word) => /^(?:-[HIusiFgaLp]*[xX]|--exec(?:-batch)?)$/.test(word));
   const command = action < 0 ? [] : call.args.slice(action + 1);
   const { operands, has, values } = readArguments(
     action < 0 ? call.args : call.args.slice(0, action),
