@@ -14,7 +14,8 @@ import { phrased } from '../../teach/agent/phrasing.ts';
 import { address } from '../../teach/agent/step.ts';
 import { synthesize } from '../../teach/agent/synthesize.ts';
 import { stepInWords } from '../../teach/agent/wording.ts';
-import { writeResponses } from '../../teach/gate/responses.ts';
+import { AGENT_FILE, keepEarlier, RECORDING_FILE } from '../../teach/earlier.ts';
+import { type Exchange, writeResponses } from '../../teach/gate/responses.ts';
 import { readFlow, replayFlow } from '../../teach/record/chrome-flow.ts';
 import { readRecording, stepsOf, writeRecording } from '../../teach/record/file.ts';
 import { recordingStream } from '../../teach/record/listing.ts';
@@ -27,7 +28,7 @@ import { operation } from '../operation.ts';
 
 const words = z.string().check(z.trim(), z.minLength(1), z.maxLength(2000));
 const path = z.string().check(z.minLength(1));
-const SAVING = { outcome: z.optional(words), output: z._default(path, 'recording.json') };
+const SAVING = { outcome: z.optional(words), output: z._default(path, RECORDING_FILE) };
 
 export interface Saved {
   /** Its events are in the ledger's stream `shadow/teach/recording/ID`. */
@@ -54,9 +55,15 @@ async function prepare(context: Context, output: string, input?: string): Promis
   return context.redactor();
 }
 
-async function save(context: Context, output: string, recording: Recording): Promise<Saved> {
+async function save(
+  context: Context,
+  output: string,
+  recording: Recording,
+  exchanges?: Exchange[],
+): Promise<Saved> {
   const [id, steps] = [randomUUID(), stepsOf(recording)];
-  writeRecording(output, recording);
+  keepEarlier(output, context.warn);
+  writeRecording(output, { ...recording, responses: exchanges && writeResponses(output, exchanges) });
   (await context.open()).write((writer) => {
     for (const { type, payload } of recording.events)
       appendOwn(writer, recordingStream(id), {
@@ -91,7 +98,7 @@ function saveTake(
       'do the task before ending',
     );
   const { recording, exchanges } = seal(site, take, redact);
-  return save(context, output, { ...recording, responses: writeResponses(output, exchanges) });
+  return save(context, output, recording, exchanges);
 }
 
 export const teachRecord = operation(
@@ -158,7 +165,7 @@ export const teachSynthesize = operation(
     outcome: z.optional(words),
     /** The id of a model to word the goal and the prompt. */
     model: z.optional(words),
-    output: z._default(path, 'agent.yaml'),
+    output: z._default(path, AGENT_FILE),
   }),
   async ({ output, model, ...input }, context) => {
     const redact = await prepare(context, output, input.recording);
@@ -172,6 +179,7 @@ export const teachSynthesize = operation(
       const file = relative(dirname(output), resolve(dirname(input.recording), responses.file));
       agent.responses = { ...responses, file };
     }
+    keepEarlier(output, context.warn);
     writeAgent(output, agent);
     return { path: output, agent, warnings };
   },

@@ -21,9 +21,12 @@ export interface Exchange {
   body: string;
 }
 
+export const responsesBeside = (recording: string): string =>
+  `${recording.replace(/\.json$/i, '')}.responses.json`;
+
 export function writeResponses(recording: string, exchanges: Exchange[]): ResponsesReference {
   const text = `[\n${exchanges.map((exchange) => JSON.stringify(exchange)).join(',\n')}\n]\n`;
-  const path = `${recording.replace(/\.json$/i, '')}.responses.json`;
+  const path = responsesBeside(recording);
   replaceFile(path, text);
   return { file: basename(path), sha256: hash('sha256', text) };
 }
