@@ -158,6 +158,16 @@ describeWithOpenSsl('shadow anchor', () => {
     });
   });
 
+  test("a file's own anchor is not lost to an export of the same default name", async () => {
+    const [user, tsa] = [userWithSession(), await authority.serve()];
+    await user.anchor('--tsa', tsa.url);
+    user.json('export', SESSION);
+    const [{ path }] = user.json('export', SESSION).bundles;
+    await user.anchor(path, '--tsa', tsa.url);
+    expect(user.run('export', SESSION).stderr).toContain('an anchor that would be lost');
+    expect(user.run('export', SESSION, '-o', path).status).toBe(0);
+  });
+
   test("timestamps anyone's bundle, but contacts no one for a broken one or without an address", async () => {
     const user = userWithSession();
     const { url, requests } = await authority.serve();

@@ -1,10 +1,12 @@
+import { existsSync } from 'node:fs';
 import { join, parse, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { ShadowError } from '../../error.ts';
 import { fingerprint } from '../../evidence/public-key.ts';
 import { type Ranges, toRanges } from '../../evidence/ranges.ts';
 import { EVIDENCE_CLOSE, EVIDENCE_OPEN, escapeForReport } from '../../evidence/report.ts';
-import { readText, replaceFile } from '../../files.ts';
+import { readInput, readText, replaceFile } from '../../files.ts';
+import { asObjects, parseObject } from '../../json.ts';
 import { discloseEvent } from '../../ledger/disclose.ts';
 import { type Contents, noteCopy } from '../../ledger/erasure/copies.ts';
 import { choose, type Selection } from '../../ledger/erasure/selection.ts';
@@ -49,6 +51,7 @@ export const exportSession = operation(
         path: session.streams.length > 1 ? join(dir, `${name}-${fileName(stream.name)}${ext}`) : path,
         ...prepare(ledger, stream, given),
       }));
+      if (output === undefined) for (const each of exports) refuseAnchored(each.path);
       const bundles = exports.map(({ text, contents, ...bundle }) => {
         replaceFile(bundle.path, html ? asReport(text) : text);
         noteCopy(context.home, bundle.path, contents, context.warn);
@@ -58,6 +61,15 @@ export const exportSession = operation(
     });
   },
 );
+
+/** What `anchor FILE` added is not in the ledger, and cannot be had again for that time. */
+function refuseAnchored(path: string): void {
+  if (!existsSync(path)) return;
+  const bytes = readInput(path);
+  const end = parseObject(`{${bytes.subarray(bytes.lastIndexOf('"external_anchors"'))}`);
+  if (asObjects(end?.external_anchors).some(({ kind }) => kind !== 'custom'))
+    throw new ShadowError('CONFLICT', `${path} holds an anchor that would be lost`, 'name the file with -o');
+}
 
 type Prepared = Omit<Export, 'parts'> & { withheld: number; contents: Contents };
 
