@@ -1,7 +1,7 @@
 // Putting a value in a field or a list, and telling whether it is still there.
 import type { Obstacle } from './aim.ts';
 import { contentOf } from './names.ts';
-import { keepsNumbers } from './numbers.ts';
+import { isSameAmount, keepsNumbers } from './numbers.ts';
 import { tidy, whole } from './phrases.ts';
 
 const MAX_OPTIONS = 20;
@@ -57,16 +57,22 @@ export function set(field: Element, value: string): void {
     field.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
 }
 
-/** A field may add separators of its own, as for a telephone number, but may not drop or change anything. */
+/** A field may add separators, a country's code or a currency, and change the case, but may not drop anything. */
 export function holds(field: Element, value: string): boolean {
   if (field instanceof HTMLSelectElement) {
     const chosen = optionsFor(value, field);
     return Array.from(field.options).every((option) => option.selected === chosen.includes(option));
   }
-  const content = tidy(contentOf(field));
-  const added = [...' ()-/'].filter((separator) => !value.includes(separator));
-  const kept = [...content].filter((character) => !added.includes(character)).join('');
-  return content === tidy(value) || kept === tidy(value);
+  const [content, typed] = [contentOf(field), value].map((text) => tidy(text).toUpperCase()) as [
+    string,
+    string,
+  ];
+  const without = (separators: string, text = content): string =>
+    [...text].filter((character) => !separators.includes(character) || typed.includes(character)).join('');
+  return (
+    [content, content.replace(/^\+\d{1,3} /, '')].some((text) => without(' ()-/', text) === typed) ||
+    (without(" ,.'’").includes(typed) && isSameAmount(content, typed))
+  );
 }
 
 /** Once it is left, a field may also respell its number or date, and change the case of its letters. */

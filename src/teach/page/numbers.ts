@@ -20,11 +20,14 @@ function amountsIn(text: string): number[] {
 
 const numbersIn = (text: string): number[] => (text.match(/\d+/g) ?? []).map(Number);
 
+export function isSameAmount(shown: string, typed: string): boolean {
+  return amountsIn(shown).some((amount) => amountsIn(typed).includes(amount));
+}
+
 export function keepsNumbers(shown: string, typed: string): boolean {
-  const [now, before] = [amountsIn(shown), amountsIn(typed)];
-  if (now.length > 0 && before.length > 0) return now.some((amount) => before.includes(amount));
   // One number may become several, as 1.5 does 1:30.
-  if (before.length > 0) return /\d/.test(shown);
+  if (amountsIn(typed).length > 0)
+    return amountsIn(shown).length > 0 ? isSameAmount(shown, typed) : /\d/.test(shown);
   const digits = (text: string): string => text.replace(/\D/g, '').replace(/^0+/, '');
   return digits(shown).endsWith(digits(typed).slice(-LOCAL_DIGITS)) || keepsParts(shown, typed);
 }

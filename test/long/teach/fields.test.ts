@@ -57,6 +57,30 @@ describeWithBrowser('a field', () => {
   });
 
   test.each([
+    ['value.toUpperCase()', { 'Acme Ltd': 'ACME LTD' }],
+    ["'+1 ' + value.slice(-7).replace(/.../, '($&) ')", { 5551234: '+1 (555) 1234', 45551234: undefined }],
+    [
+      "'$' + Number(value.replace(/\\D/g, '')).toLocaleString('en')",
+      { 1200: '$1,200', 1.234: undefined, '007': undefined },
+    ],
+  ])('that becomes %s as it is typed in may add to a value, but not drop from it', async (typing, sent) => {
+    const { run, fail, site } = await teach(
+      `<input id=f aria-label=Entry oninput="value = ${typing}">${SAVE}`,
+      async (page) => {
+        await page.fill('#f', '9876543');
+        await page.click('button');
+      },
+      { outcome: 'Saved' },
+    );
+    for (const [entry, shown] of Object.entries(sent)) {
+      const { reason } = await (shown ? run : fail)({ values: { entry } });
+      expect([reason, site.done]).toEqual(
+        shown ? [undefined, [shown]] : ['the field does not hold what was typed', []],
+      );
+    }
+  });
+
+  test.each([
     ['cleared', "''"],
     ['filled in', "'Ann Lee'"],
   ])('that searches may be %s as a result is clicked', async (_, left) => {
