@@ -51,6 +51,7 @@ function picksFrom(
   if (!/^(text|listitem)$/.test(target?.role ?? '')) return false;
   if (opener.action === 'type')
     return suggests(opener, name) && (offered.includes(name) || opener.effect?.hides !== undefined);
+  if (opener.target?.role === 'combobox' && offered.includes(name)) return true;
   const others = offered.filter((line) => line !== name);
   return (
     opener.action === 'click' &&

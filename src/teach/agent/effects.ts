@@ -77,8 +77,8 @@ export class Effects {
     const isPlain = !commits && !writes && !loads && !opens_tab && !downloads;
     if (isPlain && !isPick(step) && after?.action === 'click' && isPick(after)) return undefined;
     const closes = step.target?.role === 'option' || (hides && !shows);
-    if (isPlain && step.action === 'click' && isPick(step) && before?.action === 'type' && closes)
-      return { chooses: true };
+    const isListed = before?.action === 'type' || (before?.target?.role === 'combobox' && hides);
+    if (isPlain && step.action === 'click' && isPick(step) && isListed && closes) return { chooses: true };
     // A search may begin on a page that lists its answer already, and finding that row is the next step's check.
     if (!commits && !opens_tab && this.#isSoughtNext(step, came ?? went))
       return loads || writes ? { navigates: loads, writes: writes || undefined } : undefined;

@@ -5,15 +5,15 @@ import { closesBanner, coverOf, dismissCookieNotice } from './covers.ts';
 import { candidatesFor } from './describe.ts';
 import { type Baseline, baselineFor } from './effects.ts';
 import { isSet, misfit } from './fields.ts';
-import { changeIn, leaveFilled, noteFilled, takeFilled } from './filled.ts';
+import { changeIn, datesFilled, leaveFilled, noteFilled, takeFilled } from './filled.ts';
 import { find } from './find.ts';
 import { type List, type Listing, listing, turnerOf, type Way } from './lists.ts';
 import { NO_MATCH } from './messages.ts';
 import { isChecked, readingOf } from './names.ts';
-import { isMoving, type Point, pointOn, reaches } from './pointer.ts';
+import { isMoving, listUnder, type Point, pointOn, reaches } from './pointer.ts';
 import { isSecret } from './secrets.ts';
 import { closest, contains, focused } from './tree.ts';
-import { until } from './wait.ts';
+import { drawn, until } from './wait.ts';
 
 /** How long the exact role gets to appear, before a kindred one will do. */
 const GRACE_MS = 1000;
@@ -32,6 +32,8 @@ export interface Aimed {
   /** How the step's input gets in. Neither a list nor a date takes inserted text, so those are `set`. */
   by: 'mouse' | 'keys' | 'set' | 'file' | 'nothing' | 'skip';
   point?: Point;
+  /** The press takes the focus from a date, so the page must be drawn before its release. */
+  isSlow?: boolean;
   baseline: Baseline;
   collected?: string;
 }
@@ -57,6 +59,7 @@ export type Move = Step & { turn?: { list: List; way: Way } };
 
 export async function aim(step: Move, timeout: number): Promise<Aimed | Obstacle> {
   current.guard?.abort();
+  if (step.commit && datesFilled().length > 0) await drawn();
   let matches: Element[] = [];
   const mayLeave = step.effect?.navigates || step.target?.role === 'link';
   const attempt = (waited: number): Aimed | Obstacle => {
@@ -65,6 +68,7 @@ export async function aim(step: Move, timeout: number): Promise<Aimed | Obstacle
     if (mayLeave && isRecent(current.keptAt)) return { problem: 'the page may still be saving' };
     if (step.action === 'collect' && isRecent(current.filledAt))
       return { problem: 'the page may still be working it out' };
+    if (!isLate && isEarly(step)) return { problem: 'what it closes has not opened' };
     if (step.turn) {
       const turner = turnerOf(step.turn.list, step.turn.way);
       return turner ? ready(step, turner) : { problem: NO_MATCH };
@@ -72,6 +76,7 @@ export async function aim(step: Move, timeout: number): Promise<Aimed | Obstacle
     if (!step.target) return ready(step, focused() ?? document.body);
     matches = find(step.target);
     if (matches.length === 0 && isLate) matches = find(step.target, true);
+    if (step.effect?.chooses) matches = matches.filter((words) => !listUnder(words));
     if (step.banner) matches = matches.filter(closesBanner);
     if (step.banner && matches.length === 0 && isLate) return { by: 'skip', baseline: baselineFor() };
     if (matches.length === 1) return ready(step, matches[0] as Element);
@@ -97,18 +102,23 @@ function isStarting(): boolean {
   return document.readyState === 'loading' || performance.now() - (entry?.domInteractive ?? 0) < LOAD_MS;
 }
 
+/** A step may come before the calendar or list that it closes is drawn. */
+const isEarly = ({ effect: { hides_any, shows_any } = {} }: Step): boolean =>
+  Boolean(hides_any) && !shows_any && baselineFor({ hides_any }).going.length === 0;
+
 function ready(step: Step, element: Element): Aimed | Obstacle {
   const way = approach(step, element);
   if ('problem' in way) return way;
   const changed = isFilling(step.action) && !step.commit ? undefined : changeIn(step.commit === true);
   if (changed) return { problem: changed };
+  const isSlow = datesFilled().includes(focused() as Element);
   Object.assign(current, { element, hasMissed: false, changed: undefined, guard: new AbortController() });
   if (isFilling(step.action)) noteFilled(element, step.value ?? '');
   else leaveFilled();
   if (way.by !== 'nothing' && /click|check|press/.test(step.action) && step.key !== 'Tab')
     holdBack(element, step.commit === true);
   if (step.action === 'type' || (way.by === 'mouse' && step.action !== 'hover')) guard(element, step.target);
-  return { ...way, baseline: baselineFor(step.effect) };
+  return { ...way, isSlow, baseline: baselineFor(step.effect) };
 }
 
 /** A field puts its own limits on a value as it is left, which is after a press begins and before its click. */

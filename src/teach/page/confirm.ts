@@ -65,5 +65,5 @@ export async function undone(effects: [Effect, Baseline][]): Promise<string | un
 }
 
 export function shows(outcome: string, timeout: number): Promise<boolean> {
-  return until(() => affirms(pageLines(), outcome), Boolean, timeout);
+  return until(() => affirms(pageLines(undefined, true), outcome), Boolean, timeout);
 }

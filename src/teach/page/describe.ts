@@ -5,14 +5,13 @@ import { find, withRole } from './find.ts';
 import { labelsOf } from './labels.ts';
 import * as names from './names.ts';
 import { ANY_NUMBER, hasLetters, NUMBER } from './phrases.ts';
+import { listUnder, MAX_BOX } from './pointer.ts';
 import { regionFinder } from './regions.ts';
 import { cellsOf, ROW, rowsAmong } from './rows.ts';
 import { isSecret } from './secrets.ts';
 import { ancestry, closest, contains, isDrawn } from './tree.ts';
 
 const MAX_CELLS = 20;
-/** In pixels, the height of a box that holds one line. */
-const MAX_BOX = 64;
 
 export type Description = Pick<Demonstrated, 'beside' | 'cells' | 'heading' | 'matches'> & { target: Target };
 
@@ -24,7 +23,7 @@ export function meantBy(hit: Element): Element | undefined {
   // The items of a custom list are often plain elements inside it.
   if (control && !(words && control.matches('[role=listbox],div[role=combobox]') && words !== control))
     return control;
-  if (words) return words;
+  if (words) return listUnder(words) ?? words;
   // The box that a page draws around a list's field.
   const [list, other] =
     hit.clientHeight < MAX_BOX ? withRole('combobox').filter((at) => contains(hit, at)) : [];

@@ -2,7 +2,7 @@
 import type { Effect } from '../agent/agent.ts';
 import { complaints } from './complaints.ts';
 import { ANY_NUMBER, countIn, phrase, surplus, whole } from './phrases.ts';
-import { pageLines } from './tree.ts';
+import { isCommentary, pageLines } from './tree.ts';
 
 /** What the page held before a step. It travels through Node, since the step may replace the document. */
 export interface Baseline {
@@ -14,18 +14,22 @@ export interface Baseline {
   coming: string[];
   going: string[];
   complaints: string[];
+  /** The same with what only screen readers are told, since an effect may name that too. */
+  heard?: Baseline;
 }
 
-export function baselineFor({
-  shows = [],
-  hides = [],
-  shows_any = [],
-  hides_any = [],
-  no_errors,
-}: Effect = {}): Baseline {
-  const lines = [shows, hides, shows_any].flat().length > 0 ? pageLines() : [];
+export function baselineFor(effect: Effect = {}): Baseline {
+  const speaks = Array.from(document.querySelectorAll('[aria-relevant]')).some(isCommentary);
+  return { ...stateFor(effect, false), heard: speaks ? stateFor(effect, true) : undefined };
+}
+
+function stateFor(
+  { shows = [], hides = [], shows_any = [], hides_any = [], no_errors }: Effect,
+  isHeard: boolean,
+): Baseline {
+  const lines = [shows, hides, shows_any].flat().length > 0 ? pageLines(undefined, isHeard) : [];
   // One page removes a button that another only disables.
-  const offered = hides_any.length > 0 ? pageLines('button:disabled').join('\n') : '';
+  const offered = hides_any.length > 0 ? pageLines('button:disabled', isHeard).join('\n') : '';
   const signs = shows_any.flatMap((text) => [whole(text), whole(`${text} (${ANY_NUMBER})`)]);
   return {
     document: performance.timeOrigin,
@@ -40,8 +44,13 @@ export function baselineFor({
 
 /** What is still to happen, or undefined if nothing is. */
 export function missingEffect(effect: Effect, before: Baseline): string | undefined {
-  const { navigates, shows = [], hides = [], shows_any = [], hides_any = [] } = effect;
   const now = baselineFor(effect);
+  const fault = missingIn(effect, before, now);
+  return fault && missingIn(effect, before.heard ?? before, now.heard ?? now) && fault;
+}
+
+function missingIn(effect: Effect, before: Baseline, now: Baseline): string | undefined {
+  const { navigates, shows = [], hides = [], shows_any = [], hides_any = [] } = effect;
   const isNew = now.document !== before.document;
   const [complaint] = surplus(now.complaints, before.complaints);
   if (complaint) return `the page says "${complaint}"`;

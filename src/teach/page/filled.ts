@@ -23,6 +23,10 @@ export function noteFilled(field: Element, value: string): void {
   filled.set(field, { value, former: contentOf(field) });
 }
 
+/** A date picker may take its text, or drop it, only some frames after it is left. */
+export const datesFilled = (): Element[] =>
+  [...filled].flatMap(([field, { value }]) => (DATE.test(value) ? field : []));
+
 export function leaveFilled(): void {
   for (const entry of filled.values()) entry.isLeft = true;
 }

@@ -7,6 +7,7 @@ import { tidy } from './phrases.ts';
 import { throughFrame } from './pointer.ts';
 import { mask } from './secrets.ts';
 import { isDrawn } from './tree.ts';
+import { drawn } from './wait.ts';
 import { setPointing, snapshot, watch } from './watch.ts';
 
 /** Undefined for a frame that is not drawn. */
@@ -22,6 +23,7 @@ const api = {
   aim,
   aimed: (): Element | undefined => current.element,
   confirm,
+  drawn,
   frameName,
   holding,
   listing: settledListing,

@@ -2,6 +2,10 @@
 import { labelsOf } from './labels.ts';
 import { ancestry, closest, contains, elementAt } from './tree.ts';
 
+const LIST = 'input[role=combobox]';
+/** In pixels, the height of a box that holds one line. */
+export const MAX_BOX = 64;
+
 export interface Point {
   x: number;
   y: number;
@@ -18,12 +22,36 @@ export function isMoving(element: Element): boolean {
   });
 }
 
+/** The field of the list whose present choice these words are: a page may draw them over it. */
+export function listUnder(words: Element): Element | undefined {
+  const list = words.parentElement?.querySelector(LIST);
+  if (!list || words.contains(list) || closest(words, 'a[href],button,[role=option]')) return undefined;
+  const [over, under] = [words, boxOf(list)].map((each) => each.getBoundingClientRect()) as [
+    DOMRect,
+    DOMRect,
+  ];
+  const [x, y] = [over.left + over.width / 2, over.top + over.height / 2];
+  return x > under.left && x < under.right && y > under.top && y < under.bottom ? list : undefined;
+}
+
+/** A list that takes no typing may have a mere speck for a field. */
+function boxOf(list: Element): Element {
+  const [box, { height }] = [list.parentElement, list.getBoundingClientRect()];
+  return box && height < 2 && box.clientHeight < MAX_BOX ? box : list;
+}
+
+/** A list's label does not open it. */
+const surfacesOf = (element: Element): Element[] =>
+  element.matches(LIST) ? [boxOf(element)] : [element, ...labelsOf(element)];
+
 export const reaches = (hit: Element | null, element: Element): boolean =>
-  hit !== null && [element, ...labelsOf(element)].some((surface) => contains(surface, hit));
+  hit !== null &&
+  ([...surfacesOf(element), ...labelsOf(element)].some((surface) => contains(surface, hit)) ||
+    listUnder(hit) === element);
 
 export function pointOn(element: Element): Point | undefined {
   for (const mayScroll of [false, true]) {
-    for (const surface of [element, ...labelsOf(element)]) {
+    for (const surface of surfacesOf(element)) {
       if (mayScroll) surface.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
       for (const { left, top, width, height } of Array.from(surface.getClientRects())) {
         for (const across of [0.5, 0.1, 0.9]) {

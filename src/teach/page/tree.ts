@@ -51,13 +51,16 @@ export function isDrawn(element: Element): boolean {
 export const isInline = (element: Element): boolean =>
   /^(inline|contents)$/.test(getComputedStyle(element).display) && element.localName !== 'br';
 
+/** What a list tells screen readers as it is used, and nobody sees. It counts only where a page `isHeard`. */
+export const isCommentary = (element: Element): boolean =>
+  element.hasAttribute('aria-relevant') && getComputedStyle(element).clip !== 'auto';
+
 /** The visible text, a line for each block or control. What is typed in a field is no part of it. */
-export function linesIn(root: Element | null, without?: string): string[] {
+export function linesIn(root: Element | null, without?: string, isHeard = false): string[] {
   let text = '';
   const read = (element: Element): void => {
     const { display, visibility, opacity } = getComputedStyle(element);
-    // A list's running commentary for screen readers, which nobody sees.
-    if (element.hasAttribute('aria-relevant') && getComputedStyle(element).clip !== 'auto') return;
+    if (!isHeard && isCommentary(element)) return;
     if (display === 'none' || (element as HTMLElement).isContentEditable) return;
     if ((opacity === '0' && element !== root) || (without && element.matches(without))) return;
     const isShut = element.matches('details:not([open])');
@@ -84,8 +87,8 @@ export function linesIn(root: Element | null, without?: string): string[] {
 
 export const textOf = (element: Element): string => linesIn(element).join(' ');
 
-export const pageLines = (without?: string): string[] =>
-  [tidy(document.title), ...linesIn(document.body, without)].filter(Boolean);
+export const pageLines = (without?: string, isHeard = false): string[] =>
+  [tidy(document.title), ...linesIn(document.body, without, isHeard)].filter(Boolean);
 
 export function focused(): Element | null {
   let element = document.activeElement;

@@ -2,6 +2,7 @@
 
 /** Shadow roots, styles and fields change without a mutation that the document's observer sees. */
 const POLL_MS = [4, 12, 25, 50, 100];
+const [FRAMES, FRAME_MS] = [4, 200];
 
 /** Asks again after each change until `isSettled` or the time is up, and returns the last answer. */
 export async function until<Answer>(
@@ -16,6 +17,12 @@ export async function until<Answer>(
     if (isSettled(answer) || waited >= timeout) return answer;
     await change(POLL_MS[round] ?? 100);
   }
+}
+
+/** A tab that is not in front draws no frames. */
+export async function drawn(): Promise<void> {
+  for (let frame = 0; frame < FRAMES; frame++)
+    await new Promise((resolve) => [requestAnimationFrame(resolve), setTimeout(resolve, FRAME_MS)]);
 }
 
 function change(atMost: number): Promise<void> {

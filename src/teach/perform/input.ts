@@ -2,12 +2,12 @@
 import type { Step } from '../agent/agent.ts';
 import type { Aimed } from '../page/aim.ts';
 import type { Point } from '../page/pointer.ts';
-import { call, type Document, type Tab } from './documents.ts';
+import { call, type Document, gone, type Tab } from './documents.ts';
 
 export async function giveInput(
   document: Document,
   step: Step,
-  { by, point }: Aimed,
+  { by, point, isSlow }: Aimed,
   timeout: number,
 ): Promise<void> {
   const { tab, session, uniqueId } = document;
@@ -26,6 +26,11 @@ export async function giveInput(
     // The chooser must be intercepted before the click, and a round trip makes sure of that.
     const clicked = tab.page.title().then(() => mouse(tab, action, point));
     await (await Promise.all([opened, clicked]))[0].setFiles(value);
+  } else if (point && isSlow && action === 'click') {
+    await tab.page.mouse.move(point.x, point.y);
+    await tab.page.mouse.down();
+    await call(document, 'drawn').catch(gone);
+    await tab.page.mouse.up();
   } else if (point) await mouse(tab, action, point);
 }
 

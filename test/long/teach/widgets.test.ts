@@ -103,6 +103,64 @@ describeWithBrowser('a widget', () => {
       ]);
   });
 
+  test('that takes a date only some frames after it is left has that date sent', async () => {
+    const { run, site } = await teach(
+      `<input id=f aria-label=Start onblur="requestAnimationFrame(() => requestAnimationFrame(() => (taken = value)))">
+        ${saving('window.taken')}`,
+      async (page) => {
+        await page.fill('#f', '2030-03-14');
+        await page.click('button', { delay: 200 });
+      },
+      SAVED,
+    );
+    expect([(await run({ values: { start: '2031-12-01' } })).reason, site.done]).toEqual([
+      undefined,
+      ['2031-12-01'],
+    ]);
+  });
+
+  test('whose calendar opens late is waited for by the key that closes it', async () => {
+    const { run, site } = await teach(
+      `<input id=f aria-label=Start oninput="t = setTimeout(() => (c.hidden = false), 300)"
+        onkeydown="if (event.key === 'Enter') clearTimeout(t), (c.hidden = true)">${saving('f.value')}<p id=c hidden>Sunday</p>`,
+      async (page) => {
+        await page.fill('#f', '2030-03-14');
+        await page.waitForSelector('#c');
+        await page.keyboard.press('Enter');
+        await page.click('button');
+      },
+      SAVED,
+    );
+    expect([(await run()).reason, site.done]).toEqual([undefined, ['2030-03-14']]);
+  });
+
+  test('that draws its present choice over its field is opened whatever that choice is', async () => {
+    const { run, site } = await teach(
+      `<div style="position:relative;width:9em" onclick="setTimeout(() => (l.hidden = !l.hidden), 200)">
+        <input role=combobox aria-label=Size readonly style="width:100%"><div id=c style="position:absolute;inset:0">Small</div></div>
+        ${saving('c.textContent')}<div id=l hidden onclick="c.textContent = event.target.textContent; hidden = true"><p>Small<p>Medium<p>Large</div>`,
+      async (page) => {
+        for (const selector of ['#c', 'text=Large', 'button']) await page.click(selector);
+      },
+      SAVED,
+    );
+    site.pages['/'] += '<script>c.textContent = "Medium"</script>';
+    for (const size of ['Small', 'Medium'])
+      expect([(await run({ values: { size } })).reason, site.done]).toEqual([undefined, [size]]);
+  });
+
+  test('that talks to screen readers is not judged by that, unless the agent names it', async () => {
+    const { run, agent } = await teach(
+      `<p id=c aria-live=polite aria-relevant=additions style="position:absolute;clip:rect(0,0,0,0)"></p>
+        <button onclick="did(1); c.append('Focus moved'); this.after('Saved')">Save</button>`,
+      (page) => page.click('button'),
+      SAVED,
+    );
+    expect(agent.steps[0].effect.shows_any).toEqual(['Saved']);
+    agent.steps[0].effect.shows_any = ['Focus moved'];
+    expect(await run()).toMatchObject({ status: 'done' });
+  });
+
   test('that edits a cell in its place has the cell found by its row and column', async () => {
     const { run, site } = await teach(
       `<table><tr><th>Name<th>Stock<tr><td>Oak<td class=n>12<tr><td>Elm<td class=n>40</table><p id=out></p><script>
