@@ -5,7 +5,7 @@ import { closesBanner, coverOf, dismissCookieNotice } from './covers.ts';
 import { candidatesFor } from './describe.ts';
 import { type Baseline, baselineFor } from './effects.ts';
 import { isSet, misfit } from './fields.ts';
-import { changeIn, datesFilled, leaveFilled, noteFilled, takeFilled } from './filled.ts';
+import { changeIn, datesFilled, isLeftOver, leaveFilled, noteFilled, takeFilled } from './filled.ts';
 import { find } from './find.ts';
 import { type List, type Listing, listing, turnerOf, type Way } from './lists.ts';
 import { NO_MATCH } from './messages.ts';
@@ -60,6 +60,8 @@ export type Move = Step & { turn?: { list: List; way: Way } };
 export async function aim(step: Move, timeout: number): Promise<Aimed | Obstacle> {
   current.guard?.abort();
   if (step.commit && datesFilled().length > 0) await drawn();
+  // Nobody presses a key in the frame in which they typed, and some pages lose track if one does.
+  else if (step.action === 'press' && isRecent(current.filledAt)) await drawn(1);
   let matches: Element[] = [];
   const mayLeave = step.effect?.navigates || step.target?.role === 'link';
   const attempt = (waited: number): Aimed | Obstacle => {
@@ -77,6 +79,7 @@ export async function aim(step: Move, timeout: number): Promise<Aimed | Obstacle
     matches = find(step.target);
     if (matches.length === 0 && isLate) matches = find(step.target, true);
     if (step.effect?.chooses) matches = matches.filter((words) => !listUnder(words));
+    if (step.target.holding !== undefined) matches = matches.filter((field) => !isLeftOver(field));
     if (step.banner) matches = matches.filter(closesBanner);
     if (step.banner && matches.length === 0 && isLate) return { by: 'skip', baseline: baselineFor() };
     if (matches.length === 1) return ready(step, matches[0] as Element);

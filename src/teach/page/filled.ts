@@ -18,10 +18,16 @@ interface Filled {
 const DATE = /^\s*\d{1,4}([./-])\d{1,2}\1\d{1,4}/;
 
 const filled = new Map<Element, Filled>();
+const lastTyped = new WeakMap<Element, string>();
 
 export function noteFilled(field: Element, value: string): void {
   filled.set(field, { value, former: contentOf(field) });
+  lastTyped.set(field, value);
 }
+
+/** A field that has a name and was not cleared of what the run typed. It is not the nameless one that edits those words. */
+export const isLeftOver = (field: Element): boolean =>
+  lastTyped.get(field) === contentOf(field) && Boolean(nameOf(field) || placeholderOf(field));
 
 /** A date picker may take its text, or drop it, only some frames after it is left. */
 export const datesFilled = (): Element[] =>

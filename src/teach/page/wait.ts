@@ -20,8 +20,8 @@ export async function until<Answer>(
 }
 
 /** A tab that is not in front draws no frames. */
-export async function drawn(): Promise<void> {
-  for (let frame = 0; frame < FRAMES; frame++)
+export async function drawn(frames = FRAMES): Promise<void> {
+  for (let frame = 0; frame < frames; frame++)
     await new Promise((resolve) => [requestAnimationFrame(resolve), setTimeout(resolve, FRAME_MS)]);
 }
 

@@ -96,6 +96,28 @@ describeWithBrowser('a field', () => {
     expect([(await run()).reason, site.done.length]).toEqual([undefined, 1]);
   });
 
+  test('that adds to a list, and is not cleared, is not taken for the one that edits an item', async () => {
+    const { run, site } = await teach(
+      `<input id=f placeholder=New><ul><li id=l></ul><script>
+        f.oninput = () => { isBusy = true; requestAnimationFrame(() => (isBusy = false)) };
+        onkeydown = ({ key, target }) => {
+          if (key !== 'Enter' || isBusy) return;
+          did((target === f ? 'add ' : 'edit ') + (l.textContent = target.value));
+          if (!window.keeps) f.value = '';
+        };
+        l.ondblclick = () => setTimeout(() => (l.innerHTML = '<input value="' + l.textContent + '">'), 300)</script>`,
+      async (page) => {
+        await page.locator('#f').pressSequentially('milk\n', { delay: 100 });
+        await page.dblclick('li');
+        await page.fill('li input', 'bread');
+        await page.keyboard.press('Enter');
+      },
+      { outcome: 'bread' },
+    );
+    site.pages['/'] += '<script>keeps = true</script>';
+    expect([(await run()).reason, site.done]).toEqual([undefined, ['add milk', 'edit bread']]);
+  });
+
   test.each([
     ['drops', '', 'Atlantis'],
     ['takes back', 'Norway', 'Atlantis'],
