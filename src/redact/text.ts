@@ -1,3 +1,4 @@
+import { findThroughColours } from './colours.ts';
 import { assignments } from './rules/assignments.ts';
 import { cards } from './rules/cards.ts';
 import { shortFlags } from './rules/commands.ts';
@@ -30,7 +31,7 @@ export const MAX_PASSES = 8;
 export function redactFound(text: string, find: (text: string) => Span[] | undefined): string {
   let current = text;
   for (let pass = 0; pass < MAX_PASSES; pass++) {
-    const spans = find(current);
+    const spans = findThroughColours(current, find);
     const next = spans ? blankSpans(current, spans) : current;
     if (next === current) break;
     current = next;

@@ -296,6 +296,12 @@ Remember password=«made-up-value-0123456789»`),
     '[{"kind":"Secret","apiVersion":"v1","data":{"dsn":"«YW5u»"}},{"kind":"ConfigMap","data":{"mode":"fast"}}]',
     '{"apiVersion":"v1","kind":"Secret","stringData":{"app":"«{\\"a\\":\\n1}»","dsn":"«YW5u»"}}',
   ],
+  'coloured output': [
+    '\x1b[34;1m"password"\x1b[0m\x1b[1;39m: \x1b[0m\x1b[0;32m"«hunter»"\x1b[0m',
+    'DB_\x1b[01;31m\x1b[KPASSWORD\x1b[m\x1b[K=«hunter»',
+    '\x1b[1mpass\x1b[0mword: «hunter22»',
+    `\x1b[01;31m\x1b[K«ghp_\x1b[m\x1b[K${random(36)}» ok`,
+  ],
   'the lines after a name': [
     `Here is the API key:\n\n«${R}»`,
     'my password is:\n```\n«Summer2026x»\n```',
