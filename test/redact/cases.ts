@@ -279,6 +279,8 @@ Remember password=«made-up-value-0123456789»`),
     '"name";"password";"token"\n"Ann Lee";"«hunter22»";"«abc123def»"',
     ' id | password  | role\n----+-----------+-----\n  1 | «hunter22»  | admin2024',
     '| User | API key |\n|---|---|\n| ann | «abc123def» |',
+    '│ user │ password │\n├──────┼──────────┤\n│ ann  │ «hunter22» │\n└──────┴──────────┘',
+    '│ Secret Key │ «abc123def» │',
   ],
   'Kubernetes Secrets': [
     'apiVersion: v1\ndata:\n  DATABASE_URL: «cG9zdGdyZXM6Ly9kYg==»\n  user: «YW5u»\nkind: Secret\nmetadata:\n  name: db',
@@ -307,7 +309,16 @@ Remember password=«made-up-value-0123456789»`),
     'my password is:\n```\n«Summer2026x»\n```',
     'password:\n  «Summer2026x»',
     'variable "db_password" {\n  description = "For the app"\n  type = string\n  default = "«hunter»"\n}',
+    '{\n  "Name": "/prod/db/password",\n  "Type": "SecureString",\n  "Value": "«hunter»",\n  "Version": 1\n}',
+    '{\n  "db_password": {\n    "sensitive": true,\n    "type": "string",\n    "value": "«hunter»"\n  }\n}',
+    '{"outputs": {"db_password": {"value": "«hunter»", "type": "string"}}}',
+    '[{"name": "DB_PASSWORD", "slotSetting": false, "value": "«hunter»"}]',
     '<key>API_KEY</key>\n<string>«hunter»</string>',
+  ],
+  'snapshots of a page': [
+    '- textbox "Email" [ref=e2]: ann@example.com\n- textbox "Password" [active] [ref=e3]: «hunter two»\n- button "Show password" [ref=e4]: Show',
+    '- textbox "Confirm password *" [ref=e5]:\n  - /placeholder: Again\n  - text: «hunter»',
+    '- textbox "New password" [ref=e9]:\n  - /placeholder: Type\n- text: Welcome',
   ],
   'other languages': lines(`
 数据库密码：«Summer2026x»，请连接
@@ -366,6 +377,7 @@ me,«4242424242424242»,12/30`),
 };
 
 export const HARMLESS = [
+  '{"pass": {"default": "Required children are present"}}',
   'apiVersion: v1\nkind: Job\nspec:\n  from:\n    kind: Secret\n  data:\n    mode: fast',
   "apply({\n  apiVersion: 'v1',\n  kind: 'Secret',\n});\nreply({\n  data: {\n    rows: all(),\n  },\n});",
   'apiVersion: v1\nkind: SecretStore\ndata:\n  mode: fast',

@@ -3,12 +3,12 @@ import { isPlaceholder } from '../literals.ts';
 import type { Rule } from '../scanner.ts';
 import { matchAt } from '../spans.ts';
 
-/** The secret is the pattern's only group, which may lie behind the cue. */
+/** The secret is the pattern's last group, which may lie behind the cue. */
 function idiom(cues: readonly string[], pattern: RegExp, unless?: RegExp): Rule {
   return {
     cues,
     find(text, at) {
-      const span = matchAt(pattern, text, at)?.indices?.[1];
+      const span = matchAt(pattern, text, at)?.indices?.at(-1);
       if (!span || isPlaceholder(text.slice(...span))) return undefined;
       return unless && matchAt(unless, text, at) ? undefined : [span];
     },
@@ -23,6 +23,15 @@ const PASSWORD_WORDS =
 /** After a way to sign in, a short word is an option. Elsewhere `gitlab` or `oauth2` is a user's name. */
 const CHOICES =
   /[Ll]ogin\(\\?["'](?:google|github|gitlab|apple|facebook|microsoft|twitter|oauth2?|oidc|saml|sso)\\?["'], ?\\?["'][a-z_/-]{1,12}\\?["']/y;
+
+const NEW_LINE = String.raw`(?:\r?\n|\\n)(?: {0,8}\d{1,9}[\t→]|\+)?`;
+const REST_OF_LINE = String.raw`(?:(?!\\n|"[,}])[^\r\n]){1,1000}`;
+/** The value follows the field, or its placeholder at the same depth. */
+const TEXTBOX = new RegExp(
+  String.raw`textbox \\?"[\w -]{0,40}(?:password|passphrase|secret|token|api key)[ *:]{0,4}\\?"(?: \[[\w=]{1,16}\]){0,6}:` +
+    String.raw`(?:${NEW_LINE}( {1,200})- /placeholder: ${REST_OF_LINE}${NEW_LINE}\1- text:)? (${REST_OF_LINE})`,
+  'diy',
+);
 
 export const idioms: readonly Rule[] = [
   // Commands that read a password from a pipe
@@ -69,6 +78,8 @@ export const idioms: readonly Rule[] = [
     /jwt\.(?:sign|verify|encode|decode)\((?:\{[^{}\n]{0,200}\}|[\w.]{1,64}), ?\\?["']([^"'\n\\]+)/dy,
   ),
   idiom(['createHmac('], /createHmac\(\\?["']\w{3,10}\\?["'], ?\\?["']([^"'\n\\]+)/dy),
+  // What was typed into a field, in the snapshot of a page that Playwright gives an agent
+  idiom(['textbox '], TEXTBOX),
   // Apple's property lists
   idiom(
     ['</key>'],

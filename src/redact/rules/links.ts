@@ -27,13 +27,15 @@ const OWN_LINE = String.raw`(?:(?:\r?\n|\\n)(?: {0,8}\d{1,9}[\t→]|\+)? {0,64}(
 const YAML_MARKS = String.raw`(?:(?:&(?!mut |dyn |impl )[\w-]{1,64}|!!str) (?=[^\s=#])){1,2}`;
 /** Which of several it is: `password for the staging database`, `API key (read only)`. */
 const WHICH = String.raw`(?: for [\w@./'-][\w@./' -]{0,48}?| [([][\w -]{1,24}[)\]])`;
-/** What Terraform puts between a variable's name and its default. */
-const DESCRIPTIONS = String.raw`(?:(?:description|type|sensitive) {1,16}= (?:(?!\\n)[^\r\n]){1,200}${NEXT_LINE}){0,4}`;
+/** What may stand between a name and its value, in Terraform and in what the clouds' tools print as JSON. */
+const DESCRIPTIONS = String.raw`(?:(?:(?:description|type|sensitive) {1,16}= (?:(?!\\n)[^\r\n]){1,200}|${QUOTE}(?:[Tt]ype|sensitive|enabled|slotSetting)${QUOTE}: ?(?:${QUOTE}\w{1,32}${QUOTE}|true|false),)${NEXT_LINE}){0,4}`;
 
 export const LINK = new RegExp(
   [
     // `name: X` and then `value: …`, as in Kubernetes, Terraform, HAR and XML settings
     String.raw`${CLOSE}(?:,| \{)?${NEXT_LINE}${DESCRIPTIONS}${CLOSE}(?:(?:Parameter)?[Vv]alue|default)${CLOSE} {0,8}[:=] ?`,
+    // `"password": {"value": …}`, as in Terraform's outputs. A `default` there is more often a translation.
+    String.raw`${QUOTE}: ?\{${NEXT_LINE}${DESCRIPTIONS}${QUOTE}value${QUOTE}: ?`,
     // `password: string = …`
     String.raw`(?:\??: ?[&\w[\].]{1,32}(?: \| \w{1,16})?| string|\[\d{0,4}\]) = ${OPEN}`,
     // `password: &db …`
@@ -47,7 +49,7 @@ export const LINK = new RegExp(
     // XML
     `(?:${QUOTE})?>`,
     // Prose and tables
-    String.raw`(?:(?: for \S{1,40}|${WHICH})? (?:is|was|(?<!pass )to):?|(?: is generated)?${WHICH}:(?! ${QUOTE})| {1,64}(?:[|–—]|->|<-)) (?=\\?["'\x60]|\S{0,32}\d|\S{10})`,
+    String.raw`(?:(?: for \S{1,40}|${WHICH})? (?:is|was|(?<!pass )to):?|(?: is generated)?${WHICH}:(?! ${QUOTE})| {1,64}(?:[|│–—]|->|<-)) (?=\\?["'\x60]|\S{0,32}\d|\S{10})`,
     // Flags, and settings that take a space
     String.raw`[ \t]{1,64}(?:(?<=(?:-[\w-]{1,64}|password|pass) {1,8})|(?=${QUOTE}|\S{0,32}\d))`,
   ].join('|'),

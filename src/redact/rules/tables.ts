@@ -6,11 +6,11 @@ import type { Rule } from '../scanner.ts';
 import { lineBefore, matchAt, type Span } from '../spans.ts';
 
 /** A list in code, unlike headings, ends its lines with a separator. */
-const REST_OF_HEADINGS = /(?:[\w "',;|\t-]|\\"){1,200}(?<![,;] ?)(?=\r?\n|\\n)/y;
-const HEADINGS = /^[\w "',;|\\\t→+\uFEFF-]+$/;
+const REST_OF_HEADINGS = /(?:[\w "',;|│\t-]|\\"){1,200}(?<![,;] ?)(?=\r?\n|\\n)/y;
+const HEADINGS = /^[\w "',;|│\\\t→+\uFEFF-]+$/;
 const ROW = /(?:\r?\n|\\n)([^\r\n]{1,2000}?)(?=[\r\n]|\\n|$)/y;
 /** The line under the headings, with any line number. */
-const RULE = /^[\s\d→]*[-+|:][-+|: ]*$/;
+const RULE = /^[\s\d→]*[-+|:\u2500-\u257F][-+|: \u2500-\u257F]*$/;
 /** One word, after any line number and in any quotes. */
 const CELL = /^(?: *\d+[\t→]|\+)? *(?:\\?["'])?([^\s"'()]+?)(?:\\?["'])? *$/d;
 
@@ -20,7 +20,7 @@ export const tableColumns: Rule = {
     const rest = matchAt(REST_OF_HEADINGS, text, at)?.[0];
     if (!rest) return undefined;
     const line = lineBefore(text, at, SAMPLE_LENGTH) + rest;
-    const separator = [...'|,;\t'].find((sign) => line.includes(sign));
+    const separator = [...'|│,;\t'].find((sign) => line.includes(sign));
     if (!separator || !HEADINGS.test(line)) return undefined;
     const isSecret = line.split(separator).map(namesSecret);
     return isSecret.includes(true) ? cellsBelow(text, at + rest.length, separator, isSecret) : undefined;
