@@ -97,6 +97,11 @@ test('a text is found however JSON spells it, at any depth', () => {
 test.each([
   ['BLUE café', 'Blue Cafe\u0301', true],
   ['a\nb', 'a\r\nb', true],
+  ['Ann Lee', 'paid to Ann\n    Lee', true],
+  ['Ann Lee', 'Ann\u00a0Lee', true],
+  ['Ann Lee', '{"name":"Ann\\tLee"}', true],
+  ['Ann Lee', '\x1b[01;31m\x1b[KAnn\x1b[m\x1b[K Lee', true],
+  ['Ann Lee', 'AnnLee', false],
   ['new', 'C:\\new', true],
   ['nat', 'Error\nat main', false],
   ['salt', 'pepper', false],

@@ -1,4 +1,5 @@
 // Finds a text in stored JSON, in any letter case, however it is escaped, in a URL, and also in JSON within JSON.
+import { withoutColours } from '../../redact/colours.ts';
 
 /** After a backslash, what else stands for the character. */
 const SHORT: Record<string, string> = {
@@ -16,6 +17,9 @@ const ESCAPE = '\\\\{1,64}';
 /** The `n` of `\n` does not begin a word. */
 const OUTSIDE_ESCAPE = '(?<!(?<!\\\\)(?:\\\\\\\\){0,32}\\\\)';
 
+/** Between words, any spacing stands for any other: output is wrapped and padded, and `show` prints one space. */
+const SPACING = `(?:\\s|${ESCAPE}(?:[nrtf]|u(?:000[9a-d]|00[2a]0|200[\\da]|202[89f]|205f|3000|1680|feff))){1,1000}`;
+
 export function patternFor(text: string): RegExp {
   const whole = text.toWellFormed();
   const inUrls = [
@@ -24,16 +28,21 @@ export function patternFor(text: string): RegExp {
     String(new URLSearchParams({ '': text })).slice(1),
   ];
   const forms = new Set([text, text.normalize('NFC'), text.normalize('NFD'), ...inUrls]);
-  const source = [...forms].map((form) => form.replace(/\\+|\r?\n|[\s\S]/g, spellings)).join('|');
+  const source = [...forms]
+    .map((form) => form.replace(/\\+|(?<=\S)(\s+)(?=\S)|\r?\n|[\s\S]/g, spellings))
+    .join('|');
   return new RegExp(/^[nrtbfu]/i.test(text) ? `${OUTSIDE_ESCAPE}(?:${source})` : source, 'i');
 }
 
 /** The wrapper and the salt are not part of what was recorded. */
 export function payloadHolds(payload: string, pattern: RegExp): boolean {
-  return pattern.test(payload.slice('{"data":'.length, payload.lastIndexOf(',"salt":')));
+  const data = payload.slice('{"data":'.length, payload.lastIndexOf(',"salt":'));
+  const shown = withoutColours(data);
+  return pattern.test(data) || (shown.length < data.length && pattern.test(shown));
 }
 
-function spellings(piece: string): string {
+function spellings(piece: string, spacing?: string): string {
+  if (spacing) return SPACING;
   if (piece.startsWith('\\')) return `${ESCAPE}(?:u005c)?`;
   if (piece.endsWith('\n')) return `${unit('\r')}?${unit('\n')}`;
   return unit(piece);
