@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { ShadowError } from '../error.ts';
 import { describeAuthority } from '../evidence/authority.ts';
 import { describeDisclosure } from '../evidence/disclosure.ts';
@@ -49,8 +49,16 @@ export const verify: Handler<Options> = async (invocation) => {
   if (since !== undefined) {
     throw new ShadowError('USAGE', '--since checks the whole ledger, not a file', 'leave out the path');
   }
-  const isPlain = Object.keys(options).every((name) => ['json', 'publicKey', 'head'].includes(name));
-  if (isPlain && existsSync(join(path, 'evidence', 'decisions.json'))) return verifyPacket(invocation);
+  // A packet's page holds no bundle, and is checked with its folder.
+  const folder = basename(path) === 'report.html' ? dirname(path) : path;
+  const decisions = join(folder, 'evidence', 'decisions.json');
+  if (existsSync(path) && existsSync(decisions)) {
+    if (Object.keys(options).some((name) => !['json', 'publicKey', 'head', 'revocation'].includes(name))) {
+      const cause = `${folder} is a credit packet, and anchors and profiles are checked in a bundle`;
+      throw new ShadowError('USAGE', cause, `leave those options out, or name ${decisions}`);
+    }
+    return verifyPacket({ ...invocation, args: [folder], options: { ...options, revocations } });
+  }
   // A word with no folder and no extension may be a session's id. A reader with no ledger is not given one.
   if (!/[./\\]/.test(path) && !existsSync(path) && existsSync(ledgerPath(shadowHome()))) {
     const session = await shadow.verifySession({ id: path }).catch((error) => {

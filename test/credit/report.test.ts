@@ -81,6 +81,19 @@ test('an examiner with only the key re-runs the packet, and catches a changed by
   expect(withKey().reason).toMatch(/removed after it was signed/);
 });
 
+test("`verify` takes a packet's page for its folder, applies a revocation, and names what it cannot do", async () => {
+  const { output, folder, json } = await withPacket();
+  const examiner = newUser();
+  const key = ['--public-key', join(output, 'signer.pem')];
+  const verify = (...args) => JSON.parse(examiner.run('verify', '--json', ...key, ...args).stdout);
+  expect(verify(join(output, 'report.html'))).toMatchObject({ ok: true, decisions: 6 });
+  const revocation = join(folder, 'revocation.json');
+  json('keys', 'revoke', '-o', revocation, '--yes');
+  expect(verify(output, '--revocation', revocation).reason).toMatch(/is revoked/);
+  expect(verify('--revocation', revocation, output).reason).toMatch(/is revoked/);
+  expect(verify(output, '--profile', 'banking-v1').reason).toMatch(/is a credit packet/);
+});
+
 test('a change to the page, the spreadsheet, a policy or the notices is caught too', async () => {
   const { shadow, output, read, report } = await withPacket();
   const edits = [

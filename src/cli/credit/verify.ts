@@ -3,13 +3,13 @@ import type { Handler } from '../command.ts';
 import { count, oneLine, paint, table } from '../terminal.ts';
 import { verdictOutcome, verificationFailed } from '../verdicts.ts';
 
-export const verify: Handler<{ publicKey?: string; head?: string }> = async ({
+export const verify: Handler<{ publicKey?: string; head?: string; revocations?: string[] }> = async ({
   args: [path],
   options,
   shadow,
 }) => {
-  const { publicKey, head } = options;
-  const data = await shadow.creditVerify({ path, publicKey, head });
+  const { publicKey, head, revocations } = options;
+  const data = await shadow.creditVerify({ path, publicKey, head, revocations });
   const absent = path === undefined ? 'Erased' : 'Erased or left out';
   return verdictOutcome(data, () => describe(data, head !== undefined, absent));
 };

@@ -6,7 +6,7 @@ import { parseRevocation, type Revocation } from '../../evidence/authority.ts';
 import { keysOf } from '../../evidence/key-chain.ts';
 import { formatVerifierKey, type NoteKey, parseWitnessKeys } from '../../evidence/note.ts';
 import { isPublicKey, type PublicKey } from '../../evidence/public-key.ts';
-import { readText, replaceFile } from '../../files.ts';
+import { readText, readUtf8, replaceFile } from '../../files.ts';
 import { asObjects, parseObject } from '../../json.ts';
 import { withLock } from '../session/file-lock.ts';
 import { ownSigner } from './files.ts';
@@ -79,8 +79,12 @@ export function keepRevocation(home: string, revocation: Revocation): void {
 }
 
 /** This machine's keys, past and present, those that it was told to trust, and the revocations that it knows. */
-export function readersTrust(home: string): { known: PublicKey[]; revocations: Revocation[] } {
+export function readersTrust(
+  home: string,
+  revocationFiles: readonly string[] = [],
+): { known: PublicKey[]; revocations: Revocation[] } {
   const { keys, revocations } = readTrusted(home);
+  revocations.push(...revocationFiles.map((file) => parseRevocation(readUtf8(file))));
   const own = ownSigner(home);
   return { known: [...(own ? keysOf(own) : []), ...keys.map(({ key }) => key)], revocations };
 }

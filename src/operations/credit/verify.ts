@@ -65,13 +65,17 @@ export const creditVerify = operation(
     path: z.optional(z.string()),
     /** The path of a PEM file. Without it, only this machine's own key is trusted. */
     publicKey: z.optional(z.string()),
+    /** For a packet: the paths of files from `keys revoke`. */
+    revocations: z.optional(z.array(z.string())),
     /** The `head` of an earlier check. */
     head,
   }),
-  async ({ path, publicKey, head }, context) => {
+  async ({ path, publicKey, revocations, head }, context) => {
     const key = publicKey === undefined ? undefined : parsePublicKey(readUtf8(publicKey));
     const scope = { head, progress: context.progress };
-    if (path !== undefined) return auditPacket(path, { ...readersTrust(context.home), key }, scope);
+    if (path !== undefined)
+      return auditPacket(path, { ...readersTrust(context.home, revocations), key }, scope);
+    if (revocations) throw new ShadowError('USAGE', 'revocations are checked in a packet', 'give its folder');
     const ledger = await context.open();
     const keys =
       !key || ownPublicKeys(context).includes(key) ? keysForAudit(context, ledger) : [ed25519Key(key)];

@@ -24,10 +24,9 @@ export const verifyFile = operation(
     /** The hash of a record that a GEF ledger must hold. */
     head: z.optional(z.string().check(z.regex(/^[0-9a-f]{64}$/i, 'expected 64 hex digits'))),
   }),
-  async ({ path, publicKey, head, revocations = [], profile, ...anchors }, context) => {
+  async ({ path, publicKey, head, revocations, profile, ...anchors }, context) => {
     const { home } = context;
-    const own = readersTrust(home);
-    own.revocations.push(...revocations.map((file) => evidence.parseRevocation(readUtf8(file))));
+    const own = readersTrust(home, revocations);
     if (!profile && isGuardClaw(path))
       return (await import('./guardclaw.ts')).reportOnGuardClaw(path, { ...own, publicKey, head }, home);
     if (head !== undefined) throw new ShadowError('USAGE', `${path} is not a GEF ledger`, 'leave out --head');
