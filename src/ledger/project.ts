@@ -60,8 +60,8 @@ export function branchAt(root: string): string | undefined {
  * A shallow clone takes the id of a whole one, if this machine has seen it. A clone keeps the id that it first got.
  */
 export function projectId(checkout: Checkout, home: string): string {
-  const { root, main, gitFolder } = checkout;
-  const byPath = `path:${sha256(main).slice(0, 32)}`;
+  const { root, gitFolder } = checkout;
+  const byPath = pathId(checkout);
   if (!gitFolder) return byPath;
   // Another repository made in the same place has another inode or birth time.
   const { ino, birthtimeMs } = statSync(gitFolder);
@@ -82,16 +82,24 @@ export function projectId(checkout: Checkout, home: string): string {
   return id;
 }
 
-/** Every id that the project's events may carry, its own first: a shallow clone may have had to use another. */
+function pathId({ main }: Checkout): string {
+  return `path:${sha256(main).slice(0, 32)}`;
+}
+
+/**
+ * Every id that the project's events may carry, its own first. It had another before its first commit, and a shallow
+ * clone may have had to use a third.
+ */
 export function projectIds(checkout: Checkout, home: string): [string, ...string[]] {
   const id = projectId(checkout, home);
-  const clones = id.startsWith('git:') && clonesOf(checkout, home);
-  if (!clones || !checkout.gitFolder) return [id];
+  if (!id.startsWith('git:') || !checkout.gitFolder) return [id];
+  const clones = clonesOf(checkout, home);
+  if (!clones) return [id, pathId(checkout)];
   clones.note(id, depthOf(checkout.gitFolder));
   const [shallow, whole] = [clones.ids('shallow'), clones.ids('whole')];
   // Two histories have had this origin, so there is no telling which a shallow clone was cut from.
   const kin = whole.length > 1 ? [] : [...whole, ...shallow];
-  return [id, ...kin.filter((other) => other !== id)];
+  return [id, ...kin.filter((other) => other !== id), pathId(checkout)];
 }
 
 function clonesOf({ main, gitFolder }: Checkout, home: string): Clones | undefined {

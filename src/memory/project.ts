@@ -1,6 +1,6 @@
 // The project that a call is about, as seen from one folder of one checkout.
 import { resolve } from 'node:path';
-import { type Checkout, findCheckout, projectId, projectIds } from '../ledger/project.ts';
+import { type Checkout, findCheckout, projectIds } from '../ledger/project.ts';
 
 export interface Project extends Checkout {
   id: string;
@@ -13,6 +13,5 @@ export function projectAt(given: string, home: string): Project {
   const folder = resolve(given);
   const checkout = findCheckout(folder);
   const ids = projectIds(checkout, home);
-  const byPath = projectId({ ...checkout, gitFolder: undefined }, home);
-  return { ...checkout, id: ids[0], ids: [...new Set([...ids, byPath])], folder };
+  return { ...checkout, id: ids[0], ids, folder };
 }

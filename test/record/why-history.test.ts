@@ -75,6 +75,21 @@ test('a session from before the first commit, or from the folder above, counts',
   }
 });
 
+test('a session from before the first commit is still listed and found in its project', async () => {
+  const ledger = newLedger();
+  const [shop, other] = [projectIn(ledger, 'shop'), projectIn(ledger, 'other')];
+  await shop.write('Scaffold the shop', 'a.js', TOTAL);
+  await other.write('Scaffold another', 'a.js', TOTAL);
+  shop.git('init');
+  shop.commit();
+  const projectDir = shop.root;
+  expect(await ledger.shadow.sessions({ projectDir })).toMatchObject([{ project: shop.root }]);
+  shop.git('remote', 'add', 'origin', 'https://git.example/shop');
+  expect(await ledger.shadow.search({ query: 'scaffold', projectDir })).toMatchObject([
+    { snippet: 'Scaffold the shop' },
+  ]);
+});
+
 test('a folder outside Git is a project, whichever link leads to it', async () => {
   const ledger = newLedger();
   const notes = projectIn(ledger, 'notes');
