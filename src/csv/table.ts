@@ -59,10 +59,7 @@ async function* batchesOf(
   let number = 0;
   const take = (cells: string[]): null => {
     if (++number <= headerRow || cells.every((cell) => cell.trim() === '')) return null;
-    // An unquoted 48,000 shifts every later cell, so the count must be exact.
-    const fault =
-      cells.length === width ? undefined : `it has ${cells.length} cells, and the header has ${width}`;
-    rows.push({ number, cells, fault });
+    rows.push({ number, cells, fault: faultOf(cells, delimiter, width) });
     return null;
   };
   const parser = parse({ ...LENIENT, delimiter, max_record_size: MAX_ROW_BYTES, on_record: take });
@@ -86,6 +83,19 @@ async function* batchesOf(
     rows.push({ number: number + 1, cells: [], fault });
   }
   yield rows;
+}
+
+function faultOf(cells: string[], delimiter: string, width: number): string | undefined {
+  // A stray mark runs on to the next quoted cell. The parser then keeps the mark, and the rows between as text.
+  const runOn = cells.find(
+    (cell) => /^".*[\r\n]/.test(cell) && cell.split(delimiter).length >= Math.max(width, 2),
+  );
+  if (runOn) {
+    const below = runOn.split(/\r\n?|\n/).length - 1;
+    return `a quotation mark opens here and is not closed, so this row and the ${below} below it were not read`;
+  }
+  // An unquoted 48,000 shifts every later cell, so the count must be exact.
+  return cells.length === width ? undefined : `it has ${cells.length} cells, and the header has ${width}`;
 }
 
 /** Headings are compared in this form, so `Debt-to-Income (%)` is `debttoincome`. */

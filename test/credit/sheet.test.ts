@@ -110,6 +110,16 @@ test('every row is accounted for, the good ones are decided, and written cells s
   expect((await shadow.creditVerify()).rerun).toBe(2);
 });
 
+test('rows that an open quotation mark swallows are not lost without a word', async () => {
+  const { shadow, file } = await newLender();
+  const notes = ['"call back', 'x', '"late, twice"', '"""Urgent""\nhe said"', '"Urgent" he said'];
+  const rows = notes.map((note) => `740,0.3,0.7,1,${note}`);
+  const path = file('loans.csv', ['fico,dti,ltv,amount,notes', ...rows].join('\n'));
+  const output = file('out.csv', '');
+  expect(await shadow.creditDecideSheet({ path, output })).toMatchObject({ decided: 2, rejected: 1 });
+  expect(readFileSync(output, 'utf8')).toMatch(/^2,.*this row and the 2 below it were not read/m);
+});
+
 test('an empty cell between tabs keeps its place', async () => {
   const { shadow, file } = await newLender();
   const path = file(
