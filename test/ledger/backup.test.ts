@@ -196,6 +196,20 @@ test.each([
   }
 });
 
+test('each signing key that a restore puts aside is kept', async () => {
+  const user = newUser();
+  const keys = join(user.home, 'keys');
+  const replaced = [];
+  user.json('sessions');
+  for (const { path } of [await backedUp({ withKey: true }), await backedUp({ withKey: true })]) {
+    replaced.push(readFileSync(join(keys, 'signing.pem'), 'utf8'));
+    for (const suffix of ['', '-wal', '-shm']) rmSync(join(user.home, `ledger.db${suffix}`), { force: true });
+    expect(user.json('restore', path).key).toBe('from backup');
+  }
+  const kept = readdirSync(keys).filter((name) => name.startsWith('replaced-'));
+  expect(kept.map((name) => readFileSync(join(keys, name), 'utf8')).sort()).toEqual(replaced.sort());
+});
+
 test("an edited backup, another file and another ledger's backup are refused, and nothing changes", async () => {
   const { user, file, shadow, path } = await backedUp();
   const before = await shadow.checkpoint();

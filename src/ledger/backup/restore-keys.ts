@@ -5,7 +5,7 @@ import { ShadowError } from '../../error.ts';
 import { keysOf } from '../../evidence/key-chain.ts';
 import { fingerprint, type PublicKey, type Signer } from '../../evidence/public-key.ts';
 import { readText, replaceFile } from '../../files.ts';
-import { digestKeyPath, keyVariable, ownSigner, signingKeyPath } from '../keys/files.ts';
+import { digestKeyPath, keyVariable, ownSigner, replacedKeyPath, signingKeyPath } from '../keys/files.ts';
 import { newPrivateKey, signerFrom } from '../keys/signer.ts';
 import { readersTrust, trustKey } from '../keys/trusted.ts';
 import type { BackupTerms } from './backup.ts';
@@ -47,7 +47,7 @@ export function keysFor(
   const key = isLinked ? 'same' : signer.publicKey === backup.publicKey ? 'from backup' : 'new';
   const install = (): void => {
     mkdirSync(dirname(digestPath), { recursive: true, mode: 0o700 });
-    if (pem && own) replaceFile(`${signingKeyPath(home)}.replaced`, readText(signingKeyPath(home)));
+    if (pem && own) replaceFile(replacedKeyPath(home, own.publicKey), readText(signingKeyPath(home)));
     if (pem) replaceFile(signingKeyPath(home), pem);
     if (!isSameLedger) replaceFile(digestPath, backup.digestKey);
     if (key === 'new') for (const lost of keysOf(backup)) trustKey(home, lost, 'before the restore');

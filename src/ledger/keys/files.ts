@@ -12,6 +12,9 @@ export type Digest = (text: string | Iterable<string>) => string;
 
 export const signingKeyPath = (home: string): string => join(home, 'keys', 'signing.pem');
 export const digestKeyPath = (home: string): string => join(home, 'keys', 'digest.key');
+/** A signing key that a restore put aside. Each has its own name, so a second restore loses none. */
+export const replacedKeyPath = (home: string, key: PublicKey): string =>
+  join(home, 'keys', `replaced-${key}.pem`);
 
 export const ledgerPath = (home: string): string => join(home, 'ledger.db');
 /** Holds ledgers that a restore replaced, or is preparing. An erasure empties it. */
