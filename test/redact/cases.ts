@@ -238,6 +238,8 @@ redis-cli -h cache -a «hunter» ping
 sqlcmd -S db -U sa -P '«hunter»'
 java -Ddb.password=«hunter» -jar app.jar
 openssl pkcs12 -passin pass:«hunter» -in a.p12
+kubectl create secret generic db --from-literal=pw=«hunter» --from-literal dsn='«hunter two»' --from-literal=k=$KEY -n shop
+rabbitmqctl add_user app «hunter»
 htpasswd -bc users me «hunter»
 ssh-keygen -N "«hunter»" -f id
 ConvertTo-SecureString "«hunter»" -AsPlainText
@@ -311,6 +313,8 @@ Remember password=«made-up-value-0123456789»`),
     'variable "db_password" {\n  description = "For the app"\n  type = string\n  default = "«hunter»"\n}',
     '{\n  "Name": "/prod/db/password",\n  "Type": "SecureString",\n  "Value": "«hunter»",\n  "Version": 1\n}',
     '{\n  "db_password": {\n    "sensitive": true,\n    "type": "string",\n    "value": "«hunter»"\n  }\n}',
+    '{\n  "Name": "/prod/dsn",\n  "Type": "SecureString",\n  "Value": "«host=db key=hunter»",\n  "Version": 1\n}',
+    '{"Name":"/prod/dsn","Type":"SecureString","Value":"«hunter»","Version":1}',
     '{"outputs": {"db_password": {"value": "«hunter»", "type": "string"}}}',
     '[{"name": "DB_PASSWORD", "slotSetting": false, "value": "«hunter»"}]',
     '<key>API_KEY</key>\n<string>«hunter»</string>',

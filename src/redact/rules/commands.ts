@@ -25,6 +25,7 @@ const PROGRAMS: readonly { names: string[]; flag: RegExp; hasUser?: true }[] = [
     flag: /-p ?/y,
   },
   { names: ['sqlcmd', 'zip', 'unzip', 'mosquitto_'], flag: /-P /y },
+  { names: ['create secret'], flag: /--from-literal[ =]\\?["']?[\w.-]{1,253}=/y },
   { names: ['keyvault secret', 'put-parameter'], flag: /--value[ =]/y },
   { names: ['ldapsearch', 'ldapadd', 'ldapmodify', 'add-generic-password'], flag: /-w /y },
   { names: ['redis-cli'], flag: /(?:-a|AUTH) /y },

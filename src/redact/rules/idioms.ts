@@ -33,6 +33,11 @@ const TEXTBOX = new RegExp(
   'diy',
 );
 
+const SECURE_PARAMETER = new RegExp(
+  String.raw`SecureString\\?",(?:${NEW_LINE})? {0,64}\\?"Value\\?": ?\\?"((?:(?!\\?",?(?:[\r\n}]|\\n|$| ?\\?"\w))[^\r\n]){1,8192})`,
+  'dy',
+);
+
 export const idioms: readonly Rule[] = [
   // Commands that read a password from a pipe
   idiom(
@@ -45,9 +50,12 @@ export const idioms: readonly Rule[] = [
     ['htpasswd'],
     /htpasswd -[A-Za-z]{0,4}b[A-Za-z]{0,4} (?:[^\s|>;&]{1,200} ){1,2}["']?([^\s"'|>;&\\]+)/dy,
   ),
+  idiom(['rabbitmqctl '], /rabbitmqctl (?:add_user|change_password) \S{1,100} \\?["']?([^\s"'|;&\\]+)/dy),
   idiom(['wandb login'], /wandb login (?:--\w{1,16} ){0,4}([\w-]{40,})/dy),
   // PowerShell
   idiom(['SecureString '], /SecureString (?:-String )?\\?["']([^"'\n\\]+)/diy),
+  // An encrypted parameter of AWS, whatever its name
+  idiom(['SecureString"', 'SecureString\\'], SECURE_PARAMETER),
   // A URL inside a URL
   idiom(['%2F%2F'], /%2F%2F[\w.-]{0,64}%3A([^\s&"']{1,128}?)%40/diy),
   idiom(['token%3D', 'secret%3D', 'password%3D', 'key%3D'], /[a-z]+%3D((?:[\w.~-]|%2[5BF]){6,2000})/diy),
