@@ -62,7 +62,7 @@ function notRecorded({ name, text }: Target, scope: Scope): ShadowError {
   const [cause, hint] = scope.hasOnlyHashes
     ? [
         'sessions of this project were kept as hashes only, or erased',
-        'turn off "hashesOnly" in config.json to trace later edits',
+        'try `git blame`; later edits are traced unless config.json sets "hashesOnly"',
       ]
     : isBare(text)
       ? ['it has too little content to tie it to one edit', 'ask about a line near it']
