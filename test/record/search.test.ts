@@ -26,6 +26,11 @@ test.each([
   ['src/cart/total.test.ts:12', ['total.test.ts', 'cart', 'src\\cart'], ['cart.ts']],
   ['修复用户登录的错误bug', ['登录', '用户登录', '错', 'bug', '错误 用户'], ['登用', '注册']],
   ['データベースの接続エラー', ['接続', 'データベース', 'ｴﾗｰ'], ['テータ']],
+  [
+    '\x1b[31merror\x1b[0m in \x1b[01;31m\x1b[Kcheck\x1b[m\x1b[Kout',
+    ['error', 'checkout'],
+    ['31merror', '0m'],
+  ],
   ['로그인을 고쳐', ['로그인'], ['로그아웃']],
   ['Café “Привет” Straße—done', ['cafe', 'CAFÉ', 'Cafe\u0301', 'привет', 'straße', 'done'], ['caf']],
   ['ship it🚀 after\0nul ❤️', ['🚀', 'nul', 'after\0it', '❤'], ['🎉']],

@@ -30,6 +30,7 @@ const QUERIES = [
   '发票',
   'café',
   'zebra',
+  'checkout',
   'the',
   '!',
   "ls' & !nowhere:*",
@@ -64,7 +65,7 @@ async function busyMachine() {
   const lines = [
     odd.prompt('Fix parseInvoice for the Café, 发票号码 \0 and half a pair \ud83d'),
     odd.call('one', 'Write', { file_path: '/home/dev/books/src/invoice.ts', content: 'zebra' }),
-    odd.result('one', 'written'),
+    odd.result('one', 'written to \x1b[31mcheck\x1b[0mout'),
     odd.call('two', 'Write', { file_path: '/home/dev/books/refused.ts', content: '' }),
     odd.result('two', 'no', true),
     odd.say(Array.from({ length: 60_000 }, (_, nth) => nth.toString(36)).join(' ')),

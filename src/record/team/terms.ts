@@ -23,7 +23,7 @@ export function meets(event: Worded, demands: Demand[]): boolean {
  */
 export function sieveOf(ways: Demand): string {
   const spellings = ways.map(([term = '']) => [...term].slice(0, 20).join('[-_./\\\\:]*'));
-  return `${spellings.join('|')}|[^ -~]|\\\\u(?:[^0]|0[^0]|00[^01])`;
+  return `${spellings.join('|')}|[^ -~]|\\\\u(?:[^0]|0[^0]|00[^01]|001b)`;
 }
 
 /** A tsvector whose positions are the events' places. */
