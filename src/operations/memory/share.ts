@@ -53,7 +53,7 @@ export const unshare = operation(
     const { ledger, project } = await openMemory(context, { projectDir });
     const ended = writeMemory(ledger, (writer) => {
       const shares = id
-        ? withEarlier(ledger, id).flatMap((lesson) => sharesOf(ledger, lesson))
+        ? [...versionsOf(ledger, id)].flatMap((lesson) => sharesOf(ledger, lesson))
         : sharesIn(ledger, project);
       for (const each of shares) endShare(writer, each, id ? 'private' : 'forgotten');
       if (!id) endProject(writer, project.id);
@@ -91,12 +91,16 @@ export function eraseLeftovers(ledger: Ledger, { progress }: Context): void {
   if (leaves.length > 0) erasePayloads(ledger, { leaves, indexes: INDEXES, progress });
 }
 
-/** The ids of a lesson and of those that it replaced, which other machines keep as its history. */
-function withEarlier(ledger: Ledger, given: string): string[] {
-  const versions = [findLesson(ledger, given)];
-  for (const { supersedes } of versions) if (supersedes) versions.push(findLesson(ledger, supersedes));
-  if (sharesOf(ledger, versions[0]?.id ?? null).length === 0) own(versions[0] as Lesson);
-  return versions.map(({ id }) => id);
+/** A share passes to what supersedes the lesson, and other machines keep what it replaced as its history. */
+function versionsOf(ledger: Ledger, given: string): Set<string> {
+  const named = findLesson(ledger, given);
+  if (sharesOf(ledger, named.id).length === 0) own(named);
+  const ids = new Set([named.id]);
+  for (const id of ids) {
+    const { supersedes, supersededBy } = findLesson(ledger, id);
+    for (const other of [supersedes, supersededBy]) if (other) ids.add(other);
+  }
+  return ids;
 }
 
 function own(lesson: Lesson): Lesson {

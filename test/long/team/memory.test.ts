@@ -140,6 +140,17 @@ describeTeam('team memory', (team) => {
     expect(await ben.all()).toEqual([]);
   });
 
+  test('the id that was shared takes back whatever has superseded it since', async () => {
+    const [ana, ben, cho] = await threeMachines();
+    const id = await ana.share(CENTS);
+    const renewed = await ana.remember(CENTS, { sources: ['cart.js'] });
+    await ana.remember('Keep prices in mills', { supersedes: renewed });
+    await syncAll(ana, ben);
+    expect((await ana.shadow.unshare({ id })).lessons).toHaveLength(3);
+    await syncAll(ana, ben, cho);
+    expect([await ana.all(), await ben.all(), await cho.all()]).toEqual([['Keep prices in mills'], [], []]);
+  });
+
   test("a lesson that differs from a received one in an option's case is shared, and outlives it", async () => {
     const [ana, ben] = await threeMachines();
     const id = await ana.share('Clean up with git branch -d');
