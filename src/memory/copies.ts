@@ -55,14 +55,18 @@ export function findCopies(ledger: Ledger, lesson: Lesson, projects: string[]): 
   return copies;
 }
 
+/** What superseded the lesson, if that has the same words. */
+export function renewalOf(ledger: Ledger, { supersededBy, digest }: Lesson): Lesson[] {
+  return [...selectLessons(ledger, IS_RENEWAL, supersededBy, digest)];
+}
+
 /**
  * What goes when another machine erases lessons that it shared: they, their renewals here, and the events since that
  * quote one beside its id. The same words alone do not count, or a lesson could be written to erase others' records.
  */
 export function findQuotes(ledger: Ledger, lessons: Lesson[]): number[] {
   const versions = [...lessons];
-  for (const { supersededBy, digest } of versions)
-    versions.push(...selectLessons(ledger, IS_RENEWAL, supersededBy, digest));
+  for (const lesson of versions) versions.push(...renewalOf(ledger, lesson));
   const leaves = versions.map(({ leaf }) => leaf);
   const byId = new Map(
     versions.filter(({ content }) => content).map((lesson) => [shortId(lesson.id), lesson]),

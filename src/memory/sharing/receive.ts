@@ -9,7 +9,7 @@ import { nameBelow } from '../../paths.ts';
 import type { Redactor } from '../../redact/index.ts';
 import { agentName } from '../caller.ts';
 import { compose, hasText, LIMITS } from '../compose.ts';
-import { findQuotes } from '../copies.ts';
+import { findQuotes, renewalOf } from '../copies.ts';
 import { appendMemory } from '../events.ts';
 import { countLessons, type Lesson, selectLessons, shortId } from '../lesson.ts';
 import { lessonsIndex } from '../lessons-index.ts';
@@ -93,9 +93,9 @@ export function receive(writer: Writer, statements: Statement[], redact: Redacto
       receipt.notes.push(`${senderOf(from)} may not withdraw ${shortId(held.id)}, which is another's lesson`);
     } else if (isShare || facts.state === 'forgotten' || facts.state === 'private') {
       going.set(held.id, held);
-    } else if (held.state === 'current') {
+    } else if (held.now.state === 'current') {
       const by = { name: held.agent };
-      appendMemory(writer, 'retract', { project: held.projectId, by, facts: { lesson: held.id } });
+      appendMemory(writer, 'retract', { project: held.now.projectId, by, facts: { lesson: held.now.id } });
       receipt.withdrawn++;
     }
     refreshIn(writer, lessonsIndex, sharesIndex);
@@ -104,10 +104,19 @@ export function receive(writer: Writer, statements: Statement[], redact: Redacto
   return { ...receipt, doomed: findQuotes(ledger, [...going.values()]) };
 }
 
-function findShare(ledger: Ledger, id: unknown): (Lesson & Pick<Share, 'author'>) | undefined {
+function findShare(
+  ledger: Ledger,
+  id: unknown,
+): (Lesson & Pick<Share, 'author'> & { now: Lesson }) | undefined {
   const share = ledger.sql<Share>('SELECT * FROM shares WHERE id = ?').get(String(id));
   const [lesson] = share ? selectLessons(ledger, 'id = ?', share.lesson) : [];
-  return share && lesson && { ...lesson, author: share.author };
+  return share && lesson && { ...lesson, author: share.author, now: asRenewedHere(ledger, lesson) };
+}
+
+/** Sources that were given here leave the words their author's, to correct or retract. */
+function asRenewedHere(ledger: Ledger, lesson: Lesson): Lesson {
+  const [renewal] = renewalOf(ledger, lesson);
+  return renewal && !renewal.from ? asRenewedHere(ledger, renewal) : lesson;
 }
 
 function take(
@@ -127,14 +136,14 @@ function take(
   };
   const old = findShare(ledger, replaces);
   // New sources do not bring back what was withdrawn here.
-  if (old && old.state !== 'current' && hasText(ledger, old, written.content)) return false;
+  if (old && old.now.state !== 'current' && hasText(ledger, old, written.content)) return false;
   const isFree = UUID.test(lesson) && countLessons(ledger, 'id = ?', lesson) === 0;
   const entry = {
     written,
     project: { id: project, ids: [project] },
     by: { id: 'team', name: agentName(agent) },
     importance,
-    supersedes: old?.author === author && old.state === 'current' ? old.id : undefined,
+    supersedes: old?.author === author && old.now.state === 'current' ? old.now.id : undefined,
   };
   addLesson(writer, entry, {
     id: isFree ? lesson : undefined,

@@ -151,6 +151,23 @@ describeTeam('team memory', (team) => {
     expect([await ana.all(), await ben.all(), await cho.all()]).toEqual([['Keep prices in mills'], [], []]);
   });
 
+  test("a lesson that a receiver gave new sources still follows its author's changes", async () => {
+    const [ana, ben] = await threeMachines();
+    const texts = ['Use port 3000', 'Skip the migrations', CENTS];
+    const ids = [];
+    for (const text of texts) ids.push(await ana.share(text));
+    await syncAll(ana, ben);
+    for (const text of texts) await ben.remember(text, { sources: ['cart.js'] });
+    await ana.remember('Use port 4000', { supersedes: ids[0] });
+    await ana.shadow.retract({ id: ids[1] });
+    const renewed = await ana.remember(CENTS, { sources: ['id'] });
+    await syncAll(ana, ben);
+    expect(await ben.all()).toEqual([CENTS, 'Use port 4000']);
+    await ana.shadow.retract({ id: renewed });
+    await syncAll(ana, ben);
+    expect(await ben.all()).toEqual(['Use port 4000']);
+  });
+
   test("a lesson that differs from a received one in an option's case is shared, and outlives it", async () => {
     const [ana, ben] = await threeMachines();
     const id = await ana.share('Clean up with git branch -d');
