@@ -36,10 +36,10 @@ export class Origin {
     this.#finished = `refs/shadow/completed/v1/${place.entity}/`;
   }
 
-  /** Undefined unless the current branch tracks a branch of `origin`. */
+  /** Undefined unless the current branch tracks a branch of `origin`. No other clone has a private plan. */
   static of(place: Place, project: string): Origin | undefined {
     const { root, origin } = place.repository ?? {};
-    return root && origin && upstreamOf(root)?.remote === 'origin'
+    return root && origin && !place.isPrivate && upstreamOf(root)?.remote === 'origin'
       ? new Origin(root, place, project)
       : undefined;
   }

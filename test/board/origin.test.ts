@@ -43,6 +43,17 @@ test("the ref holds no text and none of the user's commits, and leaves no branch
   expect((await failure(two.throw('a001', 'ops'))).message).toContain('completed by dev in another clone');
 });
 
+test('a private plan sends the origin nothing', async () => {
+  const { one, origin } = twoClones({ 'README.md': '' });
+  const refs = git(origin, 'for-each-ref');
+  await one.shadow.init({ repo: one.root, private: true });
+  const { id } = await one.shadow.add({ repo: one.root, text: 'refunds work', proof: 'node -e 0' });
+  await one.throw(id);
+  expect(git(origin, 'for-each-ref')).toBe(refs);
+  await one.accept(id);
+  expect(git(origin, 'for-each-ref')).toBe(refs);
+});
+
 test('a stale claim is adopted from another clone, and its former owner is refused', async () => {
   const { one, two } = twoClones(planOf(row('a001')));
   await one.throw('a001', 'dev', { lease: '1m' });
