@@ -8,7 +8,7 @@ import { inCleanCheckout } from './checkout.ts';
 import { installIn } from './lockfiles.ts';
 import { splitVariables } from './plan/words.ts';
 import { type Run, runToEnd } from './process.ts';
-import { listOf } from './standing.ts';
+import { listOf, refusal } from './standing.ts';
 
 const SEARCH_PATHS = /^(|PYTHON|NODE_|CLASS|LD_LIBRARY_)PATH$|^(RUBY|PERL5)LIB$/i;
 
@@ -54,6 +54,11 @@ async function runIn(
   { root, commit, relative, argv, setup: written, seconds, progress }: Trial,
 ): Promise<Verdict> {
   const cwd = join(folder, dirname(relative));
+  if (!existsSync(cwd))
+    throw refusal(
+      `HEAD has no folder ${dirname(relative)} to run the proof in`,
+      'commit the work, and accept again',
+    );
   const env = environmentIn(folder, root);
   const installed = [cwd, folder]
     .map((at) => ({ at, command: installIn(at) }))

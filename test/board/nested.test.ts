@@ -56,6 +56,13 @@ test("a lesson cites the nearest plan's receipt, or the only one", async () => {
   expect(lessons.map(({ stale }) => stale)).toEqual([false, true]);
 });
 
+test("a plan's folder that was never committed is named, and no program is blamed", async () => {
+  const project = newMonorepo();
+  project.write({ 'apps/web/PLAN.md': planOf(row('a001')) });
+  const web = checkout(join(project.root, 'apps/web'), project.user);
+  await expect(web.finish('a001')).rejects.toThrow('HEAD has no folder apps/web');
+});
+
 test('no declared plan is left out, however many there are', async () => {
   const plans = Array.from({ length: 251 }, (_, at) => [`apps/${at}/PLAN.md`, planOf(row('a001'))]);
   const project = newProject({ 'PLAN.md': declaring('apps/*/PLAN.md'), ...Object.fromEntries(plans) });
