@@ -60,7 +60,14 @@ function commitPlan(
 ): string | null {
   const root = place.repository?.root;
   const isOwn = root && !place.isPrivate && place.path === join(root, place.relative);
-  if (!isOwn || tryGit(root, ['cat-file', '-e', `HEAD:${place.relative}`]) === undefined) return null;
+  if (!isOwn) return null;
+  if (tryGit(root, ['cat-file', '-e', `HEAD:${place.relative}`]) === undefined) {
+    if (!runGit(root, ['check-ignore', '-q', '--', place.path]).ok)
+      warnings.push(
+        'the plan is not in Git, so no other clone gets this receipt; commit it, and repeat this command',
+      );
+    return null;
+  }
 
   const file = receiptPath(place, row);
   mkdirSync(dirname(file), { recursive: true });

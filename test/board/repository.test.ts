@@ -157,6 +157,17 @@ test.each(['rebase', 'merge', 'cherry-pick'])('nothing is accepted in the middle
   expect((await project.accept('a001')).warnings.join()).not.toContain('not committed');
 });
 
+test('a plan that was never committed is said to keep its receipt here, unless Git ignores it', async () => {
+  const project = newProject({ 'README.md': '' });
+  project.write({ 'PLAN.md': planOf(row('a001')) });
+  expect((await project.finish('a001')).warnings).toEqual([expect.stringContaining('not in Git')]);
+  project.write({ '.gitignore': 'PLAN.md' });
+  expect((await project.accept('a001')).warnings).toEqual([]);
+  const commit = project.commit({ '.gitignore': '' });
+  expect((await project.accept('a001')).warnings).toEqual([]);
+  expect(project.git('diff', '--name-only', commit)).toBe('PLAN.receipts/a001.json');
+});
+
 test('a partial, sparse clone is told how to fetch what it lacks, and then commits its receipt', async () => {
   const whole = newProject({ 'PLAN.md': planOf(row('a001', 'cmd node far/check.js')), 'far/check.js': '1' });
   whole.git('config', 'uploadpack.allowFilter', 'true');
