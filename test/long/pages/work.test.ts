@@ -5,6 +5,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { MARKUP } from '../../dashboard/fill.ts';
 import { fillWork } from '../../dashboard/fill-work.ts';
 import { settled, useDashboard, visit } from '../../dashboard/support.ts';
+import { scratch } from '../../support/needs.ts';
 import { newUser } from '../../support/shadow.ts';
 import { describeWithBrowser } from '../../web/support.ts';
 
@@ -129,6 +130,18 @@ describeWithBrowser('the views of the work', () => {
       await press(page, 'Erase it for good');
       await page.getByText('It was forgotten').waitFor();
       expect(user.stored()).not.toContain('nightly settlement');
+    });
+
+    test('forgetting first names the ledger that it removes, and the backup that keeps the text', async () => {
+      const restored = newUser();
+      const backup = join(scratch(), 'before.bak');
+      const { id } = JSON.parse(restored.run('remember', 'Globex pays its invoices late', '--json').stdout);
+      restored.run('backup', backup);
+      restored.run('restore', backup, '--yes');
+      const page = await suite.open(await suite.start(restored), `memories/${id}?act=forget`);
+      const shown = await card(page, 'Forget this memory?').locator('form').innerText();
+      expect(shown).toContain(join(restored.home, 'replaced'));
+      expect(shown).toContain(backup);
     });
 
     test('an approved draft is recalled, and a rejected one is not', async () => {
