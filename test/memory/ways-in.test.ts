@@ -1,9 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { hash } from 'node:crypto';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { checkout, newProject } from '../board/support.ts';
 import { bearer, startServer } from '../http/support.ts';
 import { connect } from '../mcp/support.ts';
 import { claudeSession } from '../support/claude-lines.ts';
+import { scratch } from '../support/needs.ts';
 import { CLI } from '../support/shadow.ts';
 import { newMemory } from './support.ts';
 
@@ -21,6 +24,18 @@ test('eight servers that write at once lose nothing', async () => {
   expect([acknowledged.size, new Set(lessons.map(({ id }) => id))]).toEqual([81, acknowledged]);
   expect(await shadow.verify()).toMatchObject({ ok: true });
 }, 120_000);
+
+test("an agent that has moved to a worktree cites that worktree's files", async () => {
+  const project = newProject({ 'cart.js': 'floats' });
+  const side = checkout(join(scratch(), 'side'), project.user);
+  project.git('worktree', 'add', '-q', side.root);
+  side.commit({ 'cart.js': 'cents' });
+  const { call } = await connect(project.user, { cwd: project.root });
+  const projectDir = side.root;
+  await call('remember', { content: 'Prices are in cents', sources: ['cart.js'], projectDir });
+  expect((await call('global_recall', { projectDir })).memories).toMatchObject([{ stale: false }]);
+  expect((await call('global_recall', {})).memories).toMatchObject([{ stale: true }]);
+});
 
 test('an MCP call is signed with its recorded session, and a recall counts as one use', async () => {
   const { user, root: cwd, recall } = newMemory();

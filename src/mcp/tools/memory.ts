@@ -10,7 +10,14 @@ const number = z.optional(z.number());
 const flag = z.optional(z.boolean());
 const texts = z.optional(z.array(z.string()));
 
-const LESSON = { content: z.string(), sources: texts, category: text, tags: texts, importance: number };
+const LESSON = {
+  content: z.string(),
+  sources: texts,
+  category: text,
+  tags: texts,
+  importance: number,
+  projectDir: text,
+};
 const SCOPE = { projectDir: text, allProjects: flag };
 const FILTERS = { ...SCOPE, projectId: text, agentTool: text, category: text, tag: text, limit: number };
 const SEARCH = { query: text, keywords: texts, ...FILTERS, minImportance: number };
