@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import * as z from 'zod/mini';
 import { formatVerifierKey } from '../../evidence/note.ts';
 import { fingerprint } from '../../evidence/public-key.ts';
-import { enrol, leave, share, unshare } from '../../team/sync/choices.ts';
+import { enrol, isCutShort, leave, share, unshare } from '../../team/sync/choices.ts';
 import { type Enrolment, readEnrolment, type Sharing } from '../../team/sync/enrolment.ts';
 import { enrolmentPath } from '../../team/sync/follow-up.ts';
 import { teamWitness } from '../../team/sync/protocol.ts';
@@ -57,7 +57,14 @@ export const syncEnrol = operation(
 export const syncShare = operation(
   'Let payloads leave the machine, earlier ones too.',
   choice,
-  (given, { home }) => share(home, given),
+  (given, { home, warn }) => {
+    const sharing = share(home, given);
+    for (const { folder } of sharing.projects.filter(isCutShort))
+      warn(
+        `${folder} is a shallow clone, which the team takes for another project; use a whole one, as with --filter=blob:none`,
+      );
+    return sharing;
+  },
 );
 
 export const syncUnshare = operation('Send only hashes from now on.', choice, (given, { home }) =>

@@ -1,12 +1,12 @@
 // What a person decides: which server to join, and which payloads may leave.
 import { randomUUID } from 'node:crypto';
-import { rmSync, statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { readFileSync, rmSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { ShadowError } from '../../error.ts';
 import { fingerprint } from '../../evidence/public-key.ts';
 import { parseAddress, publicName } from '../../ledger/anchoring/post.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
-import { findCheckout, projectId } from '../../ledger/project.ts';
+import { depthOf, findCheckout, projectId } from '../../ledger/project.ts';
 import { isLoopback } from '../../loopback.ts';
 import {
   type Enrolment,
@@ -121,6 +121,13 @@ export function unshare(home: string, { projects = [], all = false, own = false 
 function projectAt(folder: string, home: string): Sharing['projects'][number] {
   const checkout = findCheckout(resolve(folder));
   return { id: projectId(checkout, home), folder: checkout.main };
+}
+
+/** Its id is only the commit where its history was cut, which no other machine takes for the first. */
+export function isCutShort({ id, folder }: Sharing['projects'][number]): boolean {
+  const { gitFolder } = findCheckout(folder);
+  if (!gitFolder || depthOf(gitFolder) !== 'shallow') return false;
+  return readFileSync(join(gitFolder, 'shallow'), 'utf8').includes(id.replace('git:', ''));
 }
 
 function choose(home: string, change: (before: Sharing) => Sharing): Sharing {

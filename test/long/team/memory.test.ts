@@ -5,6 +5,7 @@ import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { canonicalize } from '../../../src/evidence/canonical.ts';
 import { signStatement } from '../../../src/evidence/key-chain.ts';
@@ -138,6 +139,18 @@ describeTeam('team memory', (team) => {
     await ana.remember('Later still');
     await syncAll(ana, ben);
     expect(await ben.all()).toEqual([]);
+  });
+
+  test('sharing a shallow clone warns that the team cannot place it, unless a whole one was seen', async () => {
+    const repository = newRepository();
+    git(repository.root, 'commit', '-q', '--allow-empty', '-m', 'More');
+    for (const knowsWhole of [false, true]) {
+      const { shadow, warnings, root } = await member('ci', repository);
+      const shallow = scratch();
+      git(shallow, 'clone', '-q', '--depth=1', pathToFileURL(repository.root).href, '.');
+      await shadow.syncShare({ projects: knowsWhole ? [root, shallow] : [shallow] });
+      expect(warnings).toEqual(knowsWhole ? [] : [expect.stringContaining('is a shallow clone')]);
+    }
   });
 
   test('the id that was shared takes back whatever has superseded it since', async () => {
