@@ -181,7 +181,7 @@ test('the briefing names the next row after an accept, and the claims even when 
   const project = newProject(planOf(row('a001'), row('a002'), row('a003')));
   await project.throw('a002', 'ops');
   await project.finish('a001');
-  expect(project.run('brief').stdout).toMatch(/~a002 is held by ops.*held by nobody: ~a003/s);
+  expect(project.run('brief').stdout).toMatch(/~a002 is held by ops.*held by nobody on this machine: ~a003/s);
   project.write({ 'PLAN.md': '\0' });
   expect(project.run('brief').stdout).toMatch(/~a002 is held by ops.*shadow status/s);
 });

@@ -8,7 +8,7 @@ import type { Section } from './fit.ts';
 export function claimSection(ledger: Ledger, { folder }: Project): Section {
   const board = boardBriefing(ledger, folder);
   const next = board?.next
-    ? [`- Ready, and held by nobody: ${board.next.row} ${excerpt(board.next.text, 300)}`]
+    ? [`- Ready, and held by nobody on this machine: ${board.next.row} ${excerpt(board.next.text, 300)}`]
     : [];
   const unread = board?.isUnread
     ? ['- The plan has changed: `shadow status --by SEAT` shows what is ready']
