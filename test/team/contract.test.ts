@@ -246,7 +246,7 @@ describeWithDatabases('SQLite and PostgreSQL', (open, cluster) => {
   test('are asked questions that have answers', () => {
     expect(expected.sessions.length).toBeGreaterThan(15);
     expect(expected.sessions.find(({ id }) => id === 'odd-text').filesChanged).toEqual(['src/invoice.ts']);
-    expect(QUERIES.filter((_, nth) => expected.found[nth].length === 0)).toEqual(QUERIES.slice(10));
+    expect(QUERIES.filter((_, nth) => expected.found[nth].length === 0)).toEqual(QUERIES.slice(-2));
     expect(expected.views.feeds.filter(([entries]) => entries.length > 0).length).toBe(5);
     expect(expected.views.replays[3][3].file).toMatchObject({ text: 'zebra' });
     expect(expected.costs[0].total.cost).toBeGreaterThan(0);
