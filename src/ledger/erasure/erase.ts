@@ -69,10 +69,14 @@ export function erasePayloads(ledger: Ledger, { leaves, indexes, because, progre
     recordErasure(writer, toRanges(erased), because);
     return erased.length;
   });
-  rmSync(replacedFolder(ledger.home), { recursive: true, force: true });
   refresh(ledger, indexes, progress);
   sweep(ledger);
   return count;
+}
+
+/** They may hold the text too, but also events that are nowhere else. So only a person who was shown them removes them. */
+export function removeReplacedLedgers(home: string): void {
+  rmSync(replacedFolder(home), { recursive: true, force: true });
 }
 
 export function recordErasure(writer: Writer, leaves: Ranges, because?: JsonObject): void {

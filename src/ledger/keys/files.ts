@@ -17,7 +17,7 @@ export const replacedKeyPath = (home: string, key: PublicKey): string =>
   join(home, 'keys', `replaced-${key}.pem`);
 
 export const ledgerPath = (home: string): string => join(home, 'ledger.db');
-/** Holds ledgers that a restore replaced, or is preparing. An erasure empties it. */
+/** Holds ledgers that a restore replaced, or is preparing. `erase` and `forget` empty it. */
 export const replacedFolder = (home: string): string => join(home, 'replaced');
 
 /** The variable that gives the signing key, if it is kept outside SHADOW_HOME. */

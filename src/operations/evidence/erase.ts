@@ -7,7 +7,7 @@ import { ShadowError } from '../../error.ts';
 import { type Ranges, toRanges } from '../../evidence/ranges.ts';
 import { filesIn, readText, replaceFile } from '../../files.ts';
 import { type Copy, copiesHolding, copiesPath } from '../../ledger/erasure/copies.ts';
-import { erasePayloads } from '../../ledger/erasure/erase.ts';
+import { erasePayloads, removeReplacedLedgers } from '../../ledger/erasure/erase.ts';
 import { choose, type Part, type Selection } from '../../ledger/erasure/selection.ts';
 import { patternFor } from '../../ledger/erasure/text-match.ts';
 import { refresh } from '../../ledger/indexes.ts';
@@ -93,6 +93,7 @@ export const erase = operation(
     for (const path of [...leftovers, join(home, 'cache')]) rmSync(path, { force: true, recursive: true });
     ledger.write(() => forgetTranscripts(ledger, withoutStart(erased), pattern));
     erasePayloads(ledger, { leaves, indexes: INDEXES, because, progress });
+    removeReplacedLedgers(home);
     if (pattern) dropLines(copiesPath(home), pattern);
     syncInBackground(context.home);
     await renewBriefingFiles(context);

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { filesIn } from '../../files.ts';
 import { copiesHolding } from '../../ledger/erasure/copies.ts';
-import { erasePayloads } from '../../ledger/erasure/erase.ts';
+import { erasePayloads, removeReplacedLedgers } from '../../ledger/erasure/erase.ts';
 import { choose } from '../../ledger/erasure/selection.ts';
 import { replacedFolder } from '../../ledger/keys/files.ts';
 import { findCopies } from '../../memory/copies.ts';
@@ -31,6 +31,7 @@ export const forget = operation(
         because: { lesson: lesson.id },
         progress: context.progress,
       });
+      removeReplacedLedgers(context.home);
       syncInBackground(context.home);
       await renewBriefingFiles(context);
     }

@@ -1,7 +1,7 @@
 // Lessons between real homes, through real replicas.
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
@@ -438,6 +438,21 @@ describeTeam('team memory', (team) => {
     await ana.shadow.retract({ id });
     await syncAll(ana, ben);
     expect(await ben.all()).toEqual(['Before the backup']);
+  });
+
+  test("a teammate's erasure leaves the ledger that a restore replaced, which cannot bring the lesson back", async () => {
+    const [ana, ben] = await threeMachines();
+    const id = await ana.share(CENTS);
+    await syncAll(ana, ben);
+    const backup = join(scratch(), 'backup');
+    await ben.shadow.backup({ output: backup });
+    await ben.remember('Saved after the backup');
+    const { kept } = await ben.shadow.restore({ path: backup });
+    await ana.shadow.forget({ id });
+    await syncAll(ana, ben);
+    expect([await ben.all(), existsSync(kept)]).toEqual([[], true]);
+    await ben.shadow.restore({ path: kept });
+    expect(await ben.all()).toEqual(['Saved after the backup']);
   });
 
   test("an admin's erasure travels, and a revoked key's lessons do not", async () => {
