@@ -2,6 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { globsIn } from '../../src/board/plan/globs.ts';
+import { connect } from '../mcp/support.ts';
 import { claudeSession } from '../support/claude-lines.ts';
 import { checkout, newProject, planOf, row } from './support.ts';
 
@@ -31,6 +32,18 @@ test.each([
   const project = newMonorepo(globs);
   symlinkSync('../notes', join(project.root, 'apps/linked'));
   expect(await plansOf(project)).toEqual(['PLAN.md', 'apps/api/PLAN.md', 'libs/money/PLAN.md']);
+});
+
+test('over MCP the top plan is shown whatever the priorities, with the folders of unfinished ones', async () => {
+  const { root, user, shadow } = newProject({
+    'PLAN.md': declaring('apps/*/PLAN.md'),
+    'apps/api/PLAN.md': planOf(row('a001')).replace(/- Project: .*/, '- Project: api'),
+  });
+  const api = join(root, 'apps/api');
+  await shadow.priority({ repo: api, value: 1 });
+  expect((await plansOf({ shadow, root }))[0]).toBe('apps/api/PLAN.md');
+  const { call } = await connect(user, { cwd: root });
+  expect(await call('board_status')).toMatchObject({ path: join(root, 'PLAN.md'), otherRepos: [api] });
 });
 
 test.each(['../*/PLAN.md', '/apps/PLAN.md', 'apps/*', '{.,a}./PLAN.md'])('%s is refused', (glob) => {

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import * as z from 'zod/mini';
 import { type Tools, tool } from '../tool.ts';
 
@@ -12,7 +13,10 @@ export const BOARD_TOOLS: Tools = {
     "The plan's open rows and claims. repo: your worktree, if not the project's folder.",
     { repo },
     async ({ repo = '.' }, shadow) => {
-      const [view] = await shadow.boards({ repo });
+      // They come by priority, and the one that the other tools mean lies above the rest.
+      const views = await shadow.boards({ repo });
+      const [view, ...below] = views.sort((one, other) => one.path.length - other.path.length);
+      const unfinished = below.filter((each) => !each.isFinished).map((each) => dirname(each.path));
       const { path, broken, isFinished, next, claims, findings = [], rows = [] } = view ?? {};
       const open = rows.filter(({ state }) => state !== 'completed');
       const listed = open
@@ -28,6 +32,7 @@ export const BOARD_TOOLS: Tools = {
         open: open.length,
         rows: listed,
         unproven,
+        ...(unfinished.length > 0 && { otherRepos: unfinished.slice(0, MAX_ROWS) }),
         findings: findings.slice(0, MAX_ROWS),
       };
     },
