@@ -20,23 +20,22 @@ export interface Query extends Filter {
 /** Most relevant first, or with no query the newest. */
 export function recall(ledger: Ledger, checker: SourceChecker, search: Query): LessonView[] {
   const { query, limit, minConfidence = 0 } = search;
-  const hits: LessonView[] = [];
-  const texts = new Set<string>();
+  const hits = new Map<string, LessonView>();
   const ranked: { no: number; relevance?: number }[] =
     query === undefined ? newest(ledger, search, limit) : rank(ledger, query, search, limit);
-  for (let from = 0; from < ranked.length && hits.length < limit; from += limit) {
+  for (let from = 0; from < ranked.length && hits.size < limit; from += limit) {
     const page = ranked.slice(from, from + limit);
     const lessons = checker.prepare(page.flatMap(({ no }) => [...selectLessons(ledger, 'no = ?', no)]));
     for (const [nth, lesson] of lessons.entries()) {
       const hit = viewOf(lesson, checker, page[nth]?.relevance);
-      // Several machines may have learned the same.
+      // Several machines may have learned the same. A copy with no source must not hide that another is stale.
       const text = lesson.projectId + lesson.digest + spellingOf(lesson.content);
-      if (hit.confidence.score < minConfidence || texts.has(text)) continue;
-      texts.add(text);
-      hits.push(hit);
+      const twin = hits.get(text);
+      const saysMore = !twin || (twin.sources.length === 0 && hit.stale);
+      if (saysMore && hit.confidence.score >= minConfidence) hits.set(text, hit);
     }
   }
-  return hits.slice(0, limit);
+  return [...hits.values()].slice(0, limit);
 }
 
 /** Records the ids, never the text. The same lessons again, in one session or on one day, count once. */

@@ -121,6 +121,15 @@ describeTeam('team memory', (team) => {
     for (const { shadow } of [ana, ben]) expect(await shadow.verify()).toMatchObject({ ok: true });
   });
 
+  test('the same words with no source do not hide that a received lesson is stale', async () => {
+    const [ana, ben] = await threeMachines();
+    await ben.remember(CENTS, { importance: 1 });
+    await ana.share(CENTS, { sources: ['cart.js:3-5'] });
+    await syncAll(ana, ben);
+    ben.write({ 'cart.js': CART.replace('price4', 'cost4') });
+    expect(await ben.recall('price')).toMatchObject([{ stale: true }]);
+  });
+
   test('a shared project shares what is saved later, until a lesson or the project is taken back', async () => {
     const [ana, ben] = await threeMachines();
     await ana.remember('Before');
