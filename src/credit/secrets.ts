@@ -2,7 +2,7 @@
 import { stringsIn } from '../json.ts';
 import { toPlainJson } from '../ledger/capture.ts';
 import type { Redactor } from '../redact/index.ts';
-import { type Field, InvalidLoan, type Loan, parseLoan } from './engine/loan.ts';
+import { FIELDS, type Field, InvalidLoan, type Loan, parseLoan } from './engine/loan.ts';
 
 const FREE_TEXT: Field[] = [
   'loan_id',
@@ -19,8 +19,13 @@ const LONG_NUMBER = /\d(?:[ -]?\d){12,}/g;
 
 /** The loan, if it is valid and fit to be recorded. */
 export function admit(given: unknown, redact: Redactor): Loan {
-  // A member that is undefined is absent, as it would be in JSON.
-  const loan = toPlainJson(parseLoan(given)) as Loan;
+  const checked = parseLoan(given);
+  // Read by name, as they were checked: JSON would drop a flag that is a getter of the loan's class.
+  const fields = FIELDS.filter((field) => checked[field] !== undefined).map((field) => [
+    field,
+    checked[field],
+  ]);
+  const loan = toPlainJson(Object.fromEntries(fields)) as Loan;
   const leaking = FREE_TEXT.filter((field) => textsOf(loan, field).some((text) => redact(text) !== text));
   if (leaking.length === 0) return loan;
   throw new InvalidLoan(leaking.map((field) => `${field} holds what looks like a secret or a card number`));

@@ -239,3 +239,19 @@ test('a retry under one key gets the first decision, until that is erased', asyn
   await expect(shadow.creditDecide(request)).rejects.toThrow(`decision ${first.id}, which is erased`);
   expect(await shadow.creditVerify()).toMatchObject({ ok: true, decisions: 1 });
 });
+
+test('a loan is decided and recorded with the fields that its class computes', async () => {
+  class Application {
+    get aml_flags() {
+      return ['ofac_sdn_match'];
+    }
+  }
+  const { shadow } = await newLender();
+  const { attestation, ...decision } = (
+    await shadow.creditDecide({ loan: Object.assign(new Application(), loan()) })
+  ).body;
+  expect(decision.final_verdict).toBe('refuse_to_serve');
+  const request = { loan: loan({ aml_flags: ['ofac_sdn_match'] }) };
+  const { pem } = await shadow.showKey();
+  expect(verifyAttestation(attestation, request, decision, { publicKey: pem }).ok).toBe(true);
+});
