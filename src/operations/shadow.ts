@@ -1,3 +1,4 @@
+import { isObject } from '../json.ts';
 import type { Observer, ObserverOptions } from '../record/observer/api.ts';
 import type { Observatory } from '../record/observer/observatory.ts';
 import { syncInBackground } from '../team/sync/follow-up.ts';
@@ -15,8 +16,13 @@ export interface Shadow extends Operations {
 export async function openShadow({ home }: { home?: string } = {}): Promise<Shadow> {
   const context = new Context({ home });
   let observatory: Observatory | undefined;
+  const methods = Object.entries(bindOperations(context)).map(([name, method]) => [
+    name,
+    // An operation reads its input only after it has loaded, and by then the caller may have reused it.
+    async (input: unknown) => method(snapshot(input) as never),
+  ]);
   return {
-    ...bindOperations(context),
+    ...(Object.fromEntries(methods) as Operations),
     async observer(options) {
       const { Observatory } = await import('../record/observer/observatory.ts');
       const ledger = await context.open();
@@ -34,4 +40,19 @@ export async function openShadow({ home }: { home?: string } = {}): Promise<Shad
       }
     },
   };
+}
+
+/** Past what any operation takes, so that its own refusal names the cause. */
+const MAX_DEPTH = 200;
+
+/** Copies plain objects and lists. The rest, such as a signal or a callback, must stay what it is. */
+function snapshot(value: unknown, copies = new Map<unknown, object>(), depth = 0): unknown {
+  const isList = Array.isArray(value);
+  const isPlain = isObject(value) && [Object.prototype, null].includes(Object.getPrototypeOf(value));
+  if (!(isList || isPlain) || depth > MAX_DEPTH) return value;
+  if (copies.has(value)) return copies.get(value);
+  const copy = (isList ? [...value] : { ...value }) as Record<string, unknown>;
+  copies.set(value, copy);
+  for (const name of Object.keys(copy)) copy[name] = snapshot(copy[name], copies, depth + 1);
+  return copy;
 }
