@@ -8,7 +8,7 @@ import { bindOperations, type Operations } from './index.ts';
 export interface Shadow extends Operations {
   /** Records one run of an agent that is written in code. */
   observer(options: ObserverOptions): Promise<Observer>;
-  /** Ends the observers' sessions, and resolves once all that they were given is on disk. */
+  /** Ends the observers' sessions, and resolves once every call that was made has finished. */
   close(): Promise<void>;
 }
 
@@ -16,10 +16,15 @@ export interface Shadow extends Operations {
 export async function openShadow({ home }: { home?: string } = {}): Promise<Shadow> {
   const context = new Context({ home });
   let observatory: Observatory | undefined;
+  const underWay = new Set<Promise<unknown>>();
   const methods = Object.entries(bindOperations(context)).map(([name, method]) => [
     name,
     // An operation reads its input only after it has loaded, and by then the caller may have reused it.
-    async (input: unknown) => method(snapshot(input) as never),
+    async (input: unknown) => {
+      const call = method(snapshot(input) as never);
+      underWay.add(call);
+      return call.finally(() => underWay.delete(call));
+    },
   ]);
   return {
     ...(Object.fromEntries(methods) as Operations),
@@ -36,6 +41,11 @@ export async function openShadow({ home }: { home?: string } = {}): Promise<Shad
         await closing;
         if (closing) syncInBackground(context.home);
       } finally {
+        while (underWay.size > 0) {
+          await Promise.allSettled(underWay);
+          // So that a caller who awaited one of them can make the next.
+          await new Promise(setImmediate);
+        }
         await context.close();
       }
     },

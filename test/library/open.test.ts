@@ -34,3 +34,18 @@ test('an input that contains itself or is nested without end is refused by its c
     await expect(shadow.postSession({ session, events: [prompt(payload)] })).rejects.toThrow('100 levels');
   }
 });
+
+test('closing waits for the calls that are under way, and for those that they lead to', async () => {
+  const { shadow } = await newLender();
+  const append = () => shadow.appendEvents({ id: 'one', session, events: [prompt({})] });
+  await append();
+  const outcomes = [];
+  for (const call of [append(), append().then(append), shadow.creditDecide({ loan: {} })]) {
+    call.then(
+      () => outcomes.push('stored'),
+      ({ code }) => outcomes.push(code),
+    );
+  }
+  await shadow.close();
+  expect(outcomes.toSorted()).toEqual(['INPUT_INVALID', 'stored', 'stored']);
+});
