@@ -58,23 +58,37 @@ function convertObject(value: object, depth: number): Json | undefined {
     );
   }
   if (Array.isArray(value)) return convertItems(value, depth);
-  if (value instanceof Uint8Array) return convertBytes(Buffer.from(value));
+  if (ArrayBuffer.isView(value) && isA(value, Uint8Array)) return convertBytes(Buffer.from(value));
   if ('toJSON' in value && typeof value.toJSON === 'function') return convert(value.toJSON(), depth);
   const prototype: unknown = Object.getPrototypeOf(value);
   if (prototype === Object.prototype) return convertMembers(value as Record<string, unknown>, depth);
-  if (value instanceof Map || value instanceof Set) return convertItems([...value], depth);
-  if (value instanceof RegExp) return String(value);
+  if (isA(value, ArrayBuffer)) return convertBytes(Buffer.from(value));
+  if (isA(value, Map) || isA(value, Set)) return convertItems([...value], depth);
+  if (isA(value, RegExp)) return String(value);
   if (hasFields(value))
     return convertItems(
       Array.from(value, ([name, value]) => ({ name, value })),
       depth,
     );
-  const described = value instanceof Error && {
+  const described = isA(value, Error) && {
     name: value.name,
     message: value.message,
     cause: value.cause,
+    // An AggregateError's are not enumerable.
+    ...(Object.hasOwn(value, 'errors') && { errors: (value as AggregateError).errors }),
   };
   return convertMembers({ ...value, ...described }, depth);
+}
+
+/** Also knows a value of another context, as from `node:vm` or under Jest, which `instanceof` does not. */
+function isA<Instance extends object>(
+  value: object,
+  type: { name: string; prototype: Instance },
+): value is Instance {
+  return (
+    Object.prototype.isPrototypeOf.call(type.prototype, value) ||
+    Object.prototype.toString.call(value) === `[object ${type.name}]`
+  );
 }
 
 /** Redaction judges a `value` by its `name`. Not `instanceof`, which would load `fetch`, and miss a package's own. */

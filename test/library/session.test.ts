@@ -1,5 +1,6 @@
 import { createPrivateKey, createPublicKey, generateKeyPairSync } from 'node:crypto';
 import { inspect } from 'node:util';
+import { runInNewContext } from 'node:vm';
 import { describe, expect, test } from 'vitest';
 import {
   ACTORS,
@@ -118,6 +119,21 @@ describe('appendEvent', () => {
     const bundle = sealSession(session);
     expect(dataOf(bundle)).toEqual([plain]);
     expect(verifySaved(bundle).ok).toBe(true);
+  });
+
+  test('keeps the causes of a joint failure, an ArrayBuffer, and what another context made', () => {
+    const session = start();
+    say(session, new AggregateError([new Error('refused')], 'all failed'));
+    say(session, new TextEncoder().encode('body').buffer);
+    // As under Jest, where Node's own errors and buffers are another context's.
+    const foreign =
+      '[new TypeError("no"), new Map([["k", 1]]), new Set([1]), /a/, new Uint8Array([104, 105])]';
+    say(session, runInNewContext(foreign));
+    expect(dataOf(sealSession(session))).toEqual([
+      { name: 'AggregateError', message: 'all failed', errors: [{ name: 'Error', message: 'refused' }] },
+      { utf8: 'body' },
+      [{ name: 'TypeError', message: 'no' }, [['k', 1]], [1], '/a/', { utf8: 'hi' }],
+    ]);
   });
 
   test('keeps a member named __proto__', () => {
