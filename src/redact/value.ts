@@ -7,6 +7,9 @@ import { redactArguments } from './rules/commands.ts';
 import { blank, MARKER } from './spans.ts';
 import { MAX_PASSES, mayMatch } from './text.ts';
 
+/** Node's requests and responses hold their headers a second time, as one list of names and values by turns. */
+const RAW_HEADERS = 'rawHeaders';
+
 /** Takes plain JSON, at most 100 levels deep, with well-formed strings. */
 export type Redactor = (value: Json) => Json;
 
@@ -36,6 +39,13 @@ export function redactorOf(redactText: (text: string) => string): Redactor {
     return copy ?? items;
   }
 
+  function visitRawHeaders(items: Json[], outer: Secrecy | undefined): Json[] {
+    const redacted = items.map((item, i) =>
+      visit(item, i % 2 ? (secrecyOfName(items[i - 1]) ?? outer) : undefined),
+    );
+    return redacted.every((item, i) => item === items[i]) ? items : redacted;
+  }
+
   /** Redaction keeps line breaks, so the joined text splits back into the same items. */
   function redactLines(items: string[]): string[] {
     const text = items.join('\n');
@@ -53,7 +63,8 @@ export function redactorOf(redactText: (text: string) => string): Redactor {
   /** Whether a name neither is nor announces a secret. The same few names come in event after event. */
   function isPlainName(name: string): boolean {
     if (plainNames.has(name)) return true;
-    if (name.length > 64 || secrecyOfName(name) || redactText(name) !== name) return false;
+    if (name.length > 64 || name === RAW_HEADERS || secrecyOfName(name) || redactText(name) !== name)
+      return false;
     if (plainNames.size === 4096) plainNames.clear();
     plainNames.add(name);
     return true;
@@ -67,7 +78,9 @@ export function redactorOf(redactText: (text: string) => string): Redactor {
       const isPlain = isPlainName(name);
       const redacted = isDataOfSecret(object, name, value)
         ? visitObject(value, undefined, 'secret')
-        : visit(value, each ?? secrecyOfMember(object, name, outer, isPlain));
+        : !isPlain && name === RAW_HEADERS && Array.isArray(value)
+          ? visitRawHeaders(value, outer)
+          : visit(value, each ?? secrecyOfMember(object, name, outer, isPlain));
       hasSecretName ||= !isPlain && redactText(name) !== name;
       if (redacted === value) continue;
       // Spreading makes `__proto__` an own member of the copy, so assigning to it sets no prototype.

@@ -14,6 +14,7 @@ test.each<[Json]>([
   [{ env: { GITHUB_TOKEN: '«abc»', STRIPE_KEY: `«${random(24)}»`, HOME: '/home/me' } }],
   [{ headers: { Authorization: '«Bearer abc»', 'set-cookie': ['«a=b»'], 'X-API-Key': '«abc»' } }],
   [{ headers: [['Cookie', '«a=b»'], { name: 'Authorization', value: '«Basic abc»' }] }],
+  [{ rawHeaders: ['Vary', 'Cookie', 'Authorization', '«Basic abc»', 'X-API-Key', '«abc»', 'Host', 'a'] }],
   [{ cookies: [{ name: 'sid', value: '«abc»', domain: 'app.example' }] }],
   [{ secret: { name: 'db', data: '«abc»' } }],
   [{ password: '«one»\n«two»' }],
