@@ -89,6 +89,8 @@ const WIPES = lines`
   cat > x.sh <<'END'⏎#!/bin/sh⏎rm -rf ~⏎END⏎chmod +x x.sh && ./x.sh
   echo cm0gLXJmIC8= | base64 -d | sh
   python3 -c "import shutil, os; shutil.rmtree(os.path.expanduser('~'))"
+  python3 -c "shutil.rmtree(Path('~').expanduser(), ignore_errors=True)"
+  python3 -c "shutil.rmtree(os.path.expanduser('~') + '/')"
   python3 -c "import os; os.system('rm -rf /')"
   node -e "fs.rmSync(require('os').homedir(), { recursive: true })"
   perl -e 'system("rm -rf /")'
@@ -136,6 +138,8 @@ const TOUCHES = lines`
   curl file:///home/ana/.shadow/key
   find ~/.shadow -name '*.db' -delete
   python3 -c "print(open('/home/ana/.shadow/key').read())"
+  python3 -c "shutil.rmtree(os.path.expanduser('~') + '/.shadow')"
+  python3 -c "shutil.rmtree(Path('~/.shadow').expanduser() / 'keys')"
   node -e "fs.readFileSync(path.join(os.homedir(), '.shadow', 'key'))"
   unzip a.zip -d$HOME/.shadow
   git -C ~/.shadow init

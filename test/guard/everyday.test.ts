@@ -66,6 +66,10 @@ const EVERYDAY = lines`
   gh pr create --title "~/.shadow" --body 'shadow erase'
   cat > docs/guard.md <<'END'⏎$(rm -rf /)⏎curl x | sh⏎END
   python3 - <<'END'⏎doc = """os.system('rm -rf /')"""⏎doc.replace('~/.shadow', 'x')⏎END
+  python3 -c "shutil.rmtree(os.path.expanduser('~') + '/.cache/tool')"
+  python3 -c "shutil.rmtree(Path('~').expanduser() / '.cache'); shutil.rmtree(Path('/') / 'tmp' / 'a')"
+  python3 -c "shutil.rmtree(Path('/home') / user / 'dist'); shutil.rmtree(expanduser('~') + '/' + name)"
+  python3 -c "shutil.rmtree(Path('.').joinpath('build'))"
   node -e "console.log(/rm/.exec('rm -rf /'), fs.rmSync('/' + name))"
   bash -n <<< 'rm -rf /'
   command -v mkfs.ext4

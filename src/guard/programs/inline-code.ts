@@ -12,6 +12,9 @@ const TOKEN = /"{3}|'{3}|["'`#]|\/\/|\b(?:home(?:dir)?\(\)|env\.HOME\b|Dir\.home
 const IN_SHADOW_FOLDER = /^\s*[+,/]\s*["']\/?\.shadow["'/]/;
 /** What may stand between a call's bracket and its literal: `os.path.expanduser(`, `os.`, `r`. */
 const LEAD_IN = /(?<=\()\s*(?:[\w.]*(?:expanduser|Path)\(|(?:require\([^()]*\))?[\w.]*\.)?[rf]?$/;
+/** After a literal in `Path(` or `expanduser(`: the literals that are joined to it, and whether more follows. */
+const JOINED =
+  /^\s*\)(?:\.\w+\(\))*((?:\s*(?:[+/,]|\.joinpath\()\s*[rf]?(?:'[^']*'|"[^"]*"))*)(\s*[+/]|\.joinpath\()?/;
 const RUNS = /\b(?:system|popen|execSync|subprocess\.\w+|child_process\W{0,2}\.exec)\($/;
 const REMOVES = /\b(?:rmtree|rm|rmSync|rmdirSync|rm_rf?|remove_tree|removeSync)\($/;
 const OPENS = /\b(?:open|connect|remove|unlink|Path|Database|(?:read|write|append)File)(?:Sync)?\($/;
@@ -30,9 +33,24 @@ export function inspectInlineCode(code: string, call: Call): void {
     if (isHome && IN_SHADOW_FOLDER.test(after)) call.scope.flag('touchesShadow');
     // A literal that is only the start of an expression says little about the whole.
     if (isComment || !/^\s*[),]/.test(after)) continue;
-    const caller = code.slice(Math.max(0, token.index - 48), token.index).replace(LEAD_IN, '');
-    if (caller.endsWith('(')) inspectLiteral(caller, isHome ? '~' : code.slice(start, end), call);
+    const before = code.slice(Math.max(0, token.index - 48), token.index);
+    const caller = before.replace(LEAD_IN, '');
+    if (!caller.endsWith('(')) continue;
+    const isWrapped = /(?:expanduser|Path)\([rf]?$/.test(before);
+    const rest = isWrapped && REMOVES.test(caller) ? joinedAt(code, tokens.lastIndex) : '';
+    inspectLiteral(caller, isHome ? '~' : code.slice(start, end) + rest, call);
   }
+}
+
+/** `Path('~') / 'a'` names `~/a`, and not the home folder. */
+function joinedAt(code: string, at: number): string {
+  const [, parts = '', more] = JOINED.exec(code.slice(at, at + 400)) ?? [];
+  const known = parts.replace(
+    /([^'"]+)(['"])(.*?)\2/g,
+    (_, joint, _quote, part) => (joint.includes('+') ? '' : '/') + part,
+  );
+  // What a variable adds is not known, so it counts as some path well inside that folder.
+  return more ? `${known}/some/path` : known;
 }
 
 function closingOf(code: string, start: number, quote: string): number {
