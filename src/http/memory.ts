@@ -1,5 +1,6 @@
 // Memory's routes, under the names that Agent Shadow Brain gave them. A token is always an agent, so none of them
 // forgets a lesson or approves as the user. `projectDir` chooses a project; no file's content is ever sent.
+import { ShadowError } from '../error.ts';
 import type { Call, Route } from './route.ts';
 
 const SCOPE = ['projectDir', 'allProjects'];
@@ -93,6 +94,12 @@ async function liveBrain({ input: { format, ...input }, shadow, apart }: Call): 
 async function browse({ input, shadow }: Call): Promise<object> {
   const { query, history, offset, limit = 60, ...filters } = everywhere(input);
   if (!query) return shadow.lessons({ ...filters, history, offset, limit } as never);
+  if (offset || history)
+    throw new ShadowError(
+      'USAGE',
+      'a search takes neither offset nor history',
+      'raise limit, or leave out query',
+    );
   const lessons = await shadow.recall({ ...filters, query, limit } as never);
   return { total: lessons.length, lessons };
 }

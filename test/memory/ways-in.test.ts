@@ -118,6 +118,10 @@ test('over HTTP a token is needed, and it alone says who approves', async () => 
   for (const path of reads)
     expect(String((await get(`/api/v6/${path}`, reader)).bytes)).toContain(lesson.content);
   expect((await api('live-brain', { projectDir }, reader)).json.lessons).toBe(1);
+  // A search has no second page, so a client that asks for one must not get the first again.
+  for (const paged of ['offset=1', 'history=true'])
+    expect((await get(`/api/v6/memory-browser?query=vpn&${paged}`)).json.error).toContain('a search takes');
+  expect((await get('/api/v6/memory-browser?query=vpn&offset=0&history=false')).json.total).toBe(1);
 });
 
 test('the command keeps a leading dash, refuses a misspelt option, and prints no control character', () => {
