@@ -54,6 +54,21 @@ describe('an observer', () => {
     expect(user.json('verify').ok).toBe(true);
   });
 
+  test.each(['process.exit(1)', 'throw new Error("crash")'])(
+    'keeps the last calls of a program that ends by %s',
+    (end) => {
+      const user = newUser();
+      const code = `
+      import { openShadow } from 'shadow-ledger';
+      const observer = await (await openShadow()).observer({ agent: 'bot' });
+      observer.execution('pay');
+      observer.failure('pay', new Error('declined'));
+      ${end}`;
+      expect(spawnSync(process.execPath, [programOf(user, code)], { env: user.env }).status).toBe(1);
+      expect(user.json('sessions')).toMatchObject([{ toolCalls: 1, failedToolCalls: 1, endedAt: null }]);
+    },
+  );
+
   test('pairs each outcome with the execution of the same action and ids', async () => {
     const { shadow, observer, events } = await observing();
     await observer.execution('pay', 1, { correlationId: 'a' });

@@ -17,6 +17,12 @@ import { checkOptions } from './input.ts';
 import { noncesIndex, takeNonce } from './nonces.ts';
 import { createObserver, type Surroundings } from './observer.ts';
 
+/** A program that exits or crashes has no later turn in which to commit, and its last events say why it did. */
+const unclosed = new Set<GroupCommit>();
+process.on('exit', () => {
+  for (const commits of unclosed) commits.flush();
+});
+
 export class Observatory implements Surroundings {
   readonly running = new Set<Observer>();
   readonly #commits: GroupCommit;
@@ -26,6 +32,7 @@ export class Observatory implements Surroundings {
 
   constructor(readonly ledger: Ledger) {
     this.#commits = new GroupCommit(ledger);
+    unclosed.add(this.#commits);
   }
 
   open(options: ObserverOptions): Observer {
@@ -71,6 +78,7 @@ export class Observatory implements Surroundings {
   async close(): Promise<void> {
     const endings = [...this.running].map((observer) => observer.end('closed'));
     this.#commits.flush();
+    unclosed.delete(this.#commits);
     await Promise.all(endings);
   }
 
