@@ -84,6 +84,17 @@ export function searchesIn(steps: Demonstrated[]): Set<Demonstrated> {
   return new Set(steps.filter(isSearch));
 }
 
+/** What was typed to narrow a list, if this step is the first in that list. */
+export function queryFor(steps: Demonstrated[], step: Demonstrated): Demonstrated[] {
+  const before = steps.slice(0, steps.indexOf(step)).filter(({ action }) => action !== 'hover');
+  const last = before.at(-1);
+  if (!last || !step.cells?.length || isPick(step)) return [];
+  const asks = last.action === 'type' ? last.effect?.hides : last.kind === 'submit' && !last.effect?.writes;
+  if (!asks && !searchesIn(steps).has(last)) return [];
+  const start = before.findLastIndex((each) => each !== last && isPress(each) && !isPick(each));
+  return before.slice(start + 1).filter(({ action }) => action === 'type');
+}
+
 export interface Evidence {
   /** Whether the step sent the site a request other than a read. */
   writes(step: Demonstrated): boolean;

@@ -50,6 +50,8 @@ export class Parameters {
     named: Record<string, string>,
     slots: string[],
     fixed: Set<Demonstrated>,
+    /** The steps that typed a search for a step's row. */
+    private readonly queryFor: (step: Demonstrated) => Demonstrated[],
   ) {
     const entries = steps.filter(({ value }) => value);
     for (const [name, example] of Object.entries(named)) this.#name(name, example, entries, named);
@@ -144,10 +146,12 @@ export class Parameters {
   }
 
   /** A text on the page at a step. A value that has yet to be entered counts only as the whole of it. */
-  textAt(step: Demonstrated, text: string, among = this.#all): string {
+  textAt(step: Demonstrated, text: string, among = this.#all, query: Demonstrated[] = []): string {
     const at = this.steps.indexOf(step);
     const known = among.filter(({ value, entries: [first] }) => {
       if (!first) return isDistinctive(value) || tidy(value) === text || /^\d+$/.test(value);
+      // What was just searched for is no chance, however short.
+      if (query.includes(first)) return true;
       if (first === step && step.action === 'click') return isDistinctive(value) || value === text;
       return (
         isDistinctive(value) &&
@@ -172,6 +176,7 @@ export class Parameters {
       step,
       text,
       this.#all.filter((parameter) => !isChance(parameter)),
+      this.queryFor(step),
     );
   }
 

@@ -6,7 +6,7 @@ import { stepsOf } from '../record/file.ts';
 import type { Demonstrated, Recording } from '../record/recording.ts';
 import { AGENT_FORMAT, type Agent, type Step } from './agent.ts';
 import { withChoices } from './choices.ts';
-import { bannersIn, commitsIn, searchesIn, signingIn } from './commits.ts';
+import { bannersIn, commitsIn, queryFor, searchesIn, signingIn } from './commits.ts';
 import { countsSuggestions, essential, stumblesIn, withPagers } from './detours.ts';
 import { Effects } from './effects.ts';
 import { hostsOf } from './egress.ts';
@@ -44,7 +44,13 @@ export function synthesize(recording: Recording, options: SynthesisOptions): Syn
   const signIn = signingIn(shown);
   const hasTask = !signIn.has(shown.at(-1) as Demonstrated);
   const slots = parametersIn(instruction);
-  const parameters = new Parameters(shown, options.parameters ?? {}, slots, hasTask ? signIn : new Set());
+  const parameters = new Parameters(
+    shown,
+    options.parameters ?? {},
+    slots,
+    hasTask ? signIn : new Set(),
+    (step) => queryFor(shown, step),
+  );
   const { allowed, others } = hostsOf(recording);
   const writes = ({ effect }: Demonstrated): boolean =>
     effect?.writes?.some((host) => allowed.includes(host)) === true;

@@ -1,0 +1,45 @@
+import { expect, test } from 'vitest';
+import { classroom } from '../../teach/classroom.ts';
+import { describeWithBrowser } from '../../web/support.ts';
+
+const DONE = { status: 'done' };
+const CUSTOMERS = [
+  { id: '42', name: 'Ann Lee', notes: 'Prefers mornings.\nPays late.' },
+  { id: '4', name: 'Bob Ray', notes: 'Allergic to latex.' },
+  { id: '7', name: 'Cy Dunn', notes: '' },
+];
+const asked = (request, name) => new URL(request.url, 'http://site').searchParams.get(name) ?? '';
+const row = ({ id, name }) => `<tr><td>${id}<td>${name}<td><a href=/edit?id=${id}>Edit</a>`;
+const CRM = {
+  '/': (request) => `<form><label>Number <input name=number></label><button>Go</button></form>
+    <table><tr><th>ID<th>Name<th>Actions</tr>
+    ${CUSTOMERS.filter(({ id }) => id.includes(asked(request, 'number')))
+      .map(row)
+      .join('')}</table>`,
+  '/edit': (request) => {
+    const { id, notes } = CUSTOMERS.find(({ id }) => id === asked(request, 'id'));
+    return `<form method=post action=/saved><input type=hidden name=id value=${id}>
+      <label for=notes>Notes</label><textarea id=notes name=notes>${notes}</textarea><button>Save</button></form>`;
+  },
+  '/saved': '<h1>Saved</h1>',
+};
+
+describeWithBrowser('a task on a record', () => {
+  const teach = classroom();
+
+  test('opens the row that was searched for, though its number has only two digits', async () => {
+    const { run, site } = await teach(CRM, async (page) => {
+      await page.fill('input', '42');
+      await page.click('text=Go');
+      await page.waitForURL(/number=42/);
+      await page.click('text=Edit');
+      await page.fill('textarea', 'Moved');
+      await page.click('text=Save');
+      await page.getByText('Saved').waitFor();
+    });
+    for (const number of ['4', '7']) {
+      expect(await run({ values: { number } })).toMatchObject(DONE);
+      expect(site.done).toEqual([`id=${number}&notes=Moved`]);
+    }
+  });
+});
