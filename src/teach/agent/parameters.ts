@@ -137,12 +137,19 @@ export class Parameters {
   #valueOf(step: Demonstrated): string {
     const parameter = this.#entered(step);
     if (parameter) this.#used.add(parameter.name);
-    return parameter
-      ? `{${parameter.name}}`
-      : this.#bind(
-          step.value ?? '',
-          this.#all.filter(({ entries, value }) => entries.length === 0 && isDistinctive(value)),
-        );
+    return parameter ? `{${parameter.name}}` : this.#content(step.value ?? '');
+  }
+
+  #content(text: string): string {
+    return this.#bind(
+      text,
+      this.#all.filter(({ entries, value }) => entries.length === 0 && isDistinctive(value)),
+    );
+  }
+
+  /** What the field must hold for the step, which types that text again, to lose nothing. */
+  heldAt(step: Demonstrated): string | undefined {
+    return step.held && !this.isEntered(step) ? this.#content(step.held) : undefined;
   }
 
   /** A text on the page at a step. A value that has yet to be entered counts only as the whole of it. */

@@ -30,7 +30,7 @@ const TARGET = z.strictObject({
   /** Its label or, if it has no name, its column's heading or the words before it. */
   label: z.optional(text),
   placeholder: z.optional(text),
-  /** What a field with none of those held before the step. */
+  /** What a field held before the step, if it has none of those or the step adds to its text. */
   holding: z.optional(text),
   /** What the page calls the picture on a control with no words. */
   icon: z.optional(text),

@@ -151,10 +151,12 @@ function checkRepeatable(steps: Demonstrated[]): void {
 function bound(step: Demonstrated, parameters: Parameters, next?: Demonstrated): Step {
   const { action, url, secret, key, as, tab, dialogs } = step;
   const bind = (text: string): string => parameters.textAt(step, text);
+  const target = step.target && boundTarget(step, step.target, parameters, next);
+  const holding = parameters.heldAt(step);
   return {
     action,
     tab,
-    target: step.target && boundTarget(step, step.target, parameters, next),
+    target: target && holding ? { ...target, holding } : target,
     pager: step.pager && mapStrings(step.pager, literal),
     url: url && parameters.address(url),
     value: parameters.entryAt(step),
@@ -197,13 +199,19 @@ function nameFor(instruction: string): string {
 }
 
 function doubtsAbout(
-  { matches, effect }: Demonstrated,
+  { matches, held, effect }: Demonstrated,
   { target, url, repeatable }: Step,
   isSearch: boolean,
 ): string[] {
   if (JSON.stringify([target, url]).includes(REDACTED))
     return ['its target held a secret, so it will not be found'];
   if (matches !== undefined) return ['nothing tells this control from others, so a run will stop here'];
+  if (held)
+    return [
+      target?.holding
+        ? 'you added to what the field held, so a run stops where it holds anything else'
+        : 'you added to what the field held, but a run replaces all of it',
+    ];
   const isDay = (text = ''): boolean => /^\d\d?$/.test(text);
   if (isDay(target?.name) && (effect?.hides?.filter(isDay).length ?? 0) > 20)
     return ['it takes that day of whichever month the calendar shows; to give each run its date, type it'];

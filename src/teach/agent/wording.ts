@@ -10,8 +10,15 @@ export function titleOf({ name, label, placeholder, holding, icon }: Target): st
 }
 
 export function targetInWords(target: Target): string {
-  const { role, row, within, frame } = target;
-  const parts = { '': titleOf(target), 'in row ': row, 'under ': within, 'in frame ': frame?.join(' > ') };
+  const { role, holding, row, within, frame } = target;
+  const title = titleOf(target);
+  const parts = {
+    '': title,
+    'holding ': holding === title ? undefined : holding,
+    'in row ': row,
+    'under ': within,
+    'in frame ': frame?.join(' > '),
+  };
   const said = Object.entries(parts).flatMap(([lead, text]) =>
     text === undefined ? [] : `${lead}"${text}"`,
   );

@@ -2,7 +2,7 @@
 import type { Target } from '../agent/step.ts';
 import { labelsOf } from './labels.ts';
 import * as names from './names.ts';
-import { whole } from './phrases.ts';
+import { tidy, whole } from './phrases.ts';
 import { regionFinder } from './regions.ts';
 import { inRow } from './rows.ts';
 import { closest, elementsIn, isDrawn } from './tree.ts';
@@ -76,7 +76,7 @@ function narrow(called: Element[], { holding, icon, row, within, ...cell }: Targ
   let found = called;
   if (holding !== undefined) {
     const wanted = whole(holding, '');
-    found = found.filter((element) => wanted.test(names.contentOf(element).trim()));
+    found = found.filter((element) => wanted.test(tidy(names.contentOf(element))));
   }
   if (icon !== undefined) found = found.filter((element) => names.iconOf(element) === icon);
   if (row !== undefined && found.length > 0) found = inRow(found, { ...cell, row });

@@ -22,7 +22,7 @@ export type Pointing = { at: 'outcome' } | { at: 'value'; as: string } | { at: '
 export type Message =
   /** `element` is the same for the same element. */
   | { is: 'step'; step: Demonstrated; element: string; before: Snapshot; opensChooser?: boolean }
-  | { is: 'value'; element: string; value: string }
+  | { is: 'value'; element: string; value: string; held?: string }
   | { is: 'double' | 'done' }
   | { is: 'submit'; kind: 'search' | 'submit' }
   | { is: 'snapshot'; snapshot: Snapshot }

@@ -19,7 +19,7 @@ import {
   wordsOf,
 } from './names.ts';
 import { Overlay, point } from './overlay.ts';
-import { onlySearches, surplus } from './phrases.ts';
+import { onlySearches, surplus, tidy } from './phrases.ts';
 import { notePasswords, secrecyOf } from './secrets.ts';
 import { ancestry, elementsIn, isDrawn, linesIn, pageLines } from './tree.ts';
 
@@ -30,6 +30,8 @@ const EDITING_KEY =
 const DRAG_PIXELS = 40;
 
 const ids = new WeakMap<Element, string>();
+/** What each field held before it was first typed in. Empty once all of that has been typed over. */
+const formers = new WeakMap<Element, string>();
 let overlay: Overlay | undefined;
 let pointing: Pointing = { at: 'nothing' };
 /** The field being filled, and the element of the last step. */
@@ -73,7 +75,15 @@ function report(element: Element, step: Demonstrated, before = snapshot()): void
 }
 
 function sendValue(): void {
-  if (filling?.isConnected) send({ is: 'value', element: idOf(filling), value: contentOf(filling) });
+  if (!filling?.isConnected) return;
+  const held = formers.get(filling) || undefined;
+  send({ is: 'value', element: idOf(filling), value: contentOf(filling), held });
+}
+
+function noteFormer(field: Element): void {
+  const content = tidy(contentOf(field));
+  if (!content || content === tidy(String(getSelection()))) formers.set(field, '');
+  else if (!formers.has(field)) formers.set(field, content);
 }
 
 /** Selecting words, and moving a slider or a scroll bar, need no step of their own. */
@@ -115,6 +125,7 @@ function onInput(hit: Element, { type, inputType }: InputEvent): void {
   if (!field && inputType && type === 'input')
     send({ is: 'lost', text: 'typed in a field that the page keeps to itself' });
   if (!field) return;
+  if (type === 'beforeinput') noteFormer(field);
   if (field !== filling) {
     const before = snapshot();
     const action = field.matches('select') ? 'select' : 'type';

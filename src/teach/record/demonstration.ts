@@ -38,7 +38,7 @@ export class Demonstration {
     else if (message.is === 'outcome') this.pointed = message.text;
     else if (!current) return;
     else if (message.is === 'value' && current.element === message.element)
-      current.step.value = message.value;
+      Object.assign(current.step, { value: message.value, held: message.held });
     else if (message.is === 'submit' && current.step.action !== 'type') current.step.kind ??= message.kind;
     else if (message.is === 'why') current.step.intent = message.text;
     else if (message.is === 'lost') current.step.lost = message.text;

@@ -31,6 +31,8 @@ export const DEMONSTRATED = z.object({
   heading: z.optional(text),
   /** The words beside a target that is in no row. */
   beside: z.optional(text),
+  /** What a field held, if the person typed into that and not over it. */
+  held: z.optional(text),
   /** What a collected value was. */
   reading: z.optional(text),
   /** The kind of field, of form submitted or of thing closed, where that matters. */

@@ -6,6 +6,7 @@ import { mapStrings } from '../agent/template.ts';
 import { slugOf, titleOf, unusedName } from '../agent/wording.ts';
 import { censor, digestsOf } from '../gate/censor.ts';
 import type { Exchange } from '../gate/responses.ts';
+import { hasLetters, phrase } from '../page/phrases.ts';
 import type { Take } from './live.ts';
 import { type Demonstrated, EVENT_PREFIX, type RecordedEvent, type Recording } from './recording.ts';
 
@@ -17,6 +18,10 @@ export function secretName({ target }: Pick<Demonstrated, 'target'>, taken: stri
   const field = slugOf((target && titleOf({ ...target, holding: undefined })) ?? '').replace(/[^\w]/g, '');
   return unusedName(`SHADOW_SECRET_${field.toUpperCase() || 'PASSWORD'}`, taken);
 }
+
+/** Not so of a default number, or of the prompt that an empty editor shows. */
+const keepsWords = ({ held = '', value = '' }: Pick<Demonstrated, 'held' | 'value'>): boolean =>
+  held.split(' ').some((word) => hasLetters(word) && phrase(word, '').test(value));
 
 /** A secret is what was typed in a secret field, or looks like one. The same value always has one name. */
 export function seal(
@@ -32,7 +37,8 @@ export function seal(
   }
   const steps = take.steps.map(({ action, ...step }) => {
     const secret = action === 'type' ? names.get(step.value ?? '') : undefined;
-    return event(`user.${action}`, secret ? { ...step, value: undefined, secret } : step);
+    const held = !secret && keepsWords(step) ? step.held : undefined;
+    return event(`user.${action}`, secret ? { ...step, held, value: undefined, secret } : { ...step, held });
   });
   const events = [...steps, ...take.hosts.map((host) => event('network.response', host))];
   if (take.pointed) events.push(event('page.outcome', { text: take.pointed }));

@@ -42,4 +42,24 @@ describeWithBrowser('a task on a record', () => {
       expect(site.done).toEqual([`id=${number}&notes=Moved`]);
     }
   });
+
+  test('does not put the text that one record had in the place of another’s', async () => {
+    const show = (place) => async (page) => {
+      await page.click('text=Edit');
+      await page.press('textarea', place);
+      await page.keyboard.type(' Pays now.');
+      await page.click('text=Save');
+      await page.getByText('Saved').waitFor();
+    };
+    const options = { parameters: { who: 'Ann Lee', note: 'Pays now.' } };
+    const added = await teach(CRM, show('Control+End'), options);
+    expect(added.warnings).toContainEqual(expect.stringContaining('you added to what the field held'));
+    expect(await added.fail({ values: { who: 'Bob Ray' } })).toMatchObject({ step: 2, commits: 0 });
+    expect(await added.run({ values: { note: 'Left.' } })).toMatchObject(DONE);
+    expect(added.site.done).toEqual(['id=42&notes=Prefers+mornings.%0D%0APays+late.+Left.']);
+
+    const replaced = await teach(CRM, show('Control+a'), options);
+    expect(await replaced.run({ values: { who: 'Bob Ray', note: 'Left.' } })).toMatchObject(DONE);
+    expect(replaced.site.done).toEqual(['id=4&notes=+Left.']);
+  });
 });
