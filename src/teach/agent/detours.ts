@@ -4,6 +4,7 @@ import type { Demonstrated } from '../record/recording.ts';
 import { growthOf } from './parameters.ts';
 
 const isEntry = ({ action }: Demonstrated): boolean => /^(type|select|check|uncheck)$/.test(action);
+const isIdle = ({ effect, dialogs }: Demonstrated): boolean => !effect?.loads && !effect?.writes && !dialogs;
 const haveOneTarget = (one: Demonstrated, other?: Demonstrated): boolean =>
   JSON.stringify([one.target, one.tab]) === JSON.stringify([other?.target, other?.tab]);
 
@@ -28,6 +29,22 @@ export function stumblesIn(steps: Demonstrated[]): Map<Demonstrated, Demonstrate
   return found;
 }
 
+/** Whether the person came back to the field, having only filled in others that owe nothing to it. */
+function isRetyped(step: Demonstrated, later: Demonstrated[]): boolean {
+  const again = later.findIndex((each) => each.action === 'type' && haveOneTarget(step, each));
+  if (step.action !== 'type' || again < 0 || step.matches || later[again]?.matches) return false;
+  const { shows = [], hides, complains } = step.effect ?? {};
+  // A filter takes rows away, and a list of tags takes the value.
+  if (hides && !complains) return false;
+  return [step, ...later.slice(0, again)].every(
+    (each) =>
+      isEntry(each) &&
+      isIdle(each) &&
+      !shows.includes(each.target?.name ?? '') &&
+      (!step.value || growthOf(each, step.value) <= 0),
+  );
+}
+
 /** Leaves out stumbles, what only moved the focus, and typing that was typed over. A "why" passes to the next step. */
 export function essential(steps: Demonstrated[], stumbles: Map<Demonstrated, Demonstrated>): Demonstrated[] {
   const isCorrected = (step: Demonstrated, at: number): boolean =>
@@ -43,7 +60,6 @@ export function essential(steps: Demonstrated[], stumbles: Map<Demonstrated, Dem
   const kept: Demonstrated[] = [];
   for (const [at, step] of [...steps.entries()].reverse()) {
     const [next] = kept;
-    const isIdle = !step.effect?.loads && !step.effect?.writes && !step.dialogs;
     const isTypedOver =
       next?.action === 'type' && haveOneTarget(step, next) && /^(click|double_click|type)$/.test(step.action);
     const onlyFocuses =
@@ -51,8 +67,11 @@ export function essential(steps: Demonstrated[], stumbles: Map<Demonstrated, Dem
       next?.target &&
       (isEntry(next) || next.action === 'press') &&
       !step.effect?.shows;
-    const isMistake = stumbles.has(step) || (/^(type|select)$/.test(step.action) && isCorrected(step, at));
-    if (!next || !(isMistake || (isIdle && (onlyFocuses || isTypedOver)))) kept.unshift(step);
+    const isMistake =
+      stumbles.has(step) ||
+      isRetyped(step, kept) ||
+      (/^(type|select)$/.test(step.action) && isCorrected(step, at));
+    if (!next || !(isMistake || (isIdle(step) && (onlyFocuses || isTypedOver)))) kept.unshift(step);
     else if (step.intent) next.intent = [step.intent, next.intent ?? []].flat().join(' ');
   }
   return kept;

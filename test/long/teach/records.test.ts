@@ -62,4 +62,24 @@ describeWithBrowser('a task on a record', () => {
     expect(await replaced.run({ values: { who: 'Bob Ray', note: 'Left.' } })).toMatchObject(DONE);
     expect(replaced.site.done).toEqual(['id=4&notes=+Left.']);
   });
+
+  test('types once in a field that was corrected after others were filled', async () => {
+    const pages = {
+      '/': `<form method=post action=/saved><label>Name <input name=name></label>
+        <label>City <input name=city></label><button>Save</button></form>`,
+      '/saved': CRM['/saved'],
+    };
+    const { agent, run, site } = await teach(pages, async (page) => {
+      await page.fill('[name=name]', 'Ann Le');
+      await page.fill('[name=city]', 'Oslo');
+      await page.click('[name=name]');
+      await page.keyboard.press('End');
+      await page.keyboard.type('e');
+      await page.click('text=Save');
+      await page.getByText('Saved').waitFor();
+    });
+    expect(agent.parameters).toEqual({ name: { example: 'Ann Lee' }, city: { example: 'Oslo' } });
+    expect(await run({ values: { name: 'Bob', city: 'Rome' } })).toMatchObject(DONE);
+    expect(site.done).toEqual(['name=Bob&city=Rome']);
+  });
 });
