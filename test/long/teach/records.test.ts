@@ -82,4 +82,24 @@ describeWithBrowser('a task on a record', () => {
     expect(await run({ values: { name: 'Bob', city: 'Rome' } })).toMatchObject(DONE);
     expect(site.done).toEqual(['name=Bob&city=Rome']);
   });
+
+  test('is not done if the site warns of a duplicate, and lists the record that it had', async () => {
+    const warnings = { Bob: 'That name already exists.', Cy: 'This contact has no address.' };
+    const pages = {
+      '/': '<form method=post action=/list><label>Name <input name=name></label><button>Save</button></form>',
+      '/list': (_request, _response, body) => {
+        const name = new URLSearchParams(body).get('name');
+        return `<div class="alert alert-warning">${warnings[name] ?? ''}</div><ul><li>${name}</ul>`;
+      },
+    };
+    const { run, fail } = await teach(pages, async (page) => {
+      await page.fill('input', 'Ann');
+      await page.click('text=Save');
+      await page.getByText('Ann').waitFor();
+    });
+    expect(await fail({ values: { name: 'Bob' } })).toMatchObject({
+      reason: `the page says "${warnings.Bob}"`,
+    });
+    expect(await run({ values: { name: 'Cy' } })).toMatchObject(DONE);
+  });
 });
