@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { keyOf, openTable, type Row } from '../../csv/table.ts';
 import { ShadowError } from '../../error.ts';
-import type { Agent } from '../agent/agent.ts';
+import type { Agent, Step } from '../agent/agent.ts';
 import { parametersIn } from '../agent/template.ts';
 import { titleOf } from '../agent/wording.ts';
 import { checkNames, type Values, valuesFor } from './inputs.ts';
@@ -72,20 +72,33 @@ export async function readRows(path: string, agent: Agent, vars: string[], set: 
   throw new ShadowError('INPUT_INVALID', `${path} has no row below its header`, 'add the rows to run');
 }
 
-/** A column named after a field was surely meant for it. Signing in is the same for every row. */
+/** What the page calls each field, group of choices and list's column for which a row has no value of its own. */
+function fixedIn(steps: Step[]): string[] {
+  const taken = new Set<string>();
+  return steps.flatMap(({ action, target, value = '' }, at) => {
+    if (!target) return [];
+    const { role, name, row, column, within } = target;
+    const varies = (text = ''): boolean => parametersIn(text).length > 0;
+    const [isShared, opener] = [taken.has(value), steps[at - 1]];
+    if (varies(value)) taken.add(value);
+    const titles = [varies(row) ? undefined : column];
+    if (role === 'radio') titles.push(varies(name) ? undefined : within);
+    else if (/^(type|select|check|uncheck)$/.test(action))
+      titles.push(varies(value) && !isShared ? undefined : titleOf(target));
+    else if (role === 'option' && !varies(name) && opener?.action === 'click' && opener.target)
+      titles.push(titleOf(opener.target));
+    return titles.filter((title) => title !== undefined);
+  });
+}
+
+/** A column named after one of those was surely meant for it. Signing in is the same for every row. */
 function checkIgnored(path: string, { name, steps }: Agent, headings: string[]): void {
-  const fixed = steps
-    .slice(steps.findIndex(({ secret }) => secret) + 1)
-    .filter(
-      ({ action, value = '' }) =>
-        /^(type|select|check|uncheck)$/.test(action) && parametersIn(value).length === 0,
-    )
-    .flatMap(({ target }) => (target && (target.role === 'radio' ? undefined : titleOf(target))) ?? []);
+  const fixed = fixedIn(steps.slice(steps.findIndex(({ secret }) => secret) + 1));
   const heading = headings.find((cell) => keyOf(cell) && fixed.some((field) => keyOf(field) === keyOf(cell)));
   if (heading === undefined) return;
   throw new ShadowError(
     'INPUT_INVALID',
-    `${path} has a column "${heading}", but ${name} would fill that field as in the demonstration`,
+    `${path} has a column "${heading}", but ${name} would ignore it, and do that part as in the demonstration`,
     'make it a parameter with `shadow teach synthesize --param`, or name the columns to use with --var',
   );
 }
