@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import * as z from 'zod/mini';
 import { ShadowError } from '../../error.ts';
-import { ANY_NUMBER, countIn, hasLetters, NUMBER, phrase, tidy } from '../page/phrases.ts';
+import { ANY_NUMBER, countIn, hasLetters, NUMBER, phrase, tidy, whole } from '../page/phrases.ts';
 import type { Demonstrated } from '../record/recording.ts';
 import type { Agent } from './agent.ts';
 import { isPick, isRadio } from './choices.ts';
@@ -175,6 +175,10 @@ export class Parameters {
   /** A text of the step's target. Choosing "Email" in a list does not rename the field Email. */
   targetText(step: Demonstrated, text: string): string {
     if (isPick(step) && text === step.value && this.isEntered(step)) return this.#valueOf(step);
+    const query = this.queryFor(step);
+    // People search in small letters, and a run finds a name in any case, though not a cell.
+    const sought = query.find((each) => this.isEntered(each) && whole(each.value ?? '').test(text));
+    if (sought && text === step.target?.name) return this.#valueOf(sought);
     const isField = step.action === 'type' || step.action === 'select';
     const isChance = (parameter: Parameter): boolean =>
       ((isField && !step.target?.row) || (isPick(step) && parameter.entries.some(isChoice))) &&
@@ -183,7 +187,7 @@ export class Parameters {
       step,
       text,
       this.#all.filter((parameter) => !isChance(parameter)),
-      this.queryFor(step),
+      query,
     );
   }
 

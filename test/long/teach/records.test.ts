@@ -9,11 +9,14 @@ const CUSTOMERS = [
   { id: '7', name: 'Cy Dunn', notes: '' },
 ];
 const asked = (request, name) => new URL(request.url, 'http://site').searchParams.get(name) ?? '';
-const row = ({ id, name }) => `<tr><td>${id}<td>${name}<td><a href=/edit?id=${id}>Edit</a>`;
+const row = ({ id, name }) =>
+  `<tr><td>${id}<td><a href=/edit?id=${id}>${name}</a><td><a href=/edit?id=${id}>Edit</a>`;
 const CRM = {
   '/': (request) => `<form><label>Number <input name=number></label><button>Go</button></form>
     <table><tr><th>ID<th>Name<th>Actions</tr>
-    ${CUSTOMERS.filter(({ id }) => id.includes(asked(request, 'number')))
+    ${CUSTOMERS.filter(({ id, name }) =>
+      `${id} ${name}`.toLowerCase().includes(asked(request, 'number').toLowerCase()),
+    )
       .map(row)
       .join('')}</table>`,
   '/edit': (request) => {
@@ -27,19 +30,25 @@ const CRM = {
 describeWithBrowser('a task on a record', () => {
   const teach = classroom();
 
-  test('opens the row that was searched for, though its number has only two digits', async () => {
+  test.each([
+    ['42', 'Edit', '4', '7'],
+    ['ann lee', 'Ann Lee', 'Bob Ray', 'cy dunn'],
+  ])('opens the row that was searched for, as %s was', async (shown, link, bob, cy) => {
     const { run, site } = await teach(CRM, async (page) => {
-      await page.fill('input', '42');
+      await page.fill('input', shown);
       await page.click('text=Go');
-      await page.waitForURL(/number=42/);
-      await page.click('text=Edit');
+      await page.waitForURL(/number=/);
+      await page.getByText(link).click();
       await page.fill('textarea', 'Moved');
       await page.click('text=Save');
       await page.getByText('Saved').waitFor();
     });
-    for (const number of ['4', '7']) {
+    for (const [number, id] of [
+      [bob, 4],
+      [cy, 7],
+    ]) {
       expect(await run({ values: { number } })).toMatchObject(DONE);
-      expect(site.done).toEqual([`id=${number}&notes=Moved`]);
+      expect(site.done).toEqual([`id=${id}&notes=Moved`]);
     }
   });
 
