@@ -13,7 +13,7 @@ import { hostsOf } from './egress.ts';
 import { machineOf } from './machine.ts';
 import { anyNumbers, Parameters } from './parameters.ts';
 import { REDACTED } from './scrub.ts';
-import { boundTarget } from './targets.ts';
+import { boundTarget, doubtsAboutRow } from './targets.ts';
 import { literal, mapStrings, parametersIn } from './template.ts';
 import { slugOf, stepInWords } from './wording.ts';
 
@@ -112,9 +112,10 @@ export function synthesize(recording: Recording, options: SynthesisOptions): Syn
       .map((slot) => `{${slot}} is not a parameter: name its value with --param ${slot}=VALUE`),
     ...(url.includes(REDACTED) ? ['the address held a secret: correct url'] : []),
     ...shown.flatMap((step, at) =>
-      doubtsAbout(step, steps[at] as Step, searches.has(step)).map(
-        (doubt) => `step ${at + 1}, ${stepInWords(step)}: ${doubt}`,
-      ),
+      [
+        ...doubtsAbout(step, steps[at] as Step, searches.has(step)),
+        ...doubtsAboutRow(step, steps[at] as Step),
+      ].map((doubt) => `step ${at + 1}, ${stepInWords(step)}: ${doubt}`),
     ),
     ...(stated
       ? []

@@ -1,7 +1,10 @@
 // Puts parameters in a target, so that it means each run's own row or choice.
+
+import { countIn } from '../page/phrases.ts';
 import type { Demonstrated } from '../record/recording.ts';
+import type { Step } from './agent.ts';
 import { isPick } from './choices.ts';
-import { growthOf, type Parameters } from './parameters.ts';
+import { growthOf, isDistinctive, type Parameters } from './parameters.ts';
 import type { Target } from './step.ts';
 import { isSlot, mapStrings, parametersIn } from './template.ts';
 
@@ -36,6 +39,25 @@ export function boundTarget(
     isData ? { ...inRow, name: undefined, holding: undefined, label: step.heading } : inRow,
     bind,
   );
+}
+
+/** What the step keeps of the demonstration's record: the row itself, or a cell that its dialog repeats. */
+export function doubtsAboutRow(shown: Demonstrated, { action, target, dialogs = [] }: Step): string[] {
+  if (!target || action !== 'click') return [];
+  const hint = (text: string): string => `give --param NAME=${JSON.stringify(text)}`;
+  if (parametersIn(Object.values(target).join('\n')).length === 0) {
+    const record = target.column ? target.row : opensRecord(shown) && target.name;
+    return record ? [`every run takes this same row; for each to have its own, ${hint(record)}`] : [];
+  }
+  const asked = dialogs.map(({ message }) => message);
+  const said = shown.cells?.find(
+    ({ row }) => isDistinctive(row) && row !== target.name && countIn(asked, row) > 0,
+  );
+  return said
+    ? [
+        `its dialog has words of this row, so a run on another stops; to choose the row by them instead, ${hint(said.row)}`,
+      ]
+    : [];
 }
 
 /** A cell that becomes a field, or that field. In the next row it holds something else. */

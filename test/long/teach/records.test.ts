@@ -111,4 +111,16 @@ describeWithBrowser('a task on a record', () => {
     });
     expect(await run({ values: { name: 'Cy' } })).toMatchObject(DONE);
   });
+
+  test('warns of a row that never varies, and of a dialog that names it by another cell', async () => {
+    const page = `<table><tr><th>Name<th>Email<th>Actions
+      <tr><td>Ann Lee<td>ann@shop.test<td><button onclick="confirm('Close Ann Lee?') && did(1)">Close</button></table>`;
+    const warningsWith = async (parameters) => {
+      const show = (tab) => tab.on('dialog', (dialog) => dialog.accept()).click('button');
+      return (await teach(page, show, { parameters, outcome: 'Closed' })).warnings.join();
+    };
+    expect(await warningsWith({})).toMatch(/this same row.*--param NAME="Ann Lee"/);
+    expect(await warningsWith({ email: 'ann@shop.test' })).toMatch(/its dialog.*--param NAME="Ann Lee"/);
+    expect(await warningsWith({ name: 'Ann Lee' })).toBe('');
+  });
 });
