@@ -5,7 +5,7 @@ import { closesBanner, coverOf, dismissCookieNotice } from './covers.ts';
 import { candidatesFor } from './describe.ts';
 import { type Baseline, baselineFor } from './effects.ts';
 import { isSet, misfit } from './fields.ts';
-import { changeIn, datesFilled, isLeftOver, leaveFilled, noteFilled, takeFilled } from './filled.ts';
+import { changeIn, datesFilled, filledFor, isLeftOver, leaveFilled, noteFilled } from './filled.ts';
 import { find } from './find.ts';
 import { type List, type Listing, listing, turnerOf, type Way } from './lists.ts';
 import { NO_MATCH } from './messages.ts';
@@ -45,6 +45,8 @@ export const current: {
   /** Why its click was held back. */
   changed?: string;
   guard?: AbortController;
+  /** The fields that it takes. They are watched until it is given, since it may be aimed again. */
+  taken?: ReturnType<typeof filledFor>;
   /** When the page last made a change that it told no server of. */
   keptAt?: number;
   /** When a field, list or box was last changed. */
@@ -115,7 +117,13 @@ function ready(step: Step, element: Element): Aimed | Obstacle {
   const changed = isFilling(step.action) && !step.commit ? undefined : changeIn(step.commit === true);
   if (changed) return { problem: changed };
   const isSlow = datesFilled().includes(focused() as Element);
-  Object.assign(current, { element, hasMissed: false, changed: undefined, guard: new AbortController() });
+  Object.assign(current, {
+    element,
+    hasMissed: false,
+    changed: undefined,
+    taken: undefined,
+    guard: new AbortController(),
+  });
   if (isFilling(step.action)) noteFilled(element, step.value ?? '');
   else leaveFilled();
   if (way.by !== 'nothing' && /click|check|press/.test(step.action) && step.key !== 'Tab')
@@ -126,7 +134,8 @@ function ready(step: Step, element: Element): Aimed | Obstacle {
 
 /** A field puts its own limits on a value as it is left, which is after a press begins and before its click. */
 function holdBack(element: Element, commits: boolean): void {
-  const fields = takeFilled(element, commits);
+  const fields = filledFor(element);
+  current.taken = fields;
   const judge = (event: MouseEvent): void => {
     // Enter clicks a form's button, and leaves the focus where it is.
     if (event.isTrusted) current.changed ??= changeIn(commits && event.detail === 0, fields);

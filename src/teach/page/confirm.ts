@@ -3,6 +3,7 @@ import type { Effect, Step } from '../agent/agent.ts';
 import { current, type Obstacle } from './aim.ts';
 import { type Baseline, missingEffect } from './effects.ts';
 import { holds } from './fields.ts';
+import { releaseFilled } from './filled.ts';
 import { find } from './find.ts';
 import { isChecked } from './names.ts';
 import { affirms } from './phrases.ts';
@@ -20,6 +21,8 @@ export async function confirm(step: Step, before: Baseline, timeout: number): Pr
   current.guard?.abort();
   if (current.hasMissed) return { hasMissed: true };
   if (current.changed) return { problem: current.changed };
+  if (current.taken) releaseFilled(current.taken, step.commit === true);
+  current.taken = undefined;
   const check = (): string | undefined =>
     wrongState(step) ?? (step.effect && missingEffect(step.effect, before));
   const problem = await until(check, (fault) => !fault, timeout);

@@ -37,17 +37,20 @@ export function leaveFilled(): void {
   for (const entry of filled.values()) entry.isLeft = true;
 }
 
-/** Hands the fields to a click or key. A date is watched until the commit, since the click may be on its calendar. */
-export function takeFilled(by: Element, commits: boolean): Map<Element, Filled> {
+/** The fields that a click or key will take. */
+export function filledFor(by: Element): Map<Element, Filled> {
   // A suggestion may put anything in the field that asked for it.
   const isAnswered = ({ value }: Filled): boolean =>
     controlRole(by) === 'option' ||
     (hasLetters(value) && textOf(by).toLowerCase().includes(value.toLowerCase()));
-  const taken = new Map([...filled].filter(([field, entry]) => field !== focused() || !isAnswered(entry)));
+  return new Map([...filled].filter(([field, entry]) => field !== focused() || !isAnswered(entry)));
+}
+
+/** Once it has been given. A date is watched until the commit, since the click may be on its calendar. */
+export function releaseFilled(taken: Map<Element, Filled>, commits: boolean): void {
   filled.clear();
   for (const [field, entry] of taken)
     if (!commits && DATE.test(entry.value)) filled.set(field, { ...entry, isUsed: true });
-  return taken;
 }
 
 /** Says which field has been changed. `isSent`: the form goes as it now stands. */

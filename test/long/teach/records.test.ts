@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { classroom } from '../../teach/classroom.ts';
 import { describeWithBrowser } from '../../web/support.ts';
@@ -122,5 +123,25 @@ describeWithBrowser('a task on a record', () => {
     expect(await warningsWith({})).toMatch(/this same row.*--param NAME="Ann Lee"/);
     expect(await warningsWith({ email: 'ann@shop.test' })).toMatch(/its dialog.*--param NAME="Ann Lee"/);
     expect(await warningsWith({ name: 'Ann Lee' })).toBe('');
+  });
+
+  test('stops if an answer that the commit waited for has changed a field', async () => {
+    const pages = {
+      '/': `<form method=post action=/saved><label>Price <input name=price></label>
+        <label>Item <input name=item oninput="fetch('/price').then(() => value === 'Ink' && (price.value = 9))"></label>
+        <button>Save</button></form>`,
+      '/price': () => sleep(500, ''),
+      '/saved': CRM['/saved'],
+    };
+    const { fail, site } = await teach(pages, async (page) => {
+      await page.fill('[name=price]', '12');
+      await page.fill('[name=item]', 'Pen');
+      await page.click('text=Save');
+      await page.getByText('Saved').waitFor();
+    });
+    expect(await fail({ values: { item: 'Ink' }, timeout: 3000 })).toMatchObject({
+      reason: 'the page changed the field "Price"',
+    });
+    expect(site.done).toEqual([]);
   });
 });
