@@ -3,7 +3,7 @@ import type { Effect, Step } from '../agent/agent.ts';
 import { current, type Obstacle } from './aim.ts';
 import { type Baseline, missingEffect } from './effects.ts';
 import { holds } from './fields.ts';
-import { releaseFilled } from './filled.ts';
+import { noteTicked, releaseFilled } from './filled.ts';
 import { find } from './find.ts';
 import { isChecked } from './names.ts';
 import { affirms } from './phrases.ts';
@@ -26,6 +26,8 @@ export async function confirm(step: Step, before: Baseline, timeout: number): Pr
   const check = (): string | undefined =>
     wrongState(step) ?? (step.effect && missingEffect(step.effect, before));
   const problem = await until(check, (fault) => !fault, timeout);
+  if (step.commit || (/click|press/.test(step.action) && step.key !== 'Tab')) noteTicked();
+  else if (step.action.endsWith('check')) noteTicked(current.element);
   if (step.commit && !step.effect?.writes) current.keptAt = performance.now();
   if (isEntry(step)) current.filledAt = performance.now();
   return problem ? { problem } : { hasMissed: false };

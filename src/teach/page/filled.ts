@@ -1,6 +1,6 @@
 // What a run has put in fields, which a page may yet change: it limits a number, drops a date, or fills in its own.
 import { stillHolds } from './fields.ts';
-import { contentOf, controlRole, nameOf, placeholderOf } from './names.ts';
+import { contentOf, controlRole, isChecked, nameOf, placeholderOf } from './names.ts';
 import { keepsNumbers } from './numbers.ts';
 import { affirms, hasLetters, onlySearches, tidy } from './phrases.ts';
 import { focused, isDrawn, pageLines, textOf } from './tree.ts';
@@ -18,11 +18,19 @@ interface Filled {
 const DATE = /^\s*\d{1,4}([./-])\d{1,2}\1\d{1,4}/;
 
 const filled = new Map<Element, Filled>();
+/** How the run left each box and radio button since its last click or key. */
+const ticked = new Map<Element, boolean>();
 const lastTyped = new WeakMap<Element, string>();
 
 export function noteFilled(field: Element, value: string): void {
   filled.set(field, { value, former: contentOf(field) });
   lastTyped.set(field, value);
+}
+
+/** After a box is set or, with none, a click or key. One box may rightly change others, as "All" does, and a click may reset them. */
+export function noteTicked(box?: Element): void {
+  for (const [other, was] of ticked) if (!box || isChecked(other) !== was) ticked.delete(other);
+  if (box) ticked.set(box, isChecked(box));
 }
 
 /** A field that has a name and was not cleared of what the run typed. It is not the nameless one that edits those words. */
@@ -63,7 +71,9 @@ export function changeIn(isSent: boolean, fields = filled): string | undefined {
     if (content === '' || (isUsed && content === former)) return !isListed(value);
     return content === former || /\d/.test(value);
   };
-  const [field] = [...fields].find(isChanged) ?? [];
+  const isUndone = ([box, was]: [Element, boolean]): boolean =>
+    isSent && box.isConnected && isChecked(box) !== was;
+  const [field] = [...fields].find(isChanged) ?? [...ticked].find(isUndone) ?? [];
   return field && `the page changed the field "${nameOf(field)}"`;
 }
 

@@ -144,4 +144,29 @@ describeWithBrowser('a task on a record', () => {
     });
     expect(site.done).toEqual([]);
   });
+
+  test('stops if a later field undoes a choice, but not if another box does', async () => {
+    const pages = {
+      '/': `<form method=post action=/saved>
+        <label><input type=checkbox id=all onclick="fast.checked = gift.checked = checked">All</label>
+        <label><input type=checkbox name=fast>Fast</label>
+        <label><input type=checkbox name=gift onclick="document.getElementById('all').checked = false">Gift</label>
+        <label><input type=radio name=by value=Road>Road</label><label><input type=radio name=by value=Air>Air</label>
+        <label>To <select name=to onchange="if (value === 'Rome') by.value = 'Road'"><option><option>Oslo<option>Rome</select></label>
+        <button>Save</button></form>`,
+      '/saved': CRM['/saved'],
+    };
+    const { run, fail, site } = await teach(pages, async (page) => {
+      for (const box of ['#all', '[name=gift]', '[value=Air]']) await page.click(box);
+      await page.selectOption('select', 'Oslo');
+      await page.click('text=Save');
+      await page.getByText('Saved').waitFor();
+    });
+    expect(await fail({ values: { to: 'Rome' } })).toMatchObject({
+      reason: 'the page changed the field "Air"',
+      commits: 0,
+    });
+    expect(await run()).toMatchObject(DONE);
+    expect(site.done).toEqual(['fast=on&by=Air&to=Oslo']);
+  });
 });
