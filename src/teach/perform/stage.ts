@@ -85,6 +85,7 @@ export class Stage {
       await this.traffic.settle(deadline)
     ) {
       const aimed = await this.#persist(attempt, undefined, timeout);
+      if ('by' in aimed && (await this.traffic.hear(this.timeout))) continue;
       if ('problem' in aimed || !this.traffic.isBusy() || Date.now() >= deadline) return aimed;
     }
   }
@@ -116,6 +117,7 @@ export class Stage {
     if (by === 'nothing' || by === 'skip') return undefined;
     const { page } = document.tab;
     this.happenings.expect(step);
+    this.traffic.expect(!step.commit);
     const given = giveInput(document, step, aimed, this.timeout).then(
       () => ({}),
       (error) => ({ error }),

@@ -13,6 +13,9 @@ export class Traffic {
   /** When each began that has not ended, and each that the site has not answered well. */
   readonly #open = new Map<Request, number>();
   readonly #unanswered = new Map<Request, number>();
+  /** What the last step has asked of the site from its own document, and is still without an answer. */
+  readonly #awaited = new Set<Request>();
+  #isAsking = false;
   #endedAt = 0;
   #answeredAt = 0;
 
@@ -20,21 +23,45 @@ export class Traffic {
 
   watch(page: Page): void {
     const end = (request: Request): void => {
+      this.#awaited.delete(request);
       if (this.#open.delete(request)) this.#endedAt = Date.now();
     };
     page.on('requestfinished', end).on('requestfailed', end);
     page.on('request', (request) => {
       const [type, { host }] = [request.resourceType(), new URL(request.url())];
       if (/^(script|xhr|fetch)$/.test(type)) this.#open.set(request, Date.now());
-      if (/^(document|xhr|fetch)$/.test(type) && this.hosts.includes(host))
-        this.#unanswered.set(request, Date.now());
+      if (!/^(document|xhr|fetch)$/.test(type) || !this.hosts.includes(host)) return;
+      this.#unanswered.set(request, Date.now());
+      if (this.#isAsking && type !== 'document') this.#awaited.add(request);
     });
     page.on('response', (response) => {
       const request = response.request();
       if (response.status() < 400 && this.#unanswered.delete(request)) this.#answeredAt = Date.now();
+      // Its body is yet to come.
+      if (this.#awaited.delete(request)) this.#open.set(request, Date.now());
       // Those of a document that is replaced may never be said to end.
-      if (request.isNavigationRequest() && request.frame() === page.mainFrame()) this.#open.clear();
+      if (request.isNavigationRequest() && request.frame() === page.mainFrame()) {
+        this.#open.clear();
+        this.expect(false);
+      }
     });
+  }
+
+  /** Whether the requests that follow are a step's own. However slow, those are not taken for long polls. */
+  expect(isAsking: boolean): void {
+    this.#isAsking = isAsking;
+    if (!isAsking) this.#awaited.clear();
+  }
+
+  /** Waits for their answers, once. Whether there was any to wait for. */
+  async hear(timeout: number): Promise<boolean> {
+    if (this.#awaited.size === 0) return false;
+    const deadline = Date.now() + timeout;
+    this.#isAsking = false;
+    while (this.#awaited.size > 0 && Date.now() < deadline) await sleep(10);
+    this.#awaited.clear();
+    await this.settle(deadline);
+    return true;
   }
 
   isBusy(): boolean {

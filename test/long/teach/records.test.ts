@@ -169,4 +169,23 @@ describeWithBrowser('a task on a record', () => {
     expect(await run()).toMatchObject(DONE);
     expect(site.done).toEqual(['fast=on&by=Air&to=Oslo']);
   });
+
+  test('waits for a slow record to fill its form, so that no field is saved empty', async () => {
+    const pages = {
+      '/': `<button onclick="edit.hidden = false; fetch('/record').then(() => edit.mail.value = 'ann')">Edit</button>
+        <form id=edit hidden method=post action=/saved><input name=mail aria-label=Mail>
+        <input name=phone aria-label=Phone><button>Save</button></form>`,
+      '/saved': CRM['/saved'],
+    };
+    const { run, site } = await teach(pages, async (page) => {
+      await page.click('text=Edit');
+      await page.waitForFunction(() => document.forms[0].mail.value);
+      await page.fill('[name=phone]', '555');
+      await page.click('text=Save');
+      await page.getByText('Saved').waitFor();
+    });
+    site.pages['/record'] = () => sleep(4500, '');
+    expect(await run()).toMatchObject(DONE);
+    expect(site.done).toEqual(['mail=ann&phone=555']);
+  });
 });
