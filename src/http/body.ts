@@ -4,6 +4,7 @@ import { finished, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import type { HttpBindings } from '@hono/node-server';
 import { messageOf } from '../error.ts';
+import { parseExactly } from '../exact-json.ts';
 import { Budget, MAX_BODY, Share } from './budget.ts';
 import { overloaded, Refused } from './failure.ts';
 import { tidyAfter } from './heap.ts';
@@ -119,7 +120,7 @@ export function parseJson(body: Buffer): unknown {
     );
   }
   try {
-    return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(body));
+    return parseExactly(new TextDecoder('utf-8', { fatal: true }).decode(body));
   } catch (error) {
     // The parser's own message may quote the text, which may hold a secret.
     const place = /at position \d+/.exec(messageOf(error))?.[0];

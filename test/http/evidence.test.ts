@@ -19,6 +19,20 @@ test('a time may be written as Python writes it', async () => {
   expect(json.bundle.events[0].ts_utc).toBe('2026-03-01T04:30:00.123Z');
 });
 
+test('an integer that a double would round keeps its digits', async () => {
+  const numbers =
+    '[12345678901234567890, -9007199254740993,9007199254740992, 0.12345678901234567, ":12345678901234567890"]';
+  const body = JSON.stringify(whole('long-ids', [said('NUMBERS')])).replace('"NUMBERS"', numbers);
+  const { json } = await post(EVENTS, `${body}\n`);
+  expect(JSON.parse(Object.values(json.bundle.payloads)[0]).data.text).toEqual([
+    '12345678901234567890',
+    '-9007199254740993',
+    2 ** 53,
+    Number('0.12345678901234567'),
+    ':12345678901234567890',
+  ]);
+});
+
 test('a posted session is redacted, stored, and answered with a bundle under our own key', async () => {
   const secret = fakeSecret();
   const { status, headers, json } = await post(EVENTS, {

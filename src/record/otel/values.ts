@@ -1,5 +1,6 @@
 // OTLP's scalars and attributes as plain JSON, the same whether they came as JSON or as protobuf.
 import { ShadowError } from '../../error.ts';
+import { mayHaveLongInteger } from '../../exact-json.ts';
 import { asObject, asObjects, asString, type Json, type JsonObject } from '../../json.ts';
 import { toPlainJson } from '../../ledger/capture.ts';
 
@@ -73,7 +74,7 @@ export function timeOf(nanoseconds: unknown): number | undefined {
 /** Content often arrives as JSON inside a string. Other text is returned as it is. */
 export function unwrapJson(value: Json | undefined): Json | undefined {
   // A number too long for a double would lose digits.
-  if (typeof value !== 'string' || !/^\s*[[{]/.test(value) || /[:,[]\s*-?\d{16}/.test(value)) return value;
+  if (typeof value !== 'string' || !/^\s*[[{]/.test(value) || mayHaveLongInteger(value)) return value;
   try {
     return toPlainJson(JSON.parse(value));
   } catch {
