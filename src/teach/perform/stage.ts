@@ -71,6 +71,7 @@ export class Stage {
 
   async aim(step: Move, timeout = this.timeout): Promise<Readied | Obstacle> {
     this.moveTo(step);
+    const usesData = step.commit === true || !/click|hover/.test(step.action);
     const attempt = async (document: Document, slice: number): Promise<Readied | Obstacle> => {
       const aimed = await call(document, 'aim', step, slice);
       if (!('by' in aimed)) return aimed;
@@ -85,7 +86,7 @@ export class Stage {
       await this.traffic.settle(deadline)
     ) {
       const aimed = await this.#persist(attempt, undefined, timeout);
-      if ('by' in aimed && (await this.traffic.hear(this.timeout))) continue;
+      if ('by' in aimed && (await this.traffic.hear(this.timeout, usesData))) continue;
       if ('problem' in aimed || !this.traffic.isBusy() || Date.now() >= deadline) return aimed;
     }
   }

@@ -9,13 +9,15 @@ const PATIENCE_MS = 2000;
 /** How long a page gets to draw an answer, or to ask for one. */
 const IDLE_MS = 1500;
 
+type Asker = 'page' | 'step';
+
 export class Traffic {
   /** When each began that has not ended, and each that the site has not answered well. */
   readonly #open = new Map<Request, number>();
   readonly #unanswered = new Map<Request, number>();
-  /** What the last step has asked of the site from its own document, and is still without an answer. */
-  readonly #awaited = new Set<Request>();
-  #isAsking = false;
+  /** What the document has asked of the site, as it loaded or for a step, and is still without an answer. */
+  readonly #awaited = new Map<Request, Asker>();
+  #asker: Asker | undefined;
   #endedAt = 0;
   #answeredAt = 0;
 
@@ -32,7 +34,7 @@ export class Traffic {
       if (/^(script|xhr|fetch)$/.test(type)) this.#open.set(request, Date.now());
       if (!/^(document|xhr|fetch)$/.test(type) || !this.hosts.includes(host)) return;
       this.#unanswered.set(request, Date.now());
-      if (this.#isAsking && type !== 'document') this.#awaited.add(request);
+      if (this.#asker && type !== 'document') this.#awaited.set(request, this.#asker);
     });
     page.on('response', (response) => {
       const request = response.request();
@@ -42,24 +44,30 @@ export class Traffic {
       // Those of a document that is replaced may never be said to end.
       if (request.isNavigationRequest() && request.frame() === page.mainFrame()) {
         this.#open.clear();
-        this.expect(false);
+        this.#awaited.clear();
+        this.#asker = 'page';
       }
     });
   }
 
   /** Whether the requests that follow are a step's own. However slow, those are not taken for long polls. */
   expect(isAsking: boolean): void {
-    this.#isAsking = isAsking;
+    this.#asker = isAsking ? 'step' : undefined;
     if (!isAsking) this.#awaited.clear();
   }
 
-  /** Waits for their answers, once. Whether there was any to wait for. */
-  async hear(timeout: number): Promise<boolean> {
-    if (this.#awaited.size === 0) return false;
+  /**
+   * Waits for their answers, once, and says whether there was any to wait for. Many a page polls as it loads, so that
+   * is waited for only before its data are used: it may be the record that fills its form.
+   */
+  async hear(timeout: number, usesData: boolean): Promise<boolean> {
+    const due = (): Request[] =>
+      [...this.#awaited].flatMap(([request, asker]) => (usesData || asker === 'step' ? request : []));
+    if (due().length === 0) return false;
     const deadline = Date.now() + timeout;
-    this.#isAsking = false;
-    while (this.#awaited.size > 0 && Date.now() < deadline) await sleep(10);
-    this.#awaited.clear();
+    this.#asker = undefined;
+    while (due().length > 0 && Date.now() < deadline) await sleep(10);
+    for (const request of due()) this.#awaited.delete(request);
     await this.settle(deadline);
     return true;
   }
