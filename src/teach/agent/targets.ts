@@ -29,7 +29,10 @@ export function boundTarget(
     (varies(target.name)
       ? undefined
       : cells.find(({ row }) => varies(row) && (target.row !== undefined || row.length <= MAX_TITLE)));
-  if (!cell && !varies(target.name)) return mapStrings(target, bind);
+  if (!cell && !varies(target.name)) {
+    // The heading lets `scale` tell that a column of that name was meant to choose the record.
+    return mapStrings(isDatum(step) ? { ...target, label: step.heading } : target, bind);
+  }
   const within = cells.some(({ row }) => row === target.within) ? undefined : target.within;
   const { row, column, part, leading } = cell ?? {};
   const inRow = { ...target, row, column, part, leading, within };
@@ -46,7 +49,7 @@ export function doubtsAboutRow(shown: Demonstrated, { action, target, dialogs = 
   if (!target || action !== 'click') return [];
   const hint = (text: string): string => `give --param NAME=${JSON.stringify(text)}`;
   if (parametersIn(Object.values(target).join('\n')).length === 0) {
-    const record = target.column ? target.row : opensRecord(shown) && target.name;
+    const record = opensRecord(shown) ? target.name : target.column && target.row;
     return record ? [`every run takes this same row; for each to have its own, ${hint(record)}`] : [];
   }
   const asked = dialogs.map(({ message }) => message);
@@ -67,9 +70,13 @@ function editsCell({ target, heading }: Demonstrated, next?: Demonstrated): bool
   return heading !== undefined && (opensField || target?.holding !== undefined);
 }
 
+const isDatum = ({ target, heading }: Demonstrated): boolean =>
+  Boolean(/^(link|cell)$/.test(target?.role ?? '') && target?.name && heading && !/action/i.test(heading));
+
 /** "Ann Lee" in the column Customer opens a page about her. In the next row, that link has other words. */
 function opensRecord(step: Demonstrated): boolean {
-  const { target, heading, effect } = step;
-  const isData = /^(link|cell)$/.test(target?.role ?? '') && heading && !/action/i.test(heading);
-  return Boolean(isData && effect?.url && !effect.writes && target?.name && growthOf(step, target.name) >= 0);
+  const { target, effect } = step;
+  return Boolean(
+    isDatum(step) && effect?.url && !effect.writes && target?.name && growthOf(step, target.name) >= 0,
+  );
 }

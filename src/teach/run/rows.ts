@@ -77,7 +77,7 @@ function fixedIn(steps: Step[]): string[] {
   const taken = new Set<string>();
   return steps.flatMap(({ action, target, value = '' }, at) => {
     if (!target) return [];
-    const { role, name, row, column, within } = target;
+    const { role, name, label, row, column, within } = target;
     const varies = (text = ''): boolean => parametersIn(text).length > 0;
     const [isShared, opener] = [taken.has(value), steps[at - 1]];
     if (varies(value)) taken.add(value);
@@ -85,6 +85,8 @@ function fixedIn(steps: Step[]): string[] {
     if (role === 'radio') titles.push(varies(name) ? undefined : within);
     else if (/^(type|select|check|uncheck)$/.test(action))
       titles.push(varies(value) && !isShared ? undefined : titleOf(target));
+    else if (/^(link|cell)$/.test(role) && name)
+      titles.push(varies(`${name}${row}${within}`) ? undefined : label);
     else if (role === 'option' && !varies(name) && opener?.action === 'click' && opener.target)
       titles.push(titleOf(opener.target));
     return titles.filter((title) => title !== undefined);

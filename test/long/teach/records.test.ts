@@ -1,5 +1,9 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { readRows } from '../../../src/teach/run/rows.ts';
+import { scratch } from '../../support/needs.ts';
 import { classroom } from '../../teach/classroom.ts';
 import { describeWithBrowser } from '../../web/support.ts';
 
@@ -187,5 +191,38 @@ describeWithBrowser('a task on a record', () => {
     site.pages['/record'] = () => sleep(4500, '');
     expect(await run()).toMatchObject(DONE);
     expect(site.done).toEqual(['mail=ann&phone=555']);
+  });
+
+  test('waits for a record that its page fetches as it loads, and goes on past a long poll', async () => {
+    const pages = {
+      '/': `<form id=edit method=post action=/saved><input name=mail aria-label=Mail>
+        <input name=phone aria-label=Phone><button>Save</button></form>
+        <script>fetch('/record').then(() => edit.mail.value = 'ann'); fetch('/poll')</script>`,
+      '/saved': CRM['/saved'],
+    };
+    const { run, site } = await teach(pages, async (page) => {
+      await page.waitForFunction(() => document.forms[0].mail.value);
+      await page.fill('[name=phone]', '555');
+      await page.click('text=Save');
+      await page.getByText('Saved').waitFor();
+    });
+    site.pages['/record'] = () => sleep(4500, '');
+    site.pages['/poll'] = () => new Promise(() => undefined);
+    expect(await run()).toMatchObject(DONE);
+    expect(site.done).toEqual(['mail=ann&phone=555']);
+  });
+
+  test('refuses a column of names when every run would open the same one', async () => {
+    const { agent, warnings, run } = await teach(CRM, async (page) => {
+      await page.click('text=Ann Lee');
+      await page.fill('textarea', 'Moved');
+      await page.click('text=Save');
+      await page.getByText('Saved').waitFor();
+    });
+    expect(warnings.join()).toContain('this same row');
+    expect(await run()).toMatchObject(DONE);
+    const path = join(scratch(), 'rows.csv');
+    writeFileSync(path, 'name,notes\nBob Ray,Gone\n');
+    await expect(readRows(path, agent, [], {})).rejects.toThrow('has a column "name"');
   });
 });
