@@ -26,12 +26,13 @@ export function redactorOf(redactText: (text: string) => string): Redactor {
     return Array.isArray(value) ? visitArray(value, secrecy) : visitObject(value, secrecy);
   }
 
-  function visitArray(array: Json[], secrecy: Secrecy | undefined): Json[] {
+  function visitArray(array: Json[], secrecy: Secrecy | undefined, isInList = false): Json[] {
     const items = redactArguments(holdsLongSecret(array) ? redactLines(array) : array);
     let copy: Json[] | undefined;
     for (let i = 0; i < items.length; i++) {
       const item = items[i] as Json;
-      const redacted = visit(item, secrecy ?? (i === 1 ? secrecyOfTuple(items) : undefined));
+      const own = secrecy ?? (i === 1 ? secrecyOfTuple(items, isInList) : undefined);
+      const redacted = Array.isArray(item) ? visitArray(item, own, true) : visit(item, own);
       if (redacted === item) continue;
       copy ??= [...items];
       copy[i] = redacted;
@@ -150,12 +151,13 @@ function isPasswordField(object: JsonObject): boolean {
   return typeof field === 'string' && /password/i.test(field);
 }
 
-/** `['Cookie', 'a=b']` is a header, but `['password', 'email']` is a list of names. */
-function secrecyOfTuple(items: Json[]): Secrecy | undefined {
+/** `['Cookie', 'a=b']` is a header, but `['password', 'email']` is a list of names. In a list, a pair is a Map's entry. */
+function secrecyOfTuple(items: Json[], isInList: boolean): Secrecy | undefined {
   const [name, value] = items;
-  if (items.length !== 2 || typeof name !== 'string' || typeof value !== 'string') return undefined;
+  if (items.length !== 2 || typeof name !== 'string') return undefined;
   const secrecy = name.includes(' ') ? undefined : secrecyOfName(name);
-  return secrecy && (/[ =]/.test(value) || looksGenerated(value, 6)) ? secrecy : undefined;
+  if (!secrecy || isInList) return secrecy;
+  return typeof value === 'string' && (/[ =]/.test(value) || looksGenerated(value, 6)) ? secrecy : undefined;
 }
 
 function isSecretNumber(value: number, secrecy: Secrecy | undefined): boolean {

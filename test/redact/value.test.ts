@@ -79,3 +79,15 @@ test("a Kubernetes Secret that is a tool's argument loses its values, and a Conf
     manifest('ConfigMap', 'fast'),
   ]);
 });
+
+test("a Map's entries are judged as an object's members are", () => {
+  const members = {
+    DB_PASSWORD: 'correcthorse',
+    password: { utf8: 'hunter' },
+    input_tokens: 1505,
+    user: 'ann',
+  };
+  const redacted = redact(Object.entries(members));
+  expect(JSON.stringify(redacted)).not.toMatch(/correcthorse|hunter/);
+  expect(redacted).toEqual(Object.entries(redact(members)));
+});
