@@ -7,9 +7,6 @@ import { redactArguments } from './rules/commands.ts';
 import { blank, MARKER } from './spans.ts';
 import { MAX_PASSES, mayMatch } from './text.ts';
 
-/** Node's requests and responses hold their headers a second time, as one list of names and values by turns. */
-const RAW_HEADERS = 'rawHeaders';
-
 /** Takes plain JSON, at most 100 levels deep, with well-formed strings. */
 export type Redactor = (value: Json) => Json;
 
@@ -40,6 +37,7 @@ export function redactorOf(redactText: (text: string) => string): Redactor {
     return copy ?? items;
   }
 
+  /** Node's requests and responses hold their headers a second time, as one list of names and values by turns. */
   function visitRawHeaders(items: Json[], outer: Secrecy | undefined): Json[] {
     const redacted = items.map((item, i) =>
       visit(item, i % 2 ? (secrecyOfName(items[i - 1]) ?? outer) : undefined),
@@ -64,8 +62,7 @@ export function redactorOf(redactText: (text: string) => string): Redactor {
   /** Whether a name neither is nor announces a secret. The same few names come in event after event. */
   function isPlainName(name: string): boolean {
     if (plainNames.has(name)) return true;
-    if (name.length > 64 || name === RAW_HEADERS || secrecyOfName(name) || redactText(name) !== name)
-      return false;
+    if (name.length > 64 || secrecyOfName(name) || redactText(name) !== name) return false;
     if (plainNames.size === 4096) plainNames.clear();
     plainNames.add(name);
     return true;
@@ -79,7 +76,7 @@ export function redactorOf(redactText: (text: string) => string): Redactor {
       const isPlain = isPlainName(name);
       const redacted = isDataOfSecret(object, name, value)
         ? visitObject(value, undefined, 'secret')
-        : !isPlain && name === RAW_HEADERS && Array.isArray(value)
+        : name === 'rawHeaders' && Array.isArray(value)
           ? visitRawHeaders(value, outer)
           : visit(value, each ?? secrecyOfMember(object, name, outer, isPlain));
       hasSecretName ||= !isPlain && redactText(name) !== name;

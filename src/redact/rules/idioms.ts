@@ -2,6 +2,7 @@
 import { isPlaceholder } from '../literals.ts';
 import type { Rule } from '../scanner.ts';
 import { matchAt } from '../spans.ts';
+import { NEW_LINE } from './links.ts';
 
 /** The secret is the pattern's last group, which may lie behind the cue. */
 function idiom(cues: readonly string[], pattern: RegExp, unless?: RegExp): Rule {
@@ -24,7 +25,6 @@ const PASSWORD_WORDS =
 const CHOICES =
   /[Ll]ogin\(\\?["'](?:google|github|gitlab|apple|facebook|microsoft|twitter|oauth2?|oidc|saml|sso)\\?["'], ?\\?["'][a-z_/-]{1,12}\\?["']/y;
 
-const NEW_LINE = String.raw`(?:\r?\n|\\n)(?: {0,8}\d{1,9}[\t→]|\+)?`;
 const REST_OF_LINE = String.raw`(?:(?!\\n|"[,}])[^\r\n]){1,1000}`;
 /** The value follows the field, or its placeholder at the same depth. */
 const TEXTBOX = new RegExp(

@@ -21,8 +21,10 @@ const END_OF_STRING = String.raw`(?:(?:${QUOTE})?\])?${QUOTE}`;
 /** What may stand between `=` and its string: a bracket, a conversion, or a formatter's line break. */
 const OPEN = String.raw`(?:(?:(?:String::from|Secret\w{0,6}|Some|\[\]byte|Buffer\.from)?\(|\[ ?)(?=${QUOTE})|\r?\n {1,64}(?=["'][^\n:"']{1,400}["'][;,]?$))?`;
 const NEXT_LINE = String.raw`(?:\s|\\[nr]){0,64}(?:\d{1,9}[\t→] {0,64})?(?:[+-] {1,64})?`;
+/** One line break, with the next line's number or diff mark. */
+export const NEW_LINE = String.raw`(?:\r?\n|\\n)(?: {0,8}\d{1,9}[\t→]|\+)?`;
 /** Line breaks, perhaps with a code fence, and then a line that holds one word with a digit in it. */
-const OWN_LINE = String.raw`(?:(?:\r?\n|\\n)(?: {0,8}\d{1,9}[\t→]|\+)? {0,64}(?:\x60{3})?){1,4}(?=(?=\S{0,32}\d)[A-Za-z\d][\w!@#$%^&*+/=-]{7,400}(?:[\r\n]|\\n|$))`;
+const OWN_LINE = String.raw`(?:${NEW_LINE} {0,64}(?:\x60{3})?){1,4}(?=(?=\S{0,32}\d)[A-Za-z\d][\w!@#$%^&*+/=-]{7,400}(?:[\r\n]|\\n|$))`;
 /** YAML's anchor or string tag, which is no part of the value. Rust's references look alike. */
 const YAML_MARKS = String.raw`(?:(?:&(?!mut |dyn |impl )[\w-]{1,64}|!!str) (?=[^\s=#])){1,2}`;
 /** Which of several it is: `password for the staging database`, `API key (read only)`. */
