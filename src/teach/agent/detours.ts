@@ -1,9 +1,9 @@
 // What a person did on the way, that is no part of the task.
 import { TURNS } from '../page/phrases.ts';
 import type { Demonstrated } from '../record/recording.ts';
+import { isEntry } from './entries.ts';
 import { growthOf } from './parameters.ts';
 
-const isEntry = ({ action }: Demonstrated): boolean => /^(type|select|check|uncheck)$/.test(action);
 const isIdle = ({ effect, dialogs }: Demonstrated): boolean => !effect?.loads && !effect?.writes && !dialogs;
 const haveOneTarget = (one: Demonstrated, other?: Demonstrated): boolean =>
   JSON.stringify([one.target, one.tab]) === JSON.stringify([other?.target, other?.tab]);

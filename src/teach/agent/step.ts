@@ -27,7 +27,7 @@ export type Cell = z.infer<typeof CELL>;
 const TARGET = z.strictObject({
   role: text,
   name: z.optional(text),
-  /** Its label or, if it has no name, its column's heading or the words before it. */
+  /** Its label or, if it has no name or names a record, its column's heading or the words before it. */
   label: z.optional(text),
   placeholder: z.optional(text),
   /** What a field held before the step, if it has none of those or the step adds to its text. */

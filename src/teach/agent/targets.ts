@@ -1,5 +1,4 @@
 // Puts parameters in a target, so that it means each run's own row or choice.
-
 import { countIn } from '../page/phrases.ts';
 import type { Demonstrated } from '../record/recording.ts';
 import type { Step } from './agent.ts';

@@ -1,5 +1,6 @@
 // Waits for what must follow a step.
 import type { Effect, Step } from '../agent/agent.ts';
+import { isEntry } from '../agent/entries.ts';
 import { current, type Obstacle } from './aim.ts';
 import { type Baseline, missingEffect } from './effects.ts';
 import { holds } from './fields.ts';
@@ -32,8 +33,6 @@ export async function confirm(step: Step, before: Baseline, timeout: number): Pr
   if (isEntry(step)) current.filledAt = performance.now();
   return problem ? { problem } : { hasMissed: false };
 }
-
-const isEntry = ({ action }: Step): boolean => /^(type|select|check|uncheck)$/.test(action);
 
 /** How many of these steps' fields and boxes are on the page as the step left them. */
 export function holding(steps: Step[]): number {

@@ -4,6 +4,7 @@ import { dirname } from 'node:path';
 import { keyOf, openTable, type Row } from '../../csv/table.ts';
 import { ShadowError } from '../../error.ts';
 import type { Agent, Step } from '../agent/agent.ts';
+import { isEntry } from '../agent/entries.ts';
 import { parametersIn } from '../agent/template.ts';
 import { titleOf } from '../agent/wording.ts';
 import { checkNames, type Values, valuesFor } from './inputs.ts';
@@ -83,8 +84,7 @@ function fixedIn(steps: Step[]): string[] {
     if (varies(value)) taken.add(value);
     const titles = [varies(row) ? undefined : column];
     if (role === 'radio') titles.push(varies(name) ? undefined : within);
-    else if (/^(type|select|check|uncheck)$/.test(action))
-      titles.push(varies(value) && !isShared ? undefined : titleOf(target));
+    else if (isEntry({ action })) titles.push(varies(value) && !isShared ? undefined : titleOf(target));
     else if (/^(link|cell)$/.test(role) && name)
       titles.push(varies(`${name}${row}${within}`) ? undefined : label);
     else if (role === 'option' && !varies(name) && opener?.action === 'click' && opener.target)
