@@ -1,10 +1,6 @@
 // JSON from languages whose integers, such as 64-bit ids, are wider than a double.
 import { createScanner } from 'jsonc-parser';
-
-/** Cheap, and also true of some texts that have none. */
-export function mayHaveLongInteger(json: string): boolean {
-  return /[:,[]\s*-?\d{16}/.test(json);
-}
+import { mayHaveLongInteger } from './json.ts';
 
 /** An integer that would be rounded becomes a string of its digits, as a BigInt in a payload does. */
 export function parseExactly(json: string): unknown {

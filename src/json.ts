@@ -35,6 +35,11 @@ export function parseObject(text: string): JsonObject | undefined {
   }
 }
 
+/** Cheap, and also true of some texts that have none. */
+export function mayHaveLongInteger(json: string): boolean {
+  return /[:,[]\s*-?\d{16}/.test(json);
+}
+
 /** Every string value, in order. It does not recurse, so no depth is too great. */
 export function stringsIn(value: unknown): string[] {
   const strings: string[] = [];

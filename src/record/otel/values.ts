@@ -1,7 +1,6 @@
 // OTLP's scalars and attributes as plain JSON, the same whether they came as JSON or as protobuf.
 import { ShadowError } from '../../error.ts';
-import { mayHaveLongInteger } from '../../exact-json.ts';
-import { asObject, asObjects, asString, type Json, type JsonObject } from '../../json.ts';
+import { asObject, asObjects, asString, type Json, type JsonObject, mayHaveLongInteger } from '../../json.ts';
 import { toPlainJson } from '../../ledger/capture.ts';
 
 /** Protobuf's own limit of 100 messages comes to about this many levels of a map. */
